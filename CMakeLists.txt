@@ -1,0 +1,27 @@
+cmake_minimum_required(VERSION 3.22)
+project(sav VERSION 0.1.0 DESCRIPTION "Chooses which camera to show when in a how-to video" LANGUAGES C CXX)
+
+option(SAV_WITH_MEDIA "Build the parts that need FFmpeg and libcurl, and the tools" ON)
+option(SAV_BUILD_TESTS "Offer the tests and benchmarks as the target sav_tests" ON)
+option(SAV_WERROR "Treat compiler warnings as errors" OFF)
+
+list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
+include(SavSettings)
+include(SavDependencies)
+include(SavTargets)
+
+# From the lowest floor to the highest: see docs/architecture.md.
+set(SAV_PARTS core media narration timeline hub metrics director nn encoders corpus models train pipeline)
+if(NOT SAV_WITH_MEDIA)
+  list(REMOVE_ITEM SAV_PARTS media hub pipeline)
+endif()
+foreach(part IN LISTS SAV_PARTS)
+  if(EXISTS ${PROJECT_SOURCE_DIR}/src/${part}/CMakeLists.txt)
+    add_subdirectory(src/${part})
+  endif()
+endforeach()
+
+if(SAV_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests EXCLUDE_FROM_ALL)
+endif()

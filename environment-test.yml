@@ -1,0 +1,22 @@
+# The independent references that tests and benchmarks compare against, and the linters.
+# scripts/test creates it in .env/test. The tools themselves never need Python.
+name: switch-a-view-test
+channels: [conda-forge, nodefaults]
+dependencies:
+  - python=3.12
+  - pytorch=2.10=cpu*
+  - transformers
+  - sentencepiece
+  - scikit-learn
+  - pillow
+  - pytest
+  - clang-format=21
+  - clang-tools=21
+  - ruff
+  - mypy
+  - shellcheck
+  - pip
+  - pip:
+      - opentimelineio==0.18.1
+      - otio-cmx3600-adapter==1.0.0
+      - timecode==1.5.1

@@ -1,0 +1,26 @@
+# Everything needed to build and run the tools on a CPU. scripts/run creates it in .env/build.
+name: switch-a-view
+channels: [conda-forge, nodefaults]
+dependencies:
+  # Toolchain
+  - cxx-compiler
+  - cmake>=3.28
+  - ninja
+  - pkg-config
+  - ccache
+  # Libraries
+  - libtorch=2.10=cpu*
+  - ffmpeg=8.1=gpl*
+  - libsentencepiece=0.2
+  - pcre2=10
+  - nlohmann_json=3.12
+  - cli11=2
+  - spdlog=1
+  - indicators=2
+  - cpr=1
+  - openssl=3
+  - xxhash=0.8
+  # Tests and benchmarks
+  - gtest=1
+  - gmock=1
+  - rapidcheck

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace sav {
+
+namespace fs = std::filesystem;
+
+/// Throws an Error unless `path` is a readable, regular file with something in it.
+void require_file(const fs::path& path);
+
+/// The extension in lower case, with its dot.
+std::string extension_of(const fs::path& path);
+
+/// A UTF-8 file of at most 256 MB, without its byte-order mark and with every line end as '\n'.
+std::string read_text(const fs::path& path);
+
+/// A whole file, read-only, paged in on demand.
+class MappedFile {
+ public:
+  explicit MappedFile(const fs::path& path);
+  ~MappedFile();
+  MappedFile(const MappedFile&) = delete;
+  MappedFile& operator=(const MappedFile&) = delete;
+
+  [[nodiscard]] std::string_view bytes() const { return {static_cast<const char*>(address_), size_}; }
+
+ private:
+  void* address_ = nullptr;
+  size_t size_ = 0;
+};
+
+/// An output that appears whole or not at all. Write to staging_path(), then commit(); otherwise nothing is left.
+class StagedFile {
+ public:
+  /// Creates the missing folders above `destination`, and an empty hidden file beside it.
+  explicit StagedFile(fs::path destination);
+  ~StagedFile();
+  StagedFile(const StagedFile&) = delete;
+  StagedFile& operator=(const StagedFile&) = delete;
+
+  [[nodiscard]] const fs::path& destination() const { return destination_; }
+  [[nodiscard]] const fs::path& staging_path() const { return staging_; }
+  void append(std::string_view bytes);
+  /// Flushes to the disk and replaces the destination.
+  void commit();
+
+ private:
+  fs::path destination_;
+  fs::path staging_;
+  int descriptor_ = -1;
+};
+
+/// Replaces `path` with `bytes`, whole or not at all.
+void write_file(const fs::path& path, std::string_view bytes);
+
+}  // namespace sav

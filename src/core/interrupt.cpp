@@ -1,0 +1,27 @@
+#include "core/interrupt.h"
+
+#include <atomic>
+#include <csignal>
+
+namespace sav {
+namespace {
+
+std::atomic<bool> requested{false};
+
+}  // namespace
+
+void catch_interrupts() {
+  struct sigaction action{};
+  action.sa_handler = [](int) { requested = true; };
+  action.sa_flags = SA_RESETHAND | SA_RESTART;
+  sigaction(SIGINT, &action, nullptr);
+  sigaction(SIGTERM, &action, nullptr);
+}
+
+bool interrupt_requested() { return requested; }
+
+void throw_if_interrupted() {
+  if (requested) throw Interrupted();
+}
+
+}  // namespace sav

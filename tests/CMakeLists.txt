@@ -1,0 +1,23 @@
+find_package(GTest REQUIRED)
+
+add_custom_target(sav_tests)
+
+# sav_add_tests(NAME SOURCES file... USES part... [LIBRARIES library...])
+# Adds the GoogleTest program NAME_tests.
+function(sav_add_tests name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;USES;LIBRARIES")
+  add_executable(${name}_tests ${arg_SOURCES})
+  list(TRANSFORM arg_USES PREPEND sav_)
+  target_link_libraries(${name}_tests PRIVATE ${arg_USES} ${arg_LIBRARIES} GTest::gmock GTest::gtest_main)
+  target_include_directories(${name}_tests PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+  # Tests spend their time in the parts, and compile twice as fast unoptimised.
+  target_compile_options(${name}_tests PRIVATE -O0)
+  add_dependencies(sav_tests ${name}_tests)
+  add_test(NAME ${name} COMMAND ${name}_tests)
+endfunction()
+
+foreach(part IN LISTS SAV_PARTS)
+  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${part}/CMakeLists.txt)
+    add_subdirectory(${part})
+  endif()
+endforeach()

@@ -1,0 +1,44 @@
+#include "core/files.h"
+
+#include "support/matchers.h"
+#include "support/scratch.h"
+
+namespace sav {
+namespace {
+
+using testing::fails_with;
+using testing::Scratch;
+
+TEST(ReadText, DropsTheByteOrderMarkAndUnifiesLineEnds) {
+  const Scratch scratch;
+  EXPECT_EQ(read_text(scratch.write("a.txt", "\xEF\xBB\xBFpurée\r\n\r\ntwo\rthree\n")), "purée\n\ntwo\nthree\n");
+}
+
+TEST(ReadText, NamesTheFileAndTheCause) {
+  const Scratch scratch;
+  EXPECT_THAT([&] { read_text(scratch / "gone.txt"); }, fails_with("gone.txt", "no such file"));
+  EXPECT_THAT([&] { read_text(scratch.write("empty.txt", "")); }, fails_with("empty.txt", "empty"));
+  EXPECT_THAT([&] { read_text(scratch.write("old.txt", "pur\xE9 e")); }, fails_with("old.txt", "UTF-8"));
+  EXPECT_THAT([&] { read_text(scratch.path()); }, fails_with("folder"));
+}
+
+TEST(StagedFile, LeavesTheOldFileAndNothingElseUnlessCommitted) {
+  const Scratch scratch;
+  const fs::path path = scratch.write("cut.edl", "old");
+  {
+    StagedFile abandoned(path);
+    abandoned.append("half");
+  }
+  EXPECT_EQ(read_text(path), "old");
+  write_file(path, "new");
+  EXPECT_EQ(read_text(path), "new");
+  EXPECT_EQ(std::distance(fs::directory_iterator(scratch.path()), {}), 1);
+}
+
+TEST(StagedFile, RefusesAPlaceThatCannotHoldAFile) {
+  const Scratch scratch;
+  EXPECT_THAT([&] { write_file(scratch.write("file", "x") / "cut.edl", "x"); }, fails_with("cut.edl", "cannot write"));
+}
+
+}  // namespace
+}  // namespace sav
