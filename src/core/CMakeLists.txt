@@ -2,9 +2,13 @@ find_path(SAV_INDICATORS_DIR indicators/progress_bar.hpp REQUIRED)
 
 sav_add_part(core
   SOURCES
+    csv.cpp
     files.cpp
     interrupt.cpp
+    json_file.cpp
     progress.cpp
+    table.cpp
+    stored_format.cpp
     text.cpp
     time.cpp
     view.cpp)

@@ -32,6 +32,22 @@ class Table {
   [[nodiscard]] double number(size_t row, std::string_view column) const;
   [[nodiscard]] Time time(size_t row, std::string_view column) const;
   [[nodiscard]] View view(size_t row, std::string_view column) const;
+
+ private:
+  struct Cells {
+    std::string name;
+    bool present = false;
+    bool comma_is_decimal = false;  ///< Whether "1,250" is known to mean 1.25.
+    std::vector<std::string> texts;
+  };
+
+  [[nodiscard]] const Cells& cells(std::string_view column) const;
+  [[nodiscard]] std::string_view numeral(size_t row, std::string_view column) const;
+  [[noreturn]] void reject(size_t row, std::string_view column, std::string_view remedy) const;
+
+  std::filesystem::path path_;
+  std::vector<Cells> columns_;
+  std::vector<int> lines_;
 };
 
 }  // namespace sav

@@ -1,5 +1,7 @@
 sav_add_tests(core
   SOURCES
     files_test.cpp
+    json_file_test.cpp
+    table_test.cpp
     time_test.cpp
   USES core)

@@ -1,0 +1,54 @@
+#include "core/json_file.h"
+
+#include <algorithm>
+
+#include "core/fail.h"
+#include "core/files.h"
+
+namespace sav {
+namespace {
+
+/// Copying or printing a value recurses, so depth is stack.
+constexpr int kMaxDepth = 64;
+
+/// Counted beforehand: the parser's own callback makes long arrays of objects quadratic.
+bool nests_too_deep(std::string_view text) {
+  int depth = 0;
+  bool in_string = false;
+  for (size_t i = 0; i < text.size() && depth <= kMaxDepth; ++i) {
+    const char c = text[i];
+    if (c == '\\') ++i;
+    if (c == '"') in_string = !in_string;
+    if (in_string) continue;
+    if (c == '[' || c == '{') ++depth;
+    if (c == ']' || c == '}') --depth;
+  }
+  return depth > kMaxDepth;
+}
+
+/// The library's message without its error number and position, and without its quotation of the input.
+std::string_view cause_of(const nlohmann::json::exception& error) {
+  std::string_view message = error.what();
+  message = message.substr(0, message.find("; last read"));
+  for (const std::string_view lead : {"] ", " - "}) {
+    if (const size_t at = message.find(lead); at != std::string_view::npos) message.remove_prefix(at + lead.size());
+  }
+  return message;
+}
+
+}  // namespace
+
+nlohmann::json read_json(const fs::path& path) {
+  const std::string text = read_text(path);
+  if (nests_too_deep(text)) fail_in(path, "is nested more than {} deep; check that it is the right file", kMaxDepth);
+  try {
+    return nlohmann::json::parse(text);
+  } catch (const nlohmann::json::parse_error& error) {
+    const auto line = 1 + std::ranges::count(std::string_view(text).substr(0, error.byte - 1), '\n');
+    fail_in(path, "line {}: is not valid JSON ({}); correct it or export it again", line, cause_of(error));
+  } catch (const nlohmann::json::out_of_range& error) {
+    fail_in(path, "is not valid JSON ({:.80}); correct it or export it again", cause_of(error));
+  }
+}
+
+}  // namespace sav

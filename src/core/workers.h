@@ -1,0 +1,42 @@
+#pragma once
+
+#include <exception>
+#include <functional>
+#include <mutex>
+#include <thread>
+#include <vector>
+
+namespace sav {
+
+/// Threads that hand their first exception to the thread that waits for them.
+class Workers {
+ public:
+  /// Runs `work` on each of `count` threads. A thread that fails calls `on_failure`, which should release the others.
+  Workers(int count, const std::function<void()>& work, const std::function<void()>& on_failure) {
+    for (int i = 0; i < count; ++i) {
+      threads_.emplace_back([this, work, on_failure] {
+        try {
+          work();
+        } catch (...) {
+          std::call_once(failed_, [&] { failure_ = std::current_exception(); });
+          on_failure();
+        }
+      });
+    }
+  }
+
+  void wait() { threads_.clear(); }
+
+  /// Waits, then throws the first failure, if any.
+  void finish() {
+    wait();
+    if (failure_) std::rethrow_exception(failure_);
+  }
+
+ private:
+  std::once_flag failed_;
+  std::exception_ptr failure_;
+  std::vector<std::jthread> threads_;
+};
+
+}  // namespace sav
