@@ -1,0 +1,25 @@
+# FFmpeg 8 is the first whose scaler configures itself from the frames.
+pkg_check_modules(SAV_LIBAV REQUIRED IMPORTED_TARGET GLOBAL
+  libavformat>=62 libavcodec>=62 libavutil>=60 libswscale>=9 libswresample>=6)
+
+sav_add_part(media
+  SOURCES
+    audio_reader.cpp
+    cadence.cpp
+    demuxer.cpp
+    frame_sampler.cpp
+    libav.cpp
+    mp4_writer.cpp
+    orientation.cpp
+    picture_converter.cpp
+    probe.cpp
+    render.cpp
+    resampler.cpp
+    start_timecode.cpp
+    stream_scan.cpp
+    tone_map.cpp
+    truncation.cpp
+    video_decoder.cpp
+    video_reader.cpp
+  USES core
+  OWNS PkgConfig::SAV_LIBAV)

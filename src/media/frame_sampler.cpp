@@ -1,0 +1,26 @@
+#include "media/frame_sampler.h"
+
+#include <algorithm>
+
+namespace sav {
+
+int64_t sample_count(Time duration, FrameRate rate) {
+  const int64_t nearest = rate.nearest_frame(duration);
+  return std::max<int64_t>(1, rate.time_of(nearest) < duration ? nearest + 1 : nearest);
+}
+
+FrameSampler::FrameSampler(const MediaInfo& media, const SamplerOptions& options)
+    : options_(options),
+      reader_(media, {.threads = options.threads, .sampled_at = options.rate}),
+      count_(sample_count(media.duration, options.rate)) {}
+
+std::optional<SampledFrame> FrameSampler::next() {
+  if (next_index_ == count_) {
+    reader_.finish();
+    return std::nullopt;
+  }
+  const int64_t index = next_index_++;
+  return SampledFrame{index, reader_.image_at(options_.rate.time_of(index), options_.size)};
+}
+
+}  // namespace sav

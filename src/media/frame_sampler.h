@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "core/image.h"
+#include "media/video_reader.h"
+#include "sav/media_info.h"
+
+namespace sav {
+
+struct SamplerOptions {
+  FrameRate rate{2, 1};
+  ImageSize size;   ///< The whole upright picture is stretched to this.
+  int threads = 1;  ///< For decoding; 0 is one per core. Across many files, one each wastes the least.
+};
+
+struct SampledFrame {
+  int64_t index = 0;  ///< The image is the frame on display at rate.time_of(index).
+  Image image;
+};
+
+/// How many of the times 0, 1/rate, 2/rate... come before `duration`; at least one.
+int64_t sample_count(Time duration, FrameRate rate);
+
+/// Evenly spaced pictures of a video, in one forward pass.
+class FrameSampler {
+ public:
+  FrameSampler(const MediaInfo& media, const SamplerOptions& options);
+
+  /// Nothing after sample_count() samples, and only once the file has proved whole; otherwise throws an Error.
+  std::optional<SampledFrame> next();
+
+ private:
+  SamplerOptions options_;
+  VideoReader reader_;
+  int64_t count_;
+  int64_t next_index_ = 0;
+};
+
+}  // namespace sav

@@ -1,0 +1,115 @@
+#include "media/picture_converter.h"
+
+#include <algorithm>
+#include <cmath>
+#include <stdexcept>
+
+#include "media/orientation.h"
+#include "media/tone_map.h"
+
+namespace sav {
+namespace {
+
+ScalerPtr make_scaler() {
+  ScalerPtr scaler(allocated(sws_alloc_context()));
+  scaler->flags = SWS_BICUBIC | SWS_ACCURATE_RND | SWS_FULL_CHR_H_INT;
+  scaler->threads = 1;
+  return scaler;
+}
+
+/// Full range if RGB, else limited-range BT.709.
+FramePtr make_picture(ImageSize size, AVPixelFormat format) {
+  FramePtr picture = make_frame();
+  picture->width = size.width;
+  picture->height = size.height;
+  picture->format = format;
+  const bool is_yuv = format == AV_PIX_FMT_YUV420P;
+  picture->colorspace = is_yuv ? AVCOL_SPC_BT709 : AVCOL_SPC_RGB;
+  picture->color_range = is_yuv ? AVCOL_RANGE_MPEG : AVCOL_RANGE_JPEG;
+  picture->chroma_location = is_yuv ? AVCHROMA_LOC_LEFT : AVCHROMA_LOC_UNSPECIFIED;
+  picture->color_primaries = AVCOL_PRI_BT709;
+  picture->color_trc = AVCOL_TRC_BT709;
+  check(av_frame_get_buffer(picture.get(), 0), "allocate a picture");
+  return picture;
+}
+
+/// The frame's own matrix, or the one that players assume for a video of its size.
+AVColorSpace matrix_of(const AVFrame& frame) {
+  const AVColorSpace stated = frame.colorspace;
+  if (stated != AVCOL_SPC_UNSPECIFIED && stated != AVCOL_SPC_RGB && sws_test_colorspace(stated, 0) != 0) return stated;
+  if (is_hdr(frame)) return AVCOL_SPC_BT2020_NCL;
+  return frame.width >= 1280 || frame.height > 576 ? AVCOL_SPC_BT709 : AVCOL_SPC_SMPTE170M;
+}
+
+/// The same pixels, tagged so that the scaler converts range and matrix and leaves primaries and transfer alone.
+FramePtr for_scaler(const AVFrame& frame) {
+  FramePtr view(allocated(av_frame_clone(&frame)));
+  view->colorspace = matrix_of(frame);  // The scaler ignores it for RGB.
+  view->color_primaries = AVCOL_PRI_BT709;
+  view->color_trc = AVCOL_TRC_BT709;
+  view->flags &= ~AV_FRAME_FLAG_INTERLACED;
+  av_frame_side_data_free(&view->side_data, &view->nb_side_data);
+  return view;
+}
+
+FramePtr scale(SwsContext& scaler, const AVFrame& source, ImageSize size, AVPixelFormat format) {
+  FramePtr result = make_picture(size, format);
+  check(sws_scale_frame(&scaler, result.get(), &source), "convert a picture");
+  return result;
+}
+
+/// The largest even size of the shape of `picture` that fits in `box`.
+ImageSize fit(ImageSize picture, ImageSize box) {
+  const double zoom = std::min(1.0 * box.width / picture.width, 1.0 * box.height / picture.height);
+  const auto even = [&](int length) { return 2 * std::max(1, static_cast<int>(std::lround(length * zoom / 2))); };
+  return {even(picture.width), even(picture.height)};
+}
+
+}  // namespace
+
+PictureConverter::PictureConverter() : scaler_(make_scaler()), tone_mapped_to_yuv_(make_scaler()) {}
+
+FramePtr PictureConverter::convert(const AVFrame& frame, ImageSize size, AVPixelFormat format) {
+  const FramePtr source = for_scaler(frame);
+  if (!is_hdr(frame)) return scale(*scaler_, *source, size, format);
+  FramePtr sdr = make_picture(size, AV_PIX_FMT_RGB24);
+  tone_map(*scale(*scaler_, *source, size, AV_PIX_FMT_RGB48), frame.color_trc, *sdr);
+  return format == AV_PIX_FMT_RGB24 ? std::move(sdr) : scale(*tone_mapped_to_yuv_, *sdr, size, format);
+}
+
+Image PictureConverter::to_image(const AVFrame& frame, ImageSize size) {
+  if (size.width <= 0 || size.height <= 0) throw std::invalid_argument("an image needs a width and a height");
+  const Orientation orientation = orientation_of(frame);
+  const FramePtr rgb = convert(frame, orientation.apply(size), AV_PIX_FMT_RGB24);
+  Image image{size, std::vector<uint8_t>(size_t{3} * size.width * size.height)};
+  copy_upright({rgb->data[0], rgb->linesize[0]}, orientation, {image.rgb.data(), 3 * size.width}, size, 3);
+  return image;
+}
+
+FramePtr PictureConverter::to_video(const AVFrame& frame, ImageSize size) {
+  const Orientation orientation = orientation_of(frame);
+  const ImageSize inner = fit(display_size(frame), size);
+  const FramePtr yuv = convert(frame, orientation.apply(inner), AV_PIX_FMT_YUV420P);
+  FramePtr boxed = make_picture(size, AV_PIX_FMT_YUV420P);
+  // Even, so that the planes at half resolution line up.
+  const int left = (size.width - inner.width) / 4 * 2;
+  const int top = (size.height - inner.height) / 4 * 2;
+  for (int plane = 0; plane < 3; ++plane) {
+    const int step = plane == 0 ? 1 : 2;
+    const uint8_t black = plane == 0 ? 16 : 128;
+    const int stride = boxed->linesize[plane];
+    if (inner != size) std::fill_n(boxed->data[plane], stride * (size.height / step), black);
+    copy_upright({yuv->data[plane], yuv->linesize[plane]}, orientation,
+                 {boxed->data[plane] + top / step * stride + left / step, stride},
+                 {inner.width / step, inner.height / step}, 1);
+  }
+  return boxed;
+}
+
+FramePtr to_frame(const Image& image) {
+  FramePtr frame = make_picture(image.size, AV_PIX_FMT_RGB24);
+  copy_upright({image.rgb.data(), 3 * image.size.width}, {}, {frame->data[0], frame->linesize[0]}, image.size, 3);
+  return frame;
+}
+
+}  // namespace sav

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "core/image.h"
+#include "media/libav.h"
+
+namespace sav {
+
+/// Turns decoded frames of any size, layout and colour encoding into upright standard-dynamic-range pictures.
+/// It scales first, so turning and tone mapping work on no more pixels than the result has.
+class PictureConverter {
+ public:
+  PictureConverter();
+
+  /// The whole picture, stretched to `size`.
+  Image to_image(const AVFrame& frame, ImageSize size);
+
+  /// The picture, with black bars to fill `size` (which must be even), as limited-range BT.709 yuv420p.
+  FramePtr to_video(const AVFrame& frame, ImageSize size);
+
+ private:
+  /// Not yet upright. `format` is RGB24 or YUV420P.
+  FramePtr convert(const AVFrame& frame, ImageSize size, AVPixelFormat format);
+
+  // One for each step, because a scaler rebuilds its filters whenever its job changes.
+  ScalerPtr scaler_;
+  ScalerPtr tone_mapped_to_yuv_;
+};
+
+/// A copy of `image` that a PictureConverter accepts.
+FramePtr to_frame(const Image& image);
+
+}  // namespace sav

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <optional>
+
+#include "media/demuxer.h"
+#include "sav/media_info.h"
+
+namespace sav {
+
+/// The timecode of the first frame of the selected stream, whose rate is `rate`.
+std::optional<StartTimecode> read_start_timecode(const Demuxer& demuxer, FrameRate rate);
+
+}  // namespace sav

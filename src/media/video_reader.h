@@ -1,0 +1,45 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "core/image.h"
+#include "sav/media_info.h"
+
+struct AVFrame;
+
+namespace sav {
+
+/// A frame counts as on display this long before its timestamp, since some containers round to milliseconds.
+inline constexpr Time kFrameTolerance = std::chrono::milliseconds(1);
+
+struct VideoReaderOptions {
+  int threads = 0;  ///< For decoding; 0 is one per core.
+  /// A promise to ask only for the frame times of this rate, in order. The reader then makes one pass with no seeks,
+  /// and leaves undecoded what those times do not need.
+  std::optional<FrameRate> sampled_at;
+};
+
+/// Gives the frame on display at any time, exactly as one decode from the start would. Going forward is cheapest.
+/// Before the first frame that is the first, and after the last it is the last.
+class VideoReader {
+ public:
+  explicit VideoReader(const MediaInfo& media, const VideoReaderOptions& options = {});
+  ~VideoReader();
+  VideoReader(VideoReader&&) noexcept;
+  VideoReader& operator=(VideoReader&&) noexcept;
+
+  /// The whole upright picture, stretched to `size`.
+  Image image_at(Time time, ImageSize size);
+  /// The frame as decoded, for an Mp4Writer. Valid until the next call.
+  const AVFrame& frame_at(Time time);
+
+  /// Reads on to the end, and throws an Error if the rest is damaged or the file is shorter than it was probed to be.
+  void finish();
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace sav

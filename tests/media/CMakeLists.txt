@@ -1,0 +1,12 @@
+sav_add_tests(media
+  SOURCES
+    audio_reader_test.cpp
+    cadence_test.cpp
+    frame_sampler_test.cpp
+    picture_test.cpp
+    probe_test.cpp
+    render_test.cpp
+    studio.cpp
+    video_reader_test.cpp
+  USES core media
+  LIBRARIES PkgConfig::SAV_LIBAV)

@@ -1,0 +1,213 @@
+#include "media/probe.h"
+
+#include "media/studio.h"
+#include "support/matchers.h"
+
+namespace sav::testing {
+namespace {
+
+using namespace std::chrono_literals;
+using ::testing::FieldsAre;
+using ::testing::Optional;
+using Probe = Studio;
+
+TEST_F(Probe, GivesTheExactRateAndLengthInEveryContainer) {
+  make("source.mp4", pattern("30000/1001", 3.003) + sound("0|0", 3.5) + kH264);
+  for (const std::string name : {"a.mov", "a.mkv", "a.ts", "a.flv", "a.nut"}) {
+    const auto file = make(name, "-i source.mp4 -c copy");
+    EXPECT_THAT(probe(file), FieldsAre(file, 3003ms, VideoInfo{160, 90, {30000, 1001}}, AudioInfo{48000, 2})) << name;
+  }
+  for (const std::string name : {"a.avi", "a.mpg", "a.mxf"}) {
+    const MediaInfo media = probe(make(name, "-i source.mp4 -bf 2"));
+    EXPECT_EQ(media.duration, 3003ms) << name;
+    EXPECT_THAT(media.video, Optional(FieldsAre(160, 90, FrameRate{30000, 1001}, false, false, ::testing::_))) << name;
+  }
+}
+
+TEST_F(Probe, MeasuresFilesThatStateNoLength) {
+  EXPECT_EQ(probe(make("live.mkv", pattern("25", 2) + "-live 1")).duration, 2s);
+  EXPECT_EQ(probe(make("parts.mp4", pattern("25", 4) + "-g 10 -movflags frag_keyframe+empty_moov")).duration, 4s);
+  EXPECT_EQ(probe(make("piped.wav", sound("0", 2) + "-f wav - >")).duration, 2s);
+}
+
+TEST_F(Probe, MeasuresALargeFileFromItsEnd) {
+  const std::string large = "-f lavfi -i color=s=320x240:r=30000/1001:d=12.012 ";
+  for (const auto& [name, options] :
+       {std::pair("a.mkv", "-c:v rawvideo"), {"a.ts", "-c:v libx264 -preset veryfast -g 30 -muxrate 25M"}}) {
+    const MediaInfo media = probe(make(name, large + options));
+    ASSERT_GT(file_size(media.path), 32U << 20);
+    EXPECT_EQ(media.duration, 12012ms) << name;
+    EXPECT_EQ(media.video, (VideoInfo{320, 240, {30000, 1001}})) << name;
+  }
+}
+
+TEST_F(Probe, CountsFromTheFirstFrameOfAStreamThatStartsLate) {
+  for (const std::string name : {"a.mp4", "a.mkv", "a.ts"}) {
+    EXPECT_EQ(probe(make(name, pattern("25", 2) + "-output_ts_offset 7")).duration, 2s) << name;
+  }
+  EXPECT_EQ(probe(make("a.mka", sound("0", 2) + "-c:a flac -output_ts_offset 7")).duration, 2s);
+}
+
+TEST_F(Probe, LeavesOutWhatAnEditListHides) {
+  make("whole.mp4", pattern("25", 6) + kH264);
+  const MediaInfo media = probe(make("trimmed.mp4", "-ss 1.4 -i whole.mp4 -c copy"));
+  EXPECT_EQ(media.duration, 4600ms);
+  EXPECT_FALSE(media.video->variable_rate);
+}
+
+TEST_F(Probe, GivesAVariableRateItsNominalRate) {
+  for (const std::string name : {"a.mp4", "a.mkv"}) {
+    const MediaInfo media =
+        probe(make(name, barcode("30", 20) + "-vf \"select='lt(t,10)+not(mod(n,3))'\" -fps_mode vfr"));
+    EXPECT_EQ(media.video, (VideoInfo{64, 32, {30, 1}, true})) << name;
+    EXPECT_NEAR(to_seconds(media.duration), 19.97, 0.04) << name;
+  }
+}
+
+TEST_F(Probe, GivesTheSizeAsDisplayed) {
+  make("wide.mp4", pattern("25", 0.2) + "-vf setsar=3/2");
+  EXPECT_EQ(probe(scratch / "wide.mp4").video, (VideoInfo{240, 90, {25, 1}}));
+  EXPECT_EQ(probe(make("turned.mp4", "-display_rotation 90 -i wide.mp4 -c copy")).video, (VideoInfo{90, 240, {25, 1}}));
+}
+
+TEST_F(Probe, CountsInterlacedFramesAndNotFields) {
+  const MediaInfo media = probe(make("a.ts", barcode("25", 2) + "-vf setfield=tff -c:v libx264 -flags +ildct"));
+  EXPECT_EQ(media.video, (VideoInfo{64, 32, {25, 1}}));
+  EXPECT_EQ(media.duration, 2s);
+}
+
+TEST_F(Probe, AStillIsAVideoOfOneFrame) {
+  for (const std::string name : {"a.jpg", "a.png", "a.webp", "a.tiff"}) {
+    const auto file = make(name, pattern("25", 1) + "-frames:v 1");
+    EXPECT_THAT(probe(file), FieldsAre(file, 40ms, VideoInfo{160, 90, {25, 1}}, std::nullopt)) << name;
+  }
+}
+
+TEST_F(Probe, MeasuresSoundFiles) {
+  for (const std::string name : {"a.wav", "a.flac", "a.mp3", "a.m4a", "a.opus", "a.aiff"}) {
+    const MediaInfo media = probe(make(name, sound(kBeeps, 3)));
+    EXPECT_EQ(media.audio, (AudioInfo{48000, 1})) << name;
+    EXPECT_NEAR(to_seconds(media.duration), 3, 0.007) << name;
+  }
+}
+
+TEST_F(Probe, CoverArtIsNotVideo) {
+  const MediaInfo media =
+      probe(make("a.mp3", sound("0", 1) + pattern("1", 1) + "-map 0 -map 1 -c:v mjpeg -disposition:v attached_pic"));
+  EXPECT_FALSE(media.video);
+  EXPECT_EQ(media.duration, 1s);
+}
+
+TEST_F(Probe, PassesOverSoundThatHasNoDecoder) {
+  std::string bytes = bytes_of(make("two.mov", pattern("25", 1) + sound("0|0", 1) + sound("0", 1, 44100) +
+                                                   "-map 0 -map 1 -map 2 -c:a:0 pcm_s16le -c:a:1 aac"));
+  bytes.replace(bytes.rfind("sowt"), 4, "zzzz");
+  EXPECT_EQ(probe(scratch.write("odd.mov", bytes)).audio, (AudioInfo{44100, 1}));
+}
+
+TEST_F(Probe, ReadsATimecodeTrack) {
+  const auto timecode_of = [&](const char* rate, const std::string& text) {
+    return probe(make("a.mov", barcode(rate, 1) + "-timecode '" + text + "'")).video->timecode;
+  };
+  EXPECT_EQ(timecode_of("24000/1001", "14:09:42:00"), (StartTimecode{1'223'568, false, TimecodeSource::kTrack}));
+  EXPECT_EQ(timecode_of("30000/1001", "01:00:00;00"), (StartTimecode{107'892, true, TimecodeSource::kTrack}));
+  EXPECT_EQ(timecode_of("60000/1001", "01:00:00;00"), (StartTimecode{215'784, true, TimecodeSource::kTrack}));
+}
+
+TEST_F(Probe, ReadsATimecodeTrackWhoseFlagsHideItsTag) {
+  std::string bytes = bytes_of(make("a.mov", barcode("24", 1) + "-timecode 19:36:00:00"));
+  bytes[bytes.find("tmcd", bytes.rfind("stsd")) + 19] |= 1;
+  EXPECT_EQ(probe(scratch.write("flagged.mov", bytes)).video->timecode,
+            (StartTimecode{1'693'440, false, TimecodeSource::kTrack}));
+}
+
+TEST_F(Probe, ReadsTimecodeFromSonyData) {
+  // The timecode track is renamed, and its sample moved to a box at the end that has the layout of Sony's.
+  std::string bytes = bytes_of(make("a.mov", barcode("25", 1) + "-timecode 00:00:00:00"));
+  bytes.replace(bytes.find("tmcd", bytes.rfind("stsd")), 4, "rtmd");
+  const size_t sample = bytes.size() + 8;
+  for (int i = 0; i < 4; ++i) bytes[bytes.rfind("stco") + 12 + i] = static_cast<char>(sample >> (24 - 8 * i));
+  bytes += std::string("\0\0\0\32free", 8) + std::string(13, '\0') + std::string{2, 0, 1, 0, 5};
+  EXPECT_EQ(probe(scratch.write("sony.mov", bytes)).video->timecode,
+            (StartTimecode{180'030, false, TimecodeSource::kSonyData}));
+}
+
+TEST_F(Probe, ReadsTimecodeFromATag) {
+  const std::string tagged = barcode("30", 1) + "-metadata timecode=10:00:00:00 ";
+  const StartTimecode expected{1'080'000, false, TimecodeSource::kTag};
+  EXPECT_EQ(probe(make("a.mp4", tagged + "-write_tmcd 0 -movflags use_metadata_tags")).video->timecode, expected);
+  EXPECT_EQ(probe(make("a.mkv", tagged)).video->timecode, expected);
+}
+
+TEST_F(Probe, AnyNameIsAPlainFile) {
+  const std::string bytes = bytes_of(make("a.jpg", pattern("25", 1) + "-frames:v 1"));
+  const auto before = std::filesystem::current_path();
+  std::filesystem::current_path(scratch.path());
+  for (const char* name : {"concat:take.jpg", "frame%03d.jpg", "Café & 寿司/take #1 it's 100%.MOV", "-"}) {
+    scratch.write(name, bytes);
+    EXPECT_EQ(probe(name).path, std::filesystem::current_path() / name);
+  }
+  std::filesystem::current_path(before);
+}
+
+TEST_F(Probe, DoesNotFollowPlaylists) {
+  make("list.m3u8", pattern("25", 1));
+  const auto concat = scratch.write("list.mp4", "ffconcat version 1.0\nfile list0.ts\n");
+  ASSERT_TRUE(probe(scratch / "list0.ts").video);
+  EXPECT_THAT([&] { probe(scratch / "list.m3u8"); }, fails_with("list.m3u8", "is not a video"));
+  EXPECT_THAT([&] { probe(concat); }, fails_with("list.mp4", "is not a video"));
+}
+
+TEST_F(Probe, RefusesWhatIsNotMediaWithoutOtherOutput) {
+  std::string text;
+  for (int i = 0; i < 500; ++i) text += "Fold the paper in half.\n";
+  ::testing::internal::CaptureStderr();
+  EXPECT_THAT([&] { probe(scratch / "gone.mp4"); }, fails_with("gone.mp4", "no such file"));
+  EXPECT_THAT([&] { probe(scratch.write("empty.mp4", "")); }, fails_with("empty.mp4", "is empty"));
+  for (const char* name : {"notes.txt", "notes.mp4", "notes.jpg", "notes.mp3"}) {
+    EXPECT_THAT([&] { probe(scratch.write(name, text)); }, fails_with(name, "is not a video"));
+  }
+  EXPECT_EQ(::testing::internal::GetCapturedStderr(), "");
+}
+
+TEST_F(Probe, RefusesTruncatedFiles) {
+  const std::string video = pattern("25", 3);
+  const std::string noise = sound("random(0)-0.5", 3);
+  const std::vector<std::pair<std::string, std::string>> recipes = {
+      {"a.mp4", video},
+      {"front.mp4", video + "-movflags faststart"},
+      {"parts.mp4", video + "-g 10 -movflags frag_keyframe+empty_moov"},
+      {"a.mkv", video},
+      {"a.avi", video},
+      {"a.mxf", video},
+      {"a.wav", noise},
+      {"large.wav", noise + "-rf64 always"},
+      {"a.flac", noise},
+      {"a.mp3", noise}};
+  for (const auto& [name, arguments] : recipes) {
+    const auto file = cut_short(make(name, arguments), 0.6);
+    EXPECT_THAT([&] { probe(file); }, fails_with(name, "truncated")) << name;
+  }
+}
+
+TEST_F(Probe, RefusesATransportStreamThatStopsInsideAPacket) {
+  for (const std::string name : {"a.ts", "a.m2ts"}) {
+    const auto file = scratch.write("short-" + name, bytes_of(make(name, pattern("25", 2))).substr(0, 16384));
+    EXPECT_THAT([&] { probe(file); }, fails_with(name, "truncated")) << name;
+  }
+}
+
+TEST_F(Probe, RefusesTruncatedStills) {
+  for (const std::string name : {"a.jpg", "a.png"}) {
+    const auto file = cut_short(make(name, pattern("25", 1) + "-frames:v 1"), 0.6);
+    EXPECT_THAT([&] { probe(file); }, fails_with(name, "again")) << name;
+  }
+}
+
+TEST_F(Probe, RefusesAFileOverTheLongestLength) {
+  const auto file = make("long.mkv", "-f lavfi -i color=s=16x16:r=1:d=3 -vf setpts=PTS*200000 -fps_mode vfr -c:v ffv1");
+  EXPECT_THAT([&] { probe(file); }, fails_with("long.mkv", "over the limit"));
+}
+
+}  // namespace
+}  // namespace sav::testing
