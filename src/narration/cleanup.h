@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+
+#include "narration/draft.h"
+#include "narration/narration.h"
+
+namespace sav {
+
+struct CleanNarration {
+  Narration narration;
+  std::string repairs;  ///< What was changed and where, in one line; empty if nothing was.
+};
+
+/// Makes whatever a file states into a Narration that keeps its promises.
+CleanNarration clean_up(Draft draft);
+
+}  // namespace sav

@@ -1,0 +1,110 @@
+#include <initializer_list>
+
+#include "core/fail.h"
+#include "core/files.h"
+#include "core/json_file.h"
+#include "core/text.h"
+#include "narration/formats.h"
+
+namespace sav {
+namespace {
+
+using nlohmann::json;
+
+/// The first of these members that is there and not null; otherwise null.
+const json& member(const json& object, std::initializer_list<const char*> names) {
+  static const json absent;
+  for (const char* name : names) {
+    const auto found = object.find(name);
+    if (found != object.end() && !found->is_null()) return *found;
+  }
+  return absent;
+}
+
+/// Reads one segment. Each Whisper has its own names for the same things, on segments and words alike.
+class SegmentReader {
+ public:
+  SegmentReader(const fs::path& path, int number) : path_(path), number_(number) {}
+
+  [[nodiscard]] DraftCue read(const json& segment) const {
+    const Times times = times_of(segment);
+    if (!times.begin) reject("has no \"start\"");
+    DraftCue cue{.place = number_, .begin = *times.begin, .end = times.end, .text = text_of(segment)};
+    const json& words = member(segment, {"words", "tokens"});
+    if (words.is_array()) mark_words(words, cue);
+    return cue;
+  }
+
+ private:
+  struct Times {
+    std::optional<Time> begin, end;
+  };
+
+  [[noreturn]] void reject(std::string_view cause) const {
+    fail_in(path_, "segment {}: {}; correct it or transcribe again", number_, cause);
+  }
+
+  [[nodiscard]] std::optional<Time> time_of(const json& value, double units_per_second = 1) const {
+    if (value.is_null()) return std::nullopt;
+    if (value.is_number()) {
+      const double seconds = value.get<double>() / units_per_second;
+      if (seconds >= 0 && seconds <= to_seconds(kMaxTime)) return from_seconds(seconds);
+    }
+    if (const auto time = value.is_string() ? parse_time(value.get<std::string>()) : std::nullopt) return time;
+    reject(fmt::format("{:.40} is not a time from 0 to {} hours", value.dump(), kMaxTime / std::chrono::hours(1)));
+  }
+
+  [[nodiscard]] Times times_of(const json& item) const {
+    if (const json& offsets = member(item, {"offsets"}); offsets.is_object()) {  // whisper.cpp
+      return {time_of(member(offsets, {"from"}), 1000), time_of(member(offsets, {"to"}), 1000)};
+    }
+    if (const json& pair = member(item, {"timestamp"}); pair.is_array() && pair.size() == 2) {  // transformers
+      return {time_of(pair[0]), time_of(pair[1])};
+    }
+    Times times{time_of(member(item, {"start"})), time_of(member(item, {"end"}))};
+    const std::optional<Time> duration = time_of(member(item, {"duration"}));
+    if (times.begin && !times.end && duration) times.end = *times.begin + *duration;
+    return times;
+  }
+
+  [[nodiscard]] std::string text_of(const json& item) const {
+    const json& text = member(item, {"text", "word"});
+    if (!text.is_string()) reject("has no \"text\" in quotes");
+    return text.get<std::string>();
+  }
+
+  /// The segment's text is what people correct, so it stands, and each word is looked for in it.
+  void mark_words(const json& words, DraftCue& cue) const {
+    constexpr size_t kMaxSkippedBytes = 40;
+    size_t searched = 0;
+    for (const json& word : words) {
+      if (!word.is_object()) continue;  // openai-whisper's "tokens" are numbers.
+      const std::string text(trim(text_of(word)));
+      const size_t skipped = std::string_view(cue.text).substr(searched, kMaxSkippedBytes + text.size()).find(text);
+      if (text.empty() || skipped == std::string_view::npos) continue;
+      const Times times = times_of(word);
+      if (times.begin) cue.marks.push_back({searched + skipped, *times.begin, times.end});
+      searched += skipped + text.size();
+    }
+  }
+
+  const fs::path& path_;
+  int number_;
+};
+
+}  // namespace
+
+Draft read_json_transcript(const fs::path& path) {
+  const json document = read_json(path);
+  const json& segments =
+      document.is_array() ? document : member(document, {"segments", "transcription", "chunks", "words"});
+  if (!segments.is_array()) {
+    fail_in(path, R"(has no list of "segments", "transcription" or "chunks"; transcribe again with timestamps on)");
+  }
+  Draft draft{.place_noun = "segment"};
+  int number = 0;
+  for (const json& segment : segments) draft.cues.push_back(SegmentReader(path, ++number).read(segment));
+  return draft;
+}
+
+}  // namespace sav

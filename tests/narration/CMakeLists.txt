@@ -1,0 +1,6 @@
+sav_add_tests(narration
+  SOURCES
+    cleanup_test.cpp
+    formats_test.cpp
+    sentences_test.cpp
+  USES narration)

@@ -1,0 +1,132 @@
+#include "narration/cleanup.h"
+
+#include <array>
+#include <random>
+
+#include <gmock/gmock.h>
+
+#include "narration/sentences.h"
+#include "narration/words.h"
+#include "print.h"
+
+namespace sav {
+namespace {
+
+using namespace std::chrono_literals;
+using ::testing::ElementsAre;
+using ::testing::Field;
+using ::testing::HasSubstr;
+using ::testing::IsEmpty;
+
+CleanNarration clean(std::vector<DraftCue> cues) { return clean_up({std::move(cues)}); }
+
+std::string speech_in(const char* text) {
+  const Narration narration = clean({{1, 0s, 2s, text}}).narration;
+  return narration.empty() ? "" : narration[0].text;
+}
+
+TEST(CleanUp, RepairsBrokenCuesAndSaysWhere) {
+  const CleanNarration result =
+      clean({{2, 10s, 12s, "b"}, {6, 8s, 11s, "a"}, {10, 13s, 13s, "c"}, {14, 20s, 5s, "d"}, {18, 30s, 31s, " "}});
+  EXPECT_THAT(result.narration,
+              ElementsAre(Cue{{8s, 10s}, "a"}, Cue{{10s, 12s}, "b"}, Cue{{13s, 14s}, "c"}, Cue{{20s, 21s}, "d"}));
+  EXPECT_EQ(result.repairs,
+            "dropped 1 cue without text (line 18); ended 1 cue early to remove an overlap (line 6); estimated the end "
+            "of 2 cues that did not end after the start (lines 10, 14); moved 1 cue into order (line 6)");
+}
+
+TEST(CleanUp, SaysNothingOfASoundFile) {
+  EXPECT_EQ(clean({{1, 0s, 2s, "Fold."}, {2, 2s, 40s, "[Music]"}, {3, 40s, {}, "Press."}}).repairs, "");
+}
+
+TEST(CleanUp, JoinsCuesThatStartTogether) {
+  EXPECT_THAT(clean({{1, 1s, 2s, "Ready?"}, {2, 1s, 2s, "Ready?"}, {3, 1s, 3s, "Yes."}}).narration,
+              ElementsAre(Cue{{1s, 3s}, "Ready? Yes."}));
+}
+
+TEST(CleanUp, DropsSoundTagsButNotAsides) {
+  for (const char* sound : {"[BLANK_AUDIO]", " (upbeat music)", "♪ la la ♪", "♪♪♪", "*sizzling*", "..."}) {
+    EXPECT_EQ(speech_in(sound), "") << sound;
+  }
+  EXPECT_EQ(speech_in("[SPEAKER_00]: Fold [Music] it (LAUGHS)\n- Why?\n>> So."), "Fold it Why? So.");
+  EXPECT_EQ(speech_in("Add flour (about two cups) - 2*3*4"), "Add flour (about two cups) - 2*3*4");
+}
+
+TEST(CleanUp, KeepsWordTimesAroundASoundTag) {
+  const Narration narration = clean({{1, 0s, 9s, "[Music] Fold", {{0, 0s, 8s}, {8, 8s, 9s}}}}).narration;
+  EXPECT_THAT(narration, ElementsAre(Cue{{8s, 9s}, "Fold", {{{8s, 9s}, "Fold"}}}));
+}
+
+TEST(CleanUp, DropsAPhraseSaidOverAndOver) {
+  std::vector<DraftCue> cues = {{1, 0s, 1s, "Tap."}, {2, 1s, 2s, "Tap, tap."}};
+  for (int i = 1; i <= 10; ++i)
+    cues.push_back({2 + i, i * 18s, (i + 1) * 18s, i % 2 == 0 ? "Thank you." : "thank you"});
+  const CleanNarration result = clean(cues);
+  EXPECT_THAT(result.narration, ElementsAre(Field(&Cue::text, "Tap."), Field(&Cue::text, "Tap, tap.")));
+  EXPECT_THAT(result.repairs, HasSubstr("10 cues of one phrase over and over, as invented (lines 3, 4, 5, 6, 7, ...)"));
+  EXPECT_THAT(speech_in("So on. So on. So on. So on. So on. So on."), IsEmpty());
+}
+
+TEST(CleanUp, ShortensACueThatSwallowedThePauseBeforeIt) {
+  EXPECT_THAT(clean({{1, 30s, 64s, "Now fold the edge."}}).narration,
+              ElementsAre(Cue{{61500ms, 64s}, "Now fold the edge."}));
+  EXPECT_EQ(clean({{1, 30s, 64s, "Now fold", {{0, 30s, 63s}, {4, 63s, 64s}}}}).narration.at(0).span,
+            (TimeSpan{61s, 64s}));
+}
+
+TEST(CleanUp, DoesNotTakeALongChineseCueForOneWord) {
+  EXPECT_EQ(clean({{1, 0s, 12s, "现在我们把面团放在桌子上然后慢慢地把它揉成一个圆形"}}).repairs, "");
+}
+
+Draft random_draft(std::mt19937& random) {
+  constexpr std::array kTexts = {"fold ", "it, ", "flat. ", "[Music] ", "好。", "(", "\n"};
+  const auto time = [&] { return Time(random() % 30 * (random() % 4 == 0 ? 1 : 1'000'000)); };
+  const auto maybe_time = [&] { return random() % 4 == 0 ? std::nullopt : std::optional(time()); };
+  Draft draft{std::vector<DraftCue>(random() % 8)};
+  for (DraftCue& cue : draft.cues) {
+    cue = {.begin = time(), .end = maybe_time()};
+    const bool marked = random() % 2 == 0;
+    for (size_t words = random() % 12; words > 0; --words) {
+      if (marked && random() % 3 != 0) cue.marks.push_back({cue.text.size(), time(), maybe_time()});
+      cue.text += kTexts[random() % kTexts.size()];
+    }
+  }
+  return draft;
+}
+
+/// Checks what Narration promises, and returns all its text.
+std::string check_promises(const Narration& narration) {
+  std::string all;
+  Time now{};
+  for (const Cue& cue : narration) {
+    EXPECT_TRUE(cue.span.begin >= now && !cue.span.empty() && !cue.text.empty());
+    now = cue.span.begin;
+    std::string joined;
+    for (const Word& word : cue.words) {
+      EXPECT_TRUE(now <= word.span.begin && word.span.begin <= word.span.end && word.span.end <= cue.span.end);
+      now = word.span.end;
+      append_word(joined, word.text);
+    }
+    EXPECT_TRUE(cue.words.empty() || joined == cue.text);
+    now = cue.span.end;
+    append_word(all, cue.text);
+  }
+  return all;
+}
+
+TEST(CleanUp, GivesAnOrderlyNarrationForAnyDraft) {
+  for (int seed = 0; seed < 3000 && !HasFailure(); ++seed) {
+    SCOPED_TRACE(seed);
+    std::mt19937 random(seed);
+    const Narration narration = clean_up(random_draft(random)).narration;
+    EXPECT_EQ(check_promises(to_sentences(narration)), check_promises(narration));
+    Time now{};
+    for (const TimeSpan& span : spoken_spans(narration)) {
+      EXPECT_TRUE(span.begin >= now && !span.empty());
+      now = span.end;
+    }
+  }
+}
+
+}  // namespace
+}  // namespace sav

@@ -1,0 +1,70 @@
+#include "narration/sentences.h"
+
+#include <gmock/gmock.h>
+
+#include "narration/words.h"
+#include "print.h"
+
+namespace sav {
+namespace {
+
+using namespace std::chrono_literals;
+using ::testing::ElementsAre;
+
+std::vector<std::string> sentences_in(const Narration& narration) {
+  std::vector<std::string> texts;
+  for (const Cue& cue : to_sentences(narration)) texts.push_back(cue.text);
+  return texts;
+}
+
+/// Unpunctuated words of 300 ms each, with a hesitation before the one at `pause_at`.
+Narration patter(int count, int pause_at, Time pause) {
+  Narration narration;
+  for (int i = 0; i < count; ++i) {
+    const Time begin = i * 300ms + (i >= pause_at ? pause : 0s);
+    narration.push_back({{begin, begin + 300ms}, "word"});
+  }
+  return narration;
+}
+
+TEST(Sentences, FollowPunctuationAcrossCues) {
+  // The second cue is 12 letters long with its spaces and its breath, so each takes 100 ms.
+  EXPECT_THAT(to_sentences({{{0s, 1s}, "Fold"}, {{1s, 2200ms}, "it. Glue"}, {{2500ms, 3s}, "it!"}}),
+              ElementsAre(Cue{{0s, 1400ms}, "Fold it."}, Cue{{1700ms, 3s}, "Glue it!"}));
+}
+
+TEST(Sentences, UseWordTimes) {
+  const Word fold{{0s, 200ms}, "Fold."};
+  const Word glue{{3s, 4s}, "Glue."};
+  EXPECT_THAT(to_sentences({{{0s, 4s}, "Fold. Glue.", {fold, glue}}}),
+              ElementsAre(Cue{fold.span, "Fold.", {fold}}, Cue{glue.span, "Glue.", {glue}}));
+}
+
+TEST(Sentences, SeeThroughAbbreviationsDecimalsAndQuotes) {
+  EXPECT_THAT(sentences_in({{{0s, 6s}, "Add 1.5 tsp. salt. Say \"when.\" 好了，继续。切开。"}}),
+              ElementsAre("Add 1.5 tsp. salt.", "Say \"when.\"", "好了，继续。", "切开。"));
+}
+
+TEST(Sentences, EndAtAPause) {
+  EXPECT_THAT(sentences_in(patter(3, 2, 1s)), ElementsAre("word word", "word"));
+  EXPECT_THAT(sentences_in(patter(3, 2, 900ms)), ElementsAre("word word word"));
+}
+
+TEST(Sentences, DivideUnpunctuatedSpeechWhereItHesitates) {
+  const std::vector<std::string> sentences = sentences_in(patter(200, 9, 400ms));
+  EXPECT_EQ(count_words(sentences.at(0)), 9);
+  for (const std::string& sentence : sentences) {
+    EXPECT_THAT(count_words(sentence), ::testing::AllOf(::testing::Ge(5), ::testing::Le(30)));
+  }
+}
+
+TEST(SpokenSpans, AreTimedWordsOrElseClauses) {
+  const Narration narration = {{{0s, 2s}, "Now fold", {{{0s, 1s}, "Now"}, {{1500ms, 2s}, "fold"}}},
+                               {{10s, 12s}, "Glue it, then go"},
+                               {{20s, 21s}, "on"}};
+  EXPECT_THAT(spoken_spans(narration), ElementsAre(TimeSpan{0s, 1s}, TimeSpan{1500ms, 2s}, TimeSpan{10s, 10900ms},
+                                                   TimeSpan{11200ms, 12s}, TimeSpan{20s, 21s}));
+}
+
+}  // namespace
+}  // namespace sav
