@@ -1,0 +1,27 @@
+#include "timeline/camera_names.h"
+
+#include <string>
+#include <vector>
+
+#include <fmt/ranges.h>
+
+#include "core/fail.h"
+#include "core/text.h"
+
+namespace sav {
+
+int find_camera(const Shoot& shoot, std::string_view name, std::string_view context) {
+  std::vector<std::string_view> names;
+  std::vector<int> alike;
+  for (int camera = 0; camera < std::ssize(shoot.cameras); ++camera) {
+    const std::string& candidate = shoot.cameras[camera].name;
+    if (candidate == name) return camera;
+    if (to_lower(candidate) == to_lower(trim(name))) alike.push_back(camera);
+    names.emplace_back(candidate);
+  }
+  if (alike.size() == 1) return alike.front();
+  fail("{}: {} camera is called \"{}\"; use one of: {}", context, alike.empty() ? "no" : "more than one", name,
+       fmt::join(names, ", "));
+}
+
+}  // namespace sav

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "sav/edit.h"
+
+namespace sav {
+
+/// The project's own format, laid out for editing by hand: see docs/formats.md. Throws as validate() does.
+std::string to_edit_json(const Edit& edit);
+
+/// Gives a valid edit, or throws an Error that names the file, the place and the remedy.
+/// Warns where two shots overlap or skip footage, since that is what a cut moved on one side only looks like.
+Edit read_edit_json(const std::filesystem::path& path);
+
+}  // namespace sav

@@ -1,0 +1,241 @@
+#include <algorithm>
+#include <cmath>
+#include <initializer_list>
+#include <vector>
+
+#include <fmt/ranges.h>
+#include <spdlog/spdlog.h>
+
+#include "core/fail.h"
+#include "core/files.h"
+#include "core/json_file.h"
+#include "core/text.h"
+#include "timeline/camera_names.h"
+#include "timeline/edit_file.h"
+#include "timeline/edit_file_format.h"
+#include "timeline/events.h"
+#include "timeline/timecode.h"
+
+namespace sav {
+namespace {
+
+using Json = nlohmann::json;
+
+constexpr int64_t kMaxPixels = 16384;
+constexpr int64_t kMaxFrame = 1'000'000'000;
+
+/// A JSON object that knows its place in the file, and refuses keys that nobody will read.
+class Object {
+ public:
+  /// `place` begins each message: "shot 3".
+  Object(const Json& json, std::string place, std::initializer_list<std::string_view> keys)
+      : json_(json), place_(std::move(place)) {
+    if (!json.is_object()) fail("{} is not an object; write it as {{\"{}\": ...}}", place_, *keys.begin());
+    for (const auto& member : json.items()) {
+      if (std::ranges::find(keys, member.key()) != keys.end()) continue;
+      fail("{} has the unknown key \"{:.40}\"; use one of: {}", place_, member.key(), fmt::join(keys, ", "));
+    }
+  }
+
+  [[nodiscard]] const std::string& place() const { return place_; }
+  [[nodiscard]] bool has(const char* key) const { return json_.contains(key) && !json_[key].is_null(); }
+
+  [[nodiscard]] const Json& at(const char* key) const {
+    if (!has(key)) fail("{} has no \"{}\"; add it", place_, key);
+    return json_[key];
+  }
+
+  [[noreturn]] void refuse(const char* key, std::string_view wanted) const {
+    fail("{}: \"{}\" is {:.60}; use {}", place_, key, at(key).dump(), wanted);
+  }
+
+  [[nodiscard]] std::string text(const char* key) const {
+    if (!at(key).is_string()) refuse(key, "text in double quotes");
+    return at(key).get<std::string>();
+  }
+
+  [[nodiscard]] bool flag(const char* key) const {
+    if (has(key) && !at(key).is_boolean()) refuse(key, "true or false");
+    return has(key) && at(key).get<bool>();
+  }
+
+  [[nodiscard]] double number(const char* key) const {
+    if (!at(key).is_number()) refuse(key, "a number without quotes");
+    return at(key).get<double>();
+  }
+
+  [[nodiscard]] int whole(const char* key, int64_t least, int64_t most) const {
+    const double value = number(key);
+    if (value != std::floor(value)) refuse(key, "a whole number");
+    if (value < least || value > most) refuse(key, fmt::format("{} to {}", least, most));
+    return static_cast<int>(value);
+  }
+
+  [[nodiscard]] Time seconds(const char* key) const {
+    if (std::abs(number(key)) > to_seconds(kMaxTime))
+      refuse(key, fmt::format("at most {} seconds", to_seconds(kMaxTime)));
+    return from_seconds(number(key));
+  }
+
+  [[nodiscard]] FrameRate rate(const char* key) const {
+    const std::optional<FrameRate> value = parse_frame_rate(at(key).is_string() ? text(key) : at(key).dump());
+    if (!value) refuse(key, R"(a frame rate such as "25" or "30000/1001")");
+    return *value;
+  }
+
+  [[nodiscard]] StartTimecode timecode(const char* key, FrameRate rate) const {
+    const std::optional<StartTimecode> value = parse_timecode(text(key), rate);
+    if (!value)
+      refuse(key, fmt::format("a timecode that exists at {} fps, such as \"01:00:00:00\"", format_frame_rate(rate)));
+    return *value;
+  }
+
+  [[nodiscard]] const Json& list(const char* key) const {
+    if (!at(key).is_array()) refuse(key, "a list in square brackets");
+    return at(key);
+  }
+
+ private:
+  const Json& json_;
+  std::string place_;
+};
+
+VideoInfo read_video(const Object& clip) {
+  const Object object(clip.at("video"), "the video of " + clip.place(),
+                      {"width", "height", "rate", "variable_rate", "hdr", "timecode", "timecode_source"});
+  VideoInfo video{object.whole("width", 1, kMaxPixels), object.whole("height", 1, kMaxPixels), object.rate("rate"),
+                  object.flag("variable_rate"), object.flag("hdr")};
+  if (!object.has("timecode")) return video;
+  video.timecode = object.timecode("timecode", video.rate);
+  if (object.has("timecode_source")) {
+    const auto& sources = edit_file::kTimecodeSources;
+    const auto* source = std::ranges::find(sources, to_lower(trim(object.text("timecode_source"))));
+    if (source == sources.end()) object.refuse("timecode_source", fmt::format("one of: {}", fmt::join(sources, ", ")));
+    video.timecode->source = static_cast<TimecodeSource>(source - sources.begin());
+  }
+  return video;
+}
+
+AudioInfo read_audio(const Object& clip) {
+  const Object object(clip.at("audio"), "the audio of " + clip.place(), {"sample_rate", "channels"});
+  return {object.whole("sample_rate", 1, 10'000'000), object.whole("channels", 1, 1024)};
+}
+
+std::vector<Clip> read_clips(const Json& list, std::string_view owner, const fs::path& folder) {
+  std::vector<Clip> clips;
+  for (const Json& json : list) {
+    const Object object(json, fmt::format("clip {} of {}", clips.size() + 1, owner),
+                        {"path", "offset_s", "clock_rate", "duration_s", "video", "audio"});
+    const std::string path = object.text("path");
+    if (path.empty() || path.find('\0') != std::string::npos) object.refuse("path", "the path of a media file");
+    Clip& clip = clips.emplace_back();
+    clip.media.path = folder / path;  // An absolute path replaces the folder.
+    clip.media.duration = object.seconds("duration_s");
+    clip.offset = object.seconds("offset_s");
+    if (object.has("clock_rate")) clip.clock_rate = object.number("clock_rate");
+    if (object.has("video")) clip.media.video = read_video(object);
+    if (object.has("audio")) clip.media.audio = read_audio(object);
+  }
+  return clips;
+}
+
+Shoot read_shoot(const Object& root, const fs::path& folder) {
+  Shoot shoot;
+  for (const Json& json : root.list("cameras")) {
+    const Object object(json, fmt::format("camera {}", shoot.cameras.size() + 1), {"name", "view", "clips"});
+    const std::string name = object.text("name");
+    const std::optional<View> view = parse_view(object.text("view"));
+    if (!view) object.refuse("view", R"("ego" or "exo")");
+    shoot.cameras.push_back({name, *view, read_clips(object.list("clips"), "camera " + name, folder)});
+  }
+  if (root.has("sound")) shoot.sound = read_clips(root.list("sound"), "the sound", folder);
+  return shoot;
+}
+
+void read_shots(const Object& root, Edit& edit) {
+  for (const Json& json : root.list("shots")) {
+    const Object object(json, fmt::format("shot {}", edit.shots.size() + 1),
+                        {"camera", "begin", "end", "confidence", "reason"});
+    Shot shot{.camera = find_camera(edit.shoot, object.text("camera"), object.place()),
+              .shoot = {object.whole("begin", -kMaxFrame, kMaxFrame), object.whole("end", -kMaxFrame, kMaxFrame)}};
+    shot.finished = {edit.frame_count(), edit.frame_count() + shot.shoot.length()};
+    if (object.has("confidence")) shot.confidence = object.number("confidence");
+    if (object.has("reason")) shot.reason = object.text("reason");
+    edit.shots.push_back(std::move(shot));
+  }
+}
+
+/// Comes before any look at the keys, which a newer version may have changed.
+void require_known_format(const Json& json) {
+  const auto member = [&](const char* key) { return json.contains(key) ? json[key] : Json(); };
+  if (member("format") != std::string(edit_file::kFormat)) {
+    fail("is not an edit file, since it lacks \"format\": \"{}\"; give a .json file that sav-select wrote",
+         edit_file::kFormat);
+  }
+  const Json version = member("version");
+  if (version.is_number() && version > edit_file::kVersion) {
+    fail("is version {} of the edit format, and this program reads version {}; update the program", version.dump(),
+         edit_file::kVersion);
+  }
+  if (version != edit_file::kVersion) fail("has no known version; write \"version\": {}", edit_file::kVersion);
+}
+
+Edit read_edit(const Json& json, const fs::path& folder) {
+  require_known_format(json);
+  const Object root(json, "the edit",
+                    {"format", "version", "title", "rate", "start_timecode", "width", "height", "made_with", "shots",
+                     "cameras", "sound"});
+  Edit edit{.rate = root.rate("rate"),
+            .width = root.whole("width", 1, kMaxPixels),
+            .height = root.whole("height", 1, kMaxPixels)};
+  if (root.has("title")) edit.title = root.text("title");
+  if (root.has("start_timecode")) {
+    const StartTimecode start = root.timecode("start_timecode", edit.rate);
+    edit.start_frame = start.frame;
+    edit.drop_frame = start.drop_frame;
+  }
+  if (root.has("made_with")) {
+    const Json& made_with = root.at("made_with");
+    if (!made_with.is_object() || !std::ranges::all_of(made_with, &Json::is_string)) {
+      root.refuse("made_with", "an object whose values are text");
+    }
+    made_with.get_to(edit.made_with);
+  }
+  edit.shoot = read_shoot(root, folder);
+  read_shots(root, edit);
+  validate(edit);
+  return edit;
+}
+
+void warn_of_jumps(const Edit& edit, const fs::path& path) {
+  std::vector<FrameSpan> footage;
+  for (const Camera& camera : edit.shoot.cameras) {
+    std::ranges::copy(rolling_frames(camera, edit.rate), std::back_inserter(footage));
+  }
+  std::vector<size_t> numbers;
+  for (size_t i = 1; i < edit.shots.size(); ++i) {
+    const FrameSpan between{edit.shots[i - 1].shoot.end, edit.shots[i].shoot.begin};
+    const auto is_skipped = [&](FrameSpan span) { return !span.overlap(between).empty(); };
+    if (between.length() < 0 || std::ranges::any_of(footage, is_skipped)) numbers.push_back(i + 1);
+  }
+  if (numbers.empty()) return;
+  spdlog::warn(
+      "{}: picture and sound jump at {}, first where shot {} does not begin at the end of shot {}; "
+      "to move a cut, change both numbers",
+      path.string(), counted(std::ssize(numbers), "cut"), numbers.front(), numbers.front() - 1);
+}
+
+}  // namespace
+
+Edit read_edit_json(const fs::path& path) {
+  const Json json = read_json(path);
+  try {
+    Edit edit = read_edit(json, fs::absolute(path).parent_path());
+    warn_of_jumps(edit, path);
+    return edit;
+  } catch (const Error& error) {
+    fail_in(path, "{}", error.what());
+  }
+}
+
+}  // namespace sav

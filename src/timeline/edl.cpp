@@ -1,0 +1,196 @@
+#include "timeline/edl.h"
+
+#include <algorithm>
+#include <filesystem>
+#include <iterator>
+#include <map>
+#include <ranges>
+#include <set>
+#include <utility>
+
+#include <fmt/format.h>
+#include <spdlog/spdlog.h>
+
+#include "core/text.h"
+#include "timeline/events.h"
+#include "timeline/timecode.h"
+
+namespace sav {
+namespace {
+
+constexpr ptrdiff_t kMaxEvents = 999;
+constexpr size_t kMaxReelLength = 8;
+constexpr size_t kMaxTitleBytes = 70;
+
+/// A file as the list refers to it.
+struct Source {
+  std::string reel;
+  StartTimecode start;  ///< At the edit's rate.
+};
+using Sources = std::map<std::filesystem::path, Source>;
+
+/// With a space for everything that some reader takes for a line end.
+std::string one_line(std::string text) {
+  std::ranges::replace_if(text, [](unsigned char c) { return c < 0x20 || c == 0x7f; }, ' ');
+  for (const std::string_view line_end : {"\xC2\x85", "\xE2\x80\xA8", "\xE2\x80\xA9"}) {
+    for (size_t at = 0; (at = text.find(line_end, at)) != std::string::npos;) text.replace(at, line_end.size(), " ");
+  }
+  return text;
+}
+
+std::string title_of(const Edit& edit, size_t part, size_t parts) {
+  const std::string suffix = parts > 1 ? fmt::format(" (part {} of {})", part + 1, parts) : "";
+  const std::string title(trim(one_line(edit.title)));
+  size_t length = std::min(title.size(), kMaxTitleBytes - suffix.size());
+  while (length > 0 && (title[length] & 0xC0) == 0x80) --length;  // Not in the middle of a UTF-8 character.
+  return (title.empty() ? "Untitled" : title.substr(0, length)) + suffix;
+}
+
+/// Capitals and digits from the file's name, numbered if they are `taken`.
+std::string new_reel(const std::filesystem::path& file, std::set<std::string>& taken) {
+  std::string letters;
+  for (const char c : to_lower(file.stem().string())) {
+    if (c >= 'a' && c <= 'z') letters += static_cast<char>(c - 'a' + 'A');
+    if (c >= '0' && c <= '9') letters += c;
+  }
+  if (letters.empty()) letters = "REEL";
+  std::string reel = letters.substr(0, kMaxReelLength);
+  for (int number = 2; !taken.insert(reel).second; ++number) {
+    const std::string digits = std::to_string(number);
+    reel = letters.substr(0, kMaxReelLength - digits.size()) + digits;
+  }
+  return reel;
+}
+
+Sources describe_sources(const std::vector<Event>& events, const Edit& edit) {
+  Sources sources;
+  std::set<std::string> reels{"AUX", "AX", "BARS", "BL", "BLACK", "BLK"};  // These mean something to readers.
+  for (const Event& event : events) {
+    const MediaInfo& media = event.clip->media;
+    if (sources.contains(media.path)) continue;
+    const bool has_timecode = media.video && media.video->timecode;
+    sources[media.path] = {new_reel(media.path, reels),
+                           has_timecode ? relabel(*media.video->timecode, media.video->rate, edit.rate)
+                                        : StartTimecode{0, edit.drop_frame}};
+  }
+  return sources;
+}
+
+void warn_of_limits(const std::vector<Event>& events, const Sources& sources, const Edit& edit) {
+  std::set<std::filesystem::path> seen, past_midnight;
+  std::map<std::string, std::filesystem::path> by_name;
+  for (const Event& event : events) {
+    const MediaInfo& media = event.clip->media;
+    const StartTimecode& start = sources.at(media.path).start;
+    if (start.frame + event.source_begin + event.finished.length() >= frames_per_day(edit.rate, start.drop_frame) &&
+        past_midnight.insert(media.path).second) {
+      spdlog::warn(
+          "{}: its timecode passes midnight, and the EDL counts on from 24:00:00; if that fails to import, "
+          "use OTIO",
+          media.path.string());
+    }
+    if (!seen.insert(media.path).second) continue;
+    if (media.video && media.video->rate != edit.rate) {
+      spdlog::warn("{}: runs at {} fps, but an EDL has one rate, here {}; check its cuts after import, or use OTIO",
+                   media.path.string(), format_frame_rate(media.video->rate), format_frame_rate(edit.rate));
+    }
+    if (const auto [other, is_new] = by_name.emplace(to_lower(media.path.filename().string()), media.path); !is_new) {
+      spdlog::warn(
+          "{} and {} have the same name, so an editor may link the EDL to the wrong one; use OTIO, or rename "
+          "one",
+          other->second.string(), media.path.string());
+    }
+  }
+}
+
+/// The parts of `events` that lie within `finished`.
+std::vector<Event> trimmed(const std::vector<Event>& events, FrameSpan finished) {
+  std::vector<Event> inside;
+  for (Event event : events) {
+    const FrameSpan part = event.finished.overlap(finished);
+    if (part.empty()) continue;
+    event.source_begin += part.begin - event.finished.begin;
+    event.finished = part;
+    inside.push_back(event);
+  }
+  return inside;
+}
+
+/// Ranges of the finished video that each hold as many events as a list can number. They meet at picture cuts.
+std::vector<FrameSpan> split_into_parts(const std::vector<Event>& picture, const std::vector<Event>& sound) {
+  const auto count_in = [](const std::vector<Event>& events, FrameSpan span) {
+    return std::ranges::partition_point(events, [&](const Event& event) { return event.finished.begin < span.end; }) -
+           std::ranges::partition_point(events, [&](const Event& event) { return event.finished.end <= span.begin; });
+  };
+  std::vector<FrameSpan> parts{picture.front().finished};
+  for (const Event& event : picture | std::views::drop(1)) {
+    const FrameSpan longer{parts.back().begin, event.finished.end};
+    if (count_in(picture, longer) + count_in(sound, longer) <= kMaxEvents) {
+      parts.back() = longer;
+    } else {
+      parts.push_back(event.finished);
+    }
+  }
+  return parts;
+}
+
+/// By start in the finished video, picture before sound.
+std::vector<Event> in_record_order(const std::vector<Event>& picture, const std::vector<Event>& sound) {
+  std::vector<Event> events;
+  const auto start = [](const Event& event) { return event.finished.begin; };
+  std::ranges::merge(picture, sound, std::back_inserter(events), {}, start, start);
+  return events;
+}
+
+std::string fcm_line(bool drop_frame) { return drop_frame ? "FCM: DROP FRAME\n" : "FCM: NON-DROP FRAME\n"; }
+
+std::string_view track_of(const Event& event) {
+  if (event.camera >= 0) return "V";
+  return event.clip->media.audio->channels == 1 ? "A" : "AA";
+}
+
+std::string write_list(const std::string& title, const std::vector<Event>& events, const Sources& sources,
+                       const Edit& edit) {
+  // Readers take a length as out minus in, so timecodes count on past midnight.
+  const auto in_and_out = [&](int64_t in, int64_t length, bool drop_frame) {
+    return format_timecode(in, edit.rate, drop_frame, Midnight::kCountOn) + " " +
+           format_timecode(in + length, edit.rate, drop_frame, Midnight::kCountOn);
+  };
+  // The first FCM line describes the record side; a later one describes the sources that follow it.
+  std::string text = fmt::format("TITLE: {}\n{}", title, fcm_line(edit.drop_frame));
+  bool drop_frame = edit.drop_frame;
+  int number = 0;
+  for (const Event& event : events) {
+    const std::filesystem::path& file = event.clip->media.path;
+    const Source& source = sources.at(file);
+    const int64_t length = event.finished.length();
+    text += '\n';
+    if (std::exchange(drop_frame, source.start.drop_frame) != source.start.drop_frame) text += fcm_line(drop_frame);
+    text += fmt::format("{:03}  {:<8} {:<5} C        {} {}\n* FROM CLIP NAME: {}\n* SOURCE FILE: {}\n", ++number,
+                        source.reel, track_of(event),
+                        in_and_out(source.start.frame + event.source_begin, length, drop_frame),
+                        in_and_out(edit.start_frame + event.finished.begin, length, edit.drop_frame),
+                        one_line(file.filename().string()), one_line(file.string()));
+  }
+  return text;
+}
+
+}  // namespace
+
+std::vector<std::string> to_edl(const Edit& edit) {
+  const std::vector<Event> picture = picture_events(edit);
+  const std::vector<Event> sound = sound_events(edit);
+  const std::vector<Event> all = in_record_order(picture, sound);
+  const Sources sources = describe_sources(all, edit);
+  warn_of_limits(all, sources, edit);
+
+  const std::vector<FrameSpan> parts = split_into_parts(picture, sound);
+  std::vector<std::string> lists;
+  for (size_t part = 0; part < parts.size(); ++part) {
+    const std::vector<Event> events = in_record_order(trimmed(picture, parts[part]), trimmed(sound, parts[part]));
+    lists.push_back(write_list(title_of(edit, part, parts.size()), events, sources, edit));
+  }
+  return lists;
+}
+
+}  // namespace sav

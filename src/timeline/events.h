@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "sav/edit.h"
+
+namespace sav {
+
+/// A piece of one file, played at its own speed. Every writer and the renderer work from events, so they agree.
+struct Event {
+  const Clip* clip = nullptr;  ///< Points into the Edit.
+  int camera = -1;             ///< -1 for sound.
+  int shot = 0;                ///< For sound, the shot in which it begins.
+  int64_t source_begin = 0;    ///< Frames from the file's head, at the edit's rate.
+  FrameSpan finished;
+  bool operator==(const Event&) const = default;
+};
+
+/// Tiles the finished video. A shot is split where its camera's file changes, and where drift passes half a frame.
+/// No event runs past its media: where one file ends a fraction of a frame before the next, its last frame repeats.
+/// Throws as validate() does.
+std::vector<Event> picture_events(const Edit& edit);
+
+/// In order, with gaps where no sound was recorded. A file is split only where the edit jumps on the shoot's clock,
+/// never for drift, since that would be heard. Throws as validate() does.
+std::vector<Event> sound_events(const Edit& edit);
+
+/// The frames of the shoot's clock that `camera` can show, in order. Files that follow on directly give one span.
+std::vector<FrameSpan> rolling_frames(const Camera& camera, FrameRate rate);
+
+/// How many whole frames at `rate` fit into the file.
+int64_t whole_frames(const MediaInfo& media, FrameRate rate);
+
+/// Throws an Error unless the edit keeps the contracts of its types and every shot lies within its camera's footage.
+void validate(const Edit& edit);
+
+}  // namespace sav

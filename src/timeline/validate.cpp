@@ -1,0 +1,117 @@
+#include <algorithm>
+#include <cmath>
+#include <set>
+#include <string>
+
+#include <fmt/ranges.h>
+
+#include "core/fail.h"
+#include "core/text.h"
+#include "timeline/events.h"
+#include "timeline/timecode.h"
+
+namespace sav {
+namespace {
+
+void validate_rate(FrameRate rate, std::string_view owner) {
+  if (rate.den < 1 || rate.fps() < 1 || rate.fps() > 1000) {
+    fail("{} has the frame rate {}/{}; use 1 to 1000 frames a second", owner, rate.num, rate.den);
+  }
+}
+
+void validate_clips(const std::vector<Clip>& clips, FrameRate rate, std::string_view owner) {
+  const Clip* previous = nullptr;
+  for (const Clip& clip : clips) {
+    const std::string name = fmt::format("{} of {}", clip.media.path.string(), owner);
+    if (clip.media.video) validate_rate(clip.media.video->rate, name);
+    if (clip.media.duration <= Time{0} || clip.media.duration > kMaxTime || std::chrono::abs(clip.offset) > kMaxTime) {
+      fail("{} lasts {} from {}; give it a length above 0, and keep both within {}", name,
+           format_time(clip.media.duration), format_time(clip.offset), format_time(kMaxTime));
+    }
+    if (std::isnan(clip.clock_rate) || clip.clock_rate < 0.5 || clip.clock_rate > 2) {
+      fail("{} has the clock rate {}; use 1, or a value near it for a clock that drifts", name, clip.clock_rate);
+    }
+    if (previous && (clip.offset <= previous->offset || clip.offset + rate.time_of(1) < previous->span().end)) {
+      fail("{} begins at {}, before {} ends at {}; put one device's files in order, without overlap", name,
+           format_time(clip.offset), previous->media.path.string(), format_time(previous->span().end));
+    }
+    previous = &clip;
+  }
+}
+
+void validate_shoot(const Shoot& shoot, FrameRate rate) {
+  std::set<std::string_view> names;
+  for (const Camera& camera : shoot.cameras) {
+    if (!names.insert(camera.name).second) fail("two cameras are called \"{}\"; rename one", camera.name);
+    validate_clips(camera.clips, rate, "camera " + camera.name);
+    for (const Clip& clip : camera.clips) {
+      if (!clip.media.video) fail("{} has no video; remove it from camera {}", clip.media.path.string(), camera.name);
+    }
+  }
+  validate_clips(shoot.sound, rate, "the sound");
+  for (const Clip& clip : shoot.sound) {
+    if (!clip.media.audio) fail("{} has no audio; remove it from the sound", clip.media.path.string());
+  }
+}
+
+std::string format_frames(FrameSpan span) { return fmt::format("{} to {}", span.begin, span.end); }
+
+void validate_footage(const Shot& shot, size_t number, const Camera& camera, const std::vector<FrameSpan>& rolling) {
+  if (shot.shoot.empty()) {
+    fail("shot {} runs from frame {}; make it end after it begins, or remove it", number, format_frames(shot.shoot));
+  }
+  if (std::ranges::any_of(rolling, [&](FrameSpan span) { return span.overlap(shot.shoot) == shot.shoot; })) return;
+  std::vector<std::string> spans(rolling.size());
+  std::ranges::transform(rolling, spans.begin(), format_frames);
+  fail("shot {} runs from frame {}, but {} has footage for {}{}; trim the shot or use another camera", number,
+       format_frames(shot.shoot), camera.name, spans.empty() ? "no frame" : "frames ", fmt::join(spans, ", "));
+}
+
+void validate_shots(const Edit& edit) {
+  if (edit.shots.empty()) fail("the edit has no shots; add at least one");
+  const std::vector<Camera>& cameras = edit.shoot.cameras;
+  std::vector<std::vector<FrameSpan>> rolling;
+  rolling.reserve(cameras.size());
+  for (const Camera& camera : cameras) rolling.push_back(rolling_frames(camera, edit.rate));
+
+  int64_t position = 0;
+  size_t number = 0;
+  for (const Shot& shot : edit.shots) {
+    ++number;
+    if (shot.camera < 0 || shot.camera >= std::ssize(cameras)) {
+      fail("shot {} shows camera {}, but the shoot has {}; count them from 0", number, shot.camera,
+           counted(std::ssize(cameras), "camera"));
+    }
+    validate_footage(shot, number, cameras[shot.camera], rolling[shot.camera]);
+    const FrameSpan expected{position, position + shot.shoot.length()};
+    if (shot.finished != expected) {
+      fail("shot {} fills frames {} of the finished video; to follow on at its own length it must fill {}", number,
+           format_frames(shot.finished), format_frames(expected));
+    }
+    if (std::isnan(shot.confidence) || shot.confidence < 0 || shot.confidence > 1) {
+      fail("shot {} has the confidence {}; use 0 to 1", number, shot.confidence);
+    }
+    position = expected.end;
+  }
+  if (position > edit.rate.nearest_frame(kMaxTime)) {
+    fail("the finished video is longer than {}; remove some shots", format_time(kMaxTime));
+  }
+}
+
+}  // namespace
+
+void validate(const Edit& edit) {
+  validate_rate(edit.rate, "the edit");
+  if (edit.drop_frame && edit.rate != FrameRate{30000, 1001} && edit.rate != FrameRate{60000, 1001}) {
+    fail("drop-frame timecode needs 29.97 or 59.94 frames a second, not {}; use non-drop timecode",
+         format_frame_rate(edit.rate));
+  }
+  if (edit.start_frame < 0 || edit.start_frame >= frames_per_day(edit.rate, edit.drop_frame)) {
+    fail("the edit starts at frame {} of the day; use a timecode from 00:00:00:00 to before 24:00:00:00",
+         edit.start_frame);
+  }
+  validate_shoot(edit.shoot, edit.rate);
+  validate_shots(edit);
+}
+
+}  // namespace sav
