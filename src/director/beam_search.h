@@ -1,0 +1,13 @@
+#pragma once
+
+#include <vector>
+
+#include "director/view_odds.h"
+
+namespace sav {
+
+/// The edit with the highest score that a beam of `options.beam` finds. It obeys the rules at any width, and is the
+/// best edit on these steps if the beam never fills.
+Path beam_search(const std::vector<Step>& steps, ViewOdds& odds, const DirectorOptions& options);
+
+}  // namespace sav

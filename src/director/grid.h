@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "director/feasibility.h"
+
+namespace sav {
+
+/// The spoken words on the frame grid. Rounding them first gives two words that touch a frame to cut at.
+class Words {
+ public:
+  Words() = default;
+  Words(const std::vector<TimeSpan>& speech, FrameRate rate);
+
+  [[nodiscard]] bool is_mid_word(int64_t cut) const;
+  /// The nearest cut that is not mid-word, if that is at most `reach` frames away; otherwise `cut`.
+  [[nodiscard]] int64_t nearest_gap(int64_t cut, int64_t reach) const;
+
+ private:
+  FrameSet words_;
+};
+
+/// Every multiple of `step`, each moved out of a word where half a step allows, and the stretch's edges.
+Grid regular_grid(const Stretch& stretch, FrameRate rate, Time step, const Words& words);
+
+Grid every_frame(const Stretch& stretch);
+
+/// The regular grid, made finer if no edit on it obeys the rules. Some edit in whole frames must obey them.
+Grid workable_grid(const Stretch& stretch, FrameRate rate, Time step, const Words& words);
+
+}  // namespace sav

@@ -1,0 +1,6 @@
+sav_add_tests(director
+  SOURCES
+    camera_range_test.cpp
+    director_test.cpp
+    property_test.cpp
+  USES director)
