@@ -1,0 +1,13 @@
+add_subdirectory(tokenizers)
+
+sav_add_part(encoders
+  SOURCES
+    dinov2.cpp
+    frame_encoder.cpp
+    llama.cpp
+    model_config.cpp
+    patch_grid.cpp
+    picture_measures.cpp
+    text_encoder.cpp
+  USES nn tokenizers)
+sav_use_tensors(sav_encoders)

@@ -1,0 +1,121 @@
+#include "encoders/dinov2.h"
+
+#include <ATen/ATen.h>
+#include <c10/core/InferenceMode.h>
+
+namespace sav {
+namespace {
+
+const ModelConfig& supported(const ModelConfig& config) {
+  config.require("model_type", "dinov2");
+  config.require("hidden_act", "gelu");
+  config.require("use_swiglu_ffn", false);
+  return config;
+}
+
+/// The patch convolution as a linear layer over patches in [row, column, channel] order.
+FrozenLinear load_patch_embedding(const Weights& weights, int64_t width, int64_t patch, const Compute& compute) {
+  const at::Tensor kernel = weights.get("weight", {width, 3, patch, patch});
+  return {kernel.permute({0, 2, 3, 1}).flatten(1), weights.get("bias", {width}), compute};
+}
+
+FrozenLinear load_scaled(const Weights& linear, const at::Tensor& scale, int64_t inputs, const Compute& compute) {
+  const at::Tensor factor = scale.to(at::kFloat);
+  return {linear.get("weight", {scale.size(0), inputs}) * factor.unsqueeze(1),
+          linear.get("bias", {scale.size(0)}) * factor, compute};
+}
+
+}  // namespace
+
+Dinov2::Dinov2(const ModelConfig& config, const Weights& weights, const Compute& compute)
+    : compute_(compute),
+      width_(supported(config).size("hidden_size")),
+      heads_(config.size("num_attention_heads")),
+      patch_pixels_(config.size("patch_size")),
+      epsilon_(config.number("layer_norm_eps")),
+      patch_embedding_(
+          load_patch_embedding(weights / "embeddings.patch_embeddings.projection", width_, patch_pixels_, compute)),
+      // ImageNet's statistics, on the scale of bytes.
+      pixel_mean_((at::tensor({0.485F, 0.456F, 0.406F}) * 255).to(compute.device)),
+      pixel_scale_((at::tensor({0.229F, 0.224F, 0.225F}) * 255).reciprocal().to(compute.device)),
+      final_norm_(load_norm(weights / "layernorm")) {
+  const int64_t side = config.size("image_size") / patch_pixels_;
+  const at::Tensor positions = weights.get("embeddings.position_embeddings", {1, 1 + side * side, width_});
+  class_token_ = (weights.get("embeddings.cls_token", {1, 1, width_}) + positions.narrow(1, 0, 1))
+                     .to(compute.device, compute.dtype);
+  trained_positions_ = positions.slice(1, 1).to(at::kFloat).view({1, side, side, width_}).permute({0, 3, 1, 2});
+  for (int64_t layer = 0; layer < config.size("num_hidden_layers"); ++layer) {
+    blocks_.push_back(load_block(weights / "encoder.layer" / std::to_string(layer)));
+  }
+}
+
+Dinov2::Norm Dinov2::load_norm(const Weights& weights) const {
+  return {weights.get("weight", {width_}).to(compute_.device, compute_.dtype),
+          weights.get("bias", {width_}).to(compute_.device, compute_.dtype)};
+}
+
+Dinov2::Block Dinov2::load_block(const Weights& weights) const {
+  const auto joined = [attention = weights / "attention.attention"](const std::string& name, at::IntArrayRef shape) {
+    return at::cat({attention.get("query." + name, shape), attention.get("key." + name, shape),
+                    attention.get("value." + name, shape)});
+  };
+  const at::Tensor mlp_in = weights.get("mlp.fc1.weight", {-1, width_});
+  const int64_t hidden = mlp_in.size(0);
+  return {
+      .attention_norm = load_norm(weights / "norm1"),
+      .query_key_value = {joined("weight", {width_, width_}), joined("bias", {width_}), compute_},
+      .attention_out = load_scaled(weights / "attention.output.dense", weights.get("layer_scale1.lambda1", {width_}),
+                                   width_, compute_),
+      .mlp_norm = load_norm(weights / "norm2"),
+      .mlp_in = {mlp_in, weights.get("mlp.fc1.bias", {hidden}), compute_},
+      .mlp_out = load_scaled(weights / "mlp.fc2", weights.get("layer_scale2.lambda1", {width_}), hidden, compute_),
+  };
+}
+
+at::Tensor Dinov2::tokens(const at::Tensor& pixels) const {
+  const c10::InferenceMode inference;
+  at::Tensor states = embed(pixels);
+  for (const Block& block : blocks_) {
+    // [3, batch, heads, tokens, head width]
+    const at::Tensor qkv = block.query_key_value(normalize(states, block.attention_norm))
+                               .unflatten(2, {3, heads_, -1})
+                               .permute({2, 0, 3, 1, 4});
+    const at::Tensor attended = at::scaled_dot_product_attention(qkv[0], qkv[1], qkv[2]).transpose(1, 2).flatten(2);
+    states = block.attention_out.add(attended, states);
+    states = block.mlp_out.add(block.mlp_in.gelu(normalize(states, block.mlp_norm)), states);
+  }
+  return normalize(states, final_norm_);
+}
+
+at::Tensor Dinov2::embed(const at::Tensor& pixels) const {
+  const int64_t batch = pixels.size(0);
+  const int64_t rows = pixels.size(1) / patch_pixels_;
+  const int64_t columns = pixels.size(2) / patch_pixels_;
+  // Bytes cross to the device; they are a quarter of the floats.
+  const at::Tensor patches = pixels.to(compute_.device)
+                                 .reshape({batch, rows, patch_pixels_, columns, patch_pixels_ * 3})
+                                 .transpose(2, 3)
+                                 .reshape({batch, rows * columns, -1, 3});
+  const at::Tensor normalized = (patches - pixel_mean_).mul_(pixel_scale_).flatten(2).to(compute_.dtype);
+  return at::cat(
+      {class_token_.expand({batch, 1, width_}), patch_embedding_(normalized) + patch_positions(rows, columns)}, 1);
+}
+
+at::Tensor Dinov2::patch_positions(int64_t rows, int64_t columns) const {
+  const std::scoped_lock lock(positions_mutex_);
+  at::Tensor& positions = positions_by_grid_[{rows, columns}];
+  if (!positions.defined()) {
+    positions = at::upsample_bicubic2d(trained_positions_, {rows, columns}, /*align_corners=*/false)
+                    .flatten(2)
+                    .transpose(1, 2)
+                    .contiguous()
+                    .to(compute_.device, compute_.dtype);
+  }
+  return positions;
+}
+
+at::Tensor Dinov2::normalize(const at::Tensor& states, const Norm& norm) const {
+  return at::layer_norm(states, {width_}, norm.weight, norm.bias, epsilon_);
+}
+
+}  // namespace sav

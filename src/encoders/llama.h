@@ -1,0 +1,52 @@
+#pragma once
+
+#include <vector>
+
+#include "encoders/model_config.h"
+#include "nn/frozen_linear.h"
+#include "nn/weights.h"
+
+namespace sav {
+
+/// A frozen Llama without its language-model head, from weights in the layout of transformers. Covers Llama 2, Llama 3
+/// and SmolLM2. Safe from several threads.
+class Llama {
+ public:
+  Llama(const ModelConfig& config, const Weights& weights, const Compute& compute);
+
+  [[nodiscard]] int64_t width() const { return width_; }
+  [[nodiscard]] const Compute& compute() const { return compute_; }
+
+  /// The last layer after its norm: a [tokens, width] fp32 tensor on the CPU for each sequence. The sequences run as
+  /// one batch, so those of similar length waste least.
+  [[nodiscard]] std::vector<at::Tensor> states(const std::vector<std::vector<int64_t>>& sequences) const;
+
+ private:
+  struct Block {
+    at::Tensor attention_norm;
+    FrozenLinear query_key_value, attention_out;
+    at::Tensor mlp_norm;
+    FrozenLinear gate_up, down;
+  };
+  /// Each [tokens, 1, head width]. The sine's first half is negated.
+  struct Rotation {
+    at::Tensor cosine, sine;
+  };
+
+  [[nodiscard]] Block load_block(const Weights& weights, int64_t hidden) const;
+  [[nodiscard]] at::Tensor embed(const std::vector<std::vector<int64_t>>& sequences) const;
+  [[nodiscard]] Rotation rotation(int64_t tokens) const;
+  [[nodiscard]] at::Tensor attend(const at::Tensor& query_key_value, const Rotation& rotation) const;
+  [[nodiscard]] at::Tensor normalize(const at::Tensor& states, const at::Tensor& weight) const;
+
+  std::string source_;
+  Compute compute_;
+  int64_t width_, heads_, key_heads_, head_width_;
+  double epsilon_;
+  at::Tensor frequencies_;  ///< [head width / 2], radians per token, fp32.
+  at::Tensor embeddings_;   ///< [vocabulary, width], left in the mapped file since few rows are ever read.
+  std::vector<Block> blocks_;
+  at::Tensor final_norm_;
+};
+
+}  // namespace sav

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "encoders/llama.h"
+
+namespace sav {
+
+/// Is given a sequence's index and its token states, [tokens, width] in fp32.
+using SequenceEncoded = std::function<void(size_t, const at::Tensor&)>;
+
+/// Encodes any number of sequences, longest first, in batches of similar length.
+void encode_sequences(const Llama& encoder, const std::vector<std::vector<int64_t>>& sequences,
+                      const SequenceEncoded& on_encoded);
+
+}  // namespace sav

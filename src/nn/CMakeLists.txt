@@ -1,0 +1,10 @@
+sav_add_part(nn
+  SOURCES
+    compute.cpp
+    frame_features.cpp
+    frozen_linear.cpp
+    safetensors.cpp
+    weights.cpp
+  USES core
+  OWNS sav_libtorch)
+target_precompile_headers(sav_nn PRIVATE precompiled.h)

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <vector>
+
+#include <ATen/core/Tensor.h>
+
+namespace sav {
+
+/// A tensor's elements in row order, for code that is free of tensors.
+template <class T = float>
+std::vector<T> to_values(const at::Tensor& tensor) {
+  const at::Tensor dense = tensor.detach().to(at::kCPU, c10::CppTypeToScalarType<T>::value).contiguous();
+  return {dense.const_data_ptr<T>(), dense.const_data_ptr<T>() + dense.numel()};
+}
+
+/// Each row at length 1, in fp32.
+inline at::Tensor unit_rows(const at::Tensor& rows) {
+  const at::Tensor wide = rows.to(at::kFloat);
+  return wide / wide.norm(2, -1, /*keepdim=*/true).clamp_min(1e-12);
+}
+
+}  // namespace sav

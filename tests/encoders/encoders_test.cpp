@@ -1,0 +1,84 @@
+#include "encoders/frame_encoder.h"
+#include "encoders/patch_grid.h"
+#include "encoders/picture_measures.h"
+#include "encoders/text_encoder.h"
+#include "nn/values.h"
+#include "support/every_compute.h"
+#include "support/generated_models.h"
+#include "support/matchers.h"
+
+namespace sav {
+namespace {
+
+using testing::fails_with;
+
+using EncodersOn = testing::EveryCompute;
+INSTANTIATE_TEST_SUITE_P(, EncodersOn, testing::kEveryCompute, testing::compute_name);
+
+at::Tensor noise(int64_t frames) { return at::randint(256, {frames, 42, 70, 3}, at::kByte); }
+
+TEST_P(EncodersOn, FramesInABatchEqualSingleFramesOnTheCpu) {
+  const auto [config, weights] = testing::generate_dinov2(48, 3, 2);
+  const at::Tensor pixels = noise(4);
+  const FrameFeatures batch = describe_frames(Dinov2(config, weights, GetParam()), pixels);
+  const Dinov2 reference(config, weights, {});
+  for (int64_t frame = 0; frame < 3; ++frame) {
+    const FrameFeatures single = describe_frames(reference, pixels.narrow(0, frame, 2));
+    expect_alike(batch.picture[frame], single.picture[0]);
+    expect_alike(batch.subject[frame], single.subject[0]);
+  }
+}
+
+TEST_P(EncodersOn, SentencesInABatchEqualSingleSentencesOnTheCpu) {
+  const auto [config, weights] = testing::generate_llama(48, 6, 2, 64);
+  std::vector<std::vector<int64_t>> sequences;
+  for (const int64_t length : {3, 300, 1, 17, 600, 17}) {
+    sequences.push_back(to_values<int64_t>(at::randint(100, {length}, at::kLong)));
+  }
+  const Llama reference(config, weights, {});
+  std::vector<size_t> seen;
+  encode_sequences(Llama(config, weights, GetParam()), sequences, [&](size_t index, const at::Tensor& states) {
+    seen.push_back(index);
+    expect_alike(states, reference.states({sequences[index]}).front());
+  });
+  EXPECT_THAT(seen, ::testing::UnorderedElementsAre(0, 1, 2, 3, 4, 5));
+}
+
+TEST(Encoders, TheWrongKindOfModelIsNamed) {
+  const testing::GeneratedModel llama = testing::generate_llama(48, 6, 1, 64);
+  EXPECT_THAT([&] { return Dinov2(llama.config, llama.weights, {}).patch_pixels(); }, fails_with("llama", "dinov2"));
+  EXPECT_THAT([&] { return Llama(llama.config, llama.weights, {}).states({{100}}); }, fails_with("tokenizer"));
+}
+
+TEST(FrameEncoder, TheSubjectIsWhereThePictureChanges) {
+  const auto [config, weights] = testing::generate_dinov2(48, 3, 1);
+  const Dinov2 encoder(config, weights, {});
+  const at::Tensor pixels = noise(1).repeat({2, 1, 1, 1});
+  pixels[1].narrow(0, 14, 14).narrow(1, 56, 14).zero_();  // Row 1, column 4: patch 9.
+  const FrameFeatures features = describe_frames(encoder, pixels);
+  EXPECT_TRUE(features.subject[0].to(at::kFloat).allclose(encoder.tokens(pixels)[1][1 + 9], 0.01, 0.01));
+  EXPECT_EQ(features.motion.item<float>(), 0);
+  EXPECT_GT(features.activity.item<float>(), 0.4);
+}
+
+TEST(PictureMeasures, TellSharpFromBlurredAndBlank) {
+  const at::Tensor sharp = noise(1)[0];
+  const at::Tensor blurred =
+      at::upsample_bicubic2d(at::rand({1, 3, 4, 6}) * 255, {42, 70}, false)[0].permute({1, 2, 0}).clamp(0, 255);
+  const at::Tensor grey = at::full_like(sharp, 51);
+  const PictureMeasures measures = measure_pictures(at::stack({sharp, sharp, blurred.to(at::kByte), grey}), 14);
+  using ::testing::Gt, ::testing::Lt;
+  EXPECT_THAT(to_values(measures.sharpness), ::testing::ElementsAre(Gt(1), Lt(0.4), Lt(0.01)));
+  EXPECT_NEAR(measures.brightness[2].item<float>(), 0.2, 1e-4);
+}
+
+TEST(PatchGrid, KeepsThePicturesShapeWithinTheBudget) {
+  EXPECT_EQ(fit_to_patches({1920, 1080}, 144, 14), (ImageSize{224, 126}));
+  EXPECT_EQ(fit_to_patches({1080, 1920}, 144, 14), (ImageSize{126, 224}));
+  EXPECT_EQ(fit_to_patches({1408, 1408}, 144, 14), (ImageSize{168, 168}));
+  EXPECT_EQ(fit_to_patches({640, 480}, 144, 14), (ImageSize{196, 140}));
+  EXPECT_EQ(fit_to_patches({9000, 2}, 144, 14), (ImageSize{144 * 14, 14}));
+}
+
+}  // namespace
+}  // namespace sav

@@ -1,0 +1,87 @@
+#include "core/files.h"
+#include "nn/frozen_linear.h"
+#include "nn/weights.h"
+#include "support/every_compute.h"
+#include "support/matchers.h"
+#include "support/scratch.h"
+
+namespace sav {
+namespace {
+
+using testing::fails_with;
+using testing::Scratch;
+
+using FrozenLinearOn = testing::EveryCompute;
+INSTANTIATE_TEST_SUITE_P(, FrozenLinearOn, testing::kEveryCompute, testing::compute_name);
+
+TEST_P(FrozenLinearOn, EqualsThePlainOperators) {
+  at::manual_seed(0);
+  const at::Tensor weight = at::randn({40, 24}) / 5;
+  const at::Tensor bias = at::randn({40});
+  const at::Tensor input = at::randn({3, 7, 24});
+  const at::Tensor residual = at::randn({3, 7, 40});
+  const auto placed = [](const at::Tensor& tensor) { return tensor.to(GetParam().device, GetParam().dtype); };
+  const FrozenLinear layer(weight, bias, GetParam());
+  const at::Tensor plain = at::linear(input, weight, bias);
+  expect_alike(layer(placed(input)), plain);
+  expect_alike(layer.gelu(placed(input)), at::gelu(plain));
+  expect_alike(layer.add(placed(input), placed(residual)), plain + residual);
+  expect_alike(FrozenLinear(weight, std::nullopt, GetParam())(placed(input)), at::linear(input, weight));
+}
+
+TEST(FrozenLinear, GoesThroughOneDnnOnACpu) {
+  if (!at::hasMKLDNN()) GTEST_SKIP() << "this LibTorch has no oneDNN";
+  EXPECT_TRUE(FrozenLinear(at::ones({8, 8}), std::nullopt, choose_compute("cpu", "auto")).packed());
+}
+
+TEST(Compute, UnknownChoicesAreNamed) {
+  for (const char* device : {"gpu", "cuda:", "cuda:x", "cuda:-1", "cuda:1x", "cuda:999"}) {
+    EXPECT_THAT([&] { choose_compute(device, "auto"); }, fails_with(device));
+  }
+  EXPECT_THAT([] { choose_compute("cpu", "fp8"); }, fails_with("fp8", "bf16"));
+}
+
+TEST(Safetensors, KeepsEveryTypeShapeAndNote) {
+  const Scratch scratch;
+  const TensorFile written{{{"odd bytes", at::arange(3, at::kByte)},
+                            {"transposed", at::randn({2, 3}).t()},
+                            {"half", at::randn({5}).to(at::kBFloat16)},
+                            {"scalar", at::scalar_tensor(7, at::kLong)},
+                            {"none", at::zeros({0, 4})}},
+                           {{"note", "\"purée\""}}};
+  write_safetensors(scratch / "a.safetensors", written);
+  const TensorFile read = read_safetensors(scratch / "a.safetensors");
+  EXPECT_EQ(read.metadata, written.metadata);
+  ASSERT_EQ(read.tensors.size(), written.tensors.size());
+  for (const auto& [name, tensor] : written.tensors) EXPECT_TRUE(read.tensors.at(name).equal(tensor)) << name;
+}
+
+TEST(Safetensors, EveryTruncationIsRefused) {
+  const Scratch scratch;
+  write_safetensors(scratch / "a", {{{"x", at::ones({4})}}});
+  const MappedFile file(scratch / "a");
+  for (size_t size = 0; size < file.bytes().size(); ++size) {
+    EXPECT_THAT([&] { parse_safetensors(file.bytes().substr(0, size), "cut"); }, fails_with("cut", "not a whole"));
+  }
+}
+
+TEST(Safetensors, AHeaderThatLiesIsRefused) {
+  for (const std::string shape : {"[5]", "[-1,-4]", "[4611686018427387908]", "\"4\""}) {
+    const std::string header = R"({"x":{"dtype":"F32","data_offsets":[0,16],"shape":)" + shape + "}}";
+    const std::string bytes = static_cast<char>(header.size()) + std::string(7, 0) + header + std::string(16, 0);
+    EXPECT_THAT([&] { parse_safetensors(bytes, "lie"); }, fails_with("lie")) << shape;
+  }
+}
+
+TEST(Weights, JoinsShardsAndNamesWhatIsWrong) {
+  const Scratch scratch;
+  write_safetensors(scratch / "1", {{{"block.a", at::ones({2})}}});
+  write_safetensors(scratch / "2", {{{"block.b", at::ones({3})}}});
+  const Weights block = Weights::read("model", {scratch / "1", scratch / "2"}) / "block";
+  EXPECT_EQ(block.get("a", {2}).numel() + block.get("b", {-1}).numel(), 5);
+  EXPECT_THAT([&] { return block.get("c", {2}); }, fails_with("model", "block.c"));
+  EXPECT_THAT([&] { return block.get("a", {9}); }, fails_with("block.a", "[2]", "[9]"));
+}
+
+}  // namespace
+}  // namespace sav
