@@ -1,0 +1,9 @@
+find_path(SAV_XXHASH_DIR xxhash.h REQUIRED)
+
+sav_add_part(corpus
+  SOURCES
+    content_hash.cpp
+    feature_store.cpp
+  USES nn)
+sav_use_tensors(sav_corpus)
+target_include_directories(sav_corpus SYSTEM PRIVATE ${SAV_XXHASH_DIR})

@@ -1,0 +1,66 @@
+#include "corpus/feature_store.h"
+
+#include <fmt/ranges.h>
+#include <spdlog/spdlog.h>
+
+#include "core/files.h"
+#include "core/json_file.h"
+#include "core/stored_format.h"
+#include "corpus/content_hash.h"
+#include "sav/error.h"
+
+namespace sav {
+namespace {
+
+constexpr StoredFormat kFormat{"sav-features", 1};
+
+std::string checksum(const TensorMap& tensors) {
+  std::string summary;
+  for (const auto& [name, tensor] : tensors) {
+    const at::Tensor dense = tensor.contiguous();
+    summary += fmt::format("{} {} {} {}\n", name, c10::toString(dense.scalar_type()), dense.sizes().vec(),
+                           hash_bytes({static_cast<const char*>(dense.const_data_ptr()), dense.nbytes()}));
+  }
+  return hash_bytes(summary);
+}
+
+void describe_once(const fs::path& path, const nlohmann::json& description) {
+  if (fs::exists(path)) return;
+  write_file(path, description.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + "\n");
+}
+
+}  // namespace
+
+std::optional<TensorMap> Shelf::load(const std::string& key) const {
+  const fs::path path = path_of(key);
+  if (!fs::exists(path)) return std::nullopt;
+  try {
+    TensorFile entry = read_safetensors(path);
+    if (entry.metadata["checksum"] == checksum(entry.tensors)) return std::move(entry.tensors);
+  } catch (const Error& error) {
+    spdlog::debug(error.what());
+  }
+  spdlog::warn("{} is damaged, and will be made again", path.string());
+  return std::nullopt;
+}
+
+void Shelf::save(const std::string& key, const TensorMap& tensors) const {
+  write_safetensors(path_of(key), {tensors, {{"checksum", checksum(tensors)}}});
+}
+
+FeatureStore::FeatureStore(fs::path root) : root_(std::move(root)) {
+  const fs::path marker = root_ / "store.json";
+  describe_once(marker, kFormat.stamp());
+  kFormat.check(read_json(marker), marker);
+}
+
+Shelf FeatureStore::shelf(const Recipe& recipe) const {
+  const std::string key = hash_bytes(nlohmann::json::array({recipe.encoder.essence(), recipe.details}).dump());
+  const fs::path folder = root_ / (recipe.kind + "-" + key.substr(0, 16));
+  describe_once(folder / "recipe.json", {{"encoder", recipe.encoder}, {"details", recipe.details}});
+  return Shelf(folder);
+}
+
+std::string FeatureStore::key_of(const fs::path& file) const { return hash_file(file, root_ / "hashes"); }
+
+}  // namespace sav

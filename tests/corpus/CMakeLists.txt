@@ -1,0 +1,1 @@
+target_sources(tensor_tests PRIVATE feature_store_test.cpp)
