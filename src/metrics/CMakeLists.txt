@@ -1,0 +1,4 @@
+sav_add_part(metrics
+  SOURCES
+    classification.cpp
+  USES core)

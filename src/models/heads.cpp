@@ -1,0 +1,53 @@
+#include "models/heads.h"
+
+#include <algorithm>
+#include <numbers>
+
+#include <ATen/ATen.h>
+#include <fmt/ranges.h>
+
+#include "core/text.h"
+#include "nn/values.h"
+
+namespace sav {
+
+LinearHead LinearHead::load(const Weights& weights) { return {weights.get("weight", {-1}), weights.get("bias", {1})}; }
+
+void LinearHead::store(const std::string& scope, TensorMap& tensors) const {
+  tensors[scope + ".weight"] = weight;
+  tensors[scope + ".bias"] = bias;
+}
+
+at::Tensor ViewClassifier::inputs(const FrameFeatures& frames) {
+  return unit_rows(frames.picture.unflatten(1, {2, -1})).flatten(1) / std::numbers::sqrt2;
+}
+
+at::Tensor ViewClassifier::subject_likeness(const FrameFeatures& frames) const {
+  return unit_rows(frames.subject).mv(typical_subject);
+}
+
+ViewClassifier ViewClassifier::load(const Weights& model) {
+  return {LinearHead::load(model / "view"), model.get("view.typical_subject", {-1})};
+}
+
+void ViewClassifier::store(TensorMap& model) const {
+  head.store("view", model);
+  model["view.typical_subject"] = typical_subject;
+}
+
+std::string WordsHead::plain_words(std::string_view sentence) {
+  std::string text = to_lower(sentence);
+  constexpr std::string_view kSeparators = " \t\n.,;:!?\"()-";
+  std::ranges::replace_if(text, [&](char c) { return kSeparators.find(c) != std::string_view::npos; }, ' ');
+  std::vector<std::string_view> words = split(text, ' ');
+  std::erase(words, "");
+  return fmt::to_string(fmt::join(words, " "));
+}
+
+at::Tensor WordsHead::inputs(const at::Tensor& sentences) { return unit_rows(sentences); }
+
+WordsHead WordsHead::load(const Weights& model) { return {LinearHead::load(model / "words")}; }
+
+void WordsHead::store(TensorMap& model) const { head.store("words", model); }
+
+}  // namespace sav

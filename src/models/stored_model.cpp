@@ -1,0 +1,59 @@
+#include "models/stored_model.h"
+
+#include "core/fail.h"
+#include "core/files.h"
+#include "core/stored_format.h"
+
+namespace sav {
+namespace {
+
+using nlohmann::json;
+
+constexpr StoredFormat kFormat{"sav-model", 1};
+constexpr const char* kMetadataKey = "sav";
+
+}  // namespace
+
+void StoredModel::require_encoder(const std::string& input, const EncoderIdentity& offered) const {
+  const auto found = encoders.find(input);
+  if (found == encoders.end()) fail_in(source, "this {} takes no {}; choose another model", kind, input);
+  const EncoderIdentity& wanted = found->second;
+  if (wanted.weights != offered.weights) {
+    fail_in(source, "was trained on other weights than those of {}; pass --set {}.encoder={}, or train it again",
+            offered.reference(), input, wanted.reference());
+  }
+  if (wanted.essence() != offered.essence()) {
+    fail_in(source, "was trained on '{}; {}', not '{}; {}'; leave the '{}' settings as they were, or train it again",
+            wanted.preprocessing, wanted.pooling, offered.preprocessing, offered.pooling, input);
+  }
+}
+
+StoredModel StoredModel::read(const fs::path& folder) {
+  const fs::path file = fs::is_regular_file(folder) ? folder : folder / kFileName;
+  if (!fs::exists(file)) fail_in(folder, "holds no {}; name a folder that sav-train wrote", kFileName);
+  return from_contents(read_safetensors(file), file.string());
+}
+
+StoredModel StoredModel::from_contents(TensorFile contents, const std::string& source) {
+  json header = json::parse(contents.metadata[kMetadataKey], nullptr, /*allow_exceptions=*/false);
+  kFormat.check(header, source);
+  try {
+    return {source,
+            header.at("kind"),
+            header.at("encoders"),
+            std::move(header.at("settings")),
+            std::move(contents.tensors),
+            header.at("measurements").get<json::object_t>()};
+  } catch (const json::exception&) {
+    fail_in(source, "its description is damaged; copy or train it again");
+  }
+}
+
+void StoredModel::write(const fs::path& folder) const {
+  json header = kFormat.stamp();
+  header.update({{"kind", kind}, {"encoders", encoders}, {"settings", settings}, {"measurements", measurements}});
+  write_safetensors(folder / kFileName,
+                    {tensors, {{kMetadataKey, header.dump(-1, ' ', false, json::error_handler_t::replace)}}});
+}
+
+}  // namespace sav

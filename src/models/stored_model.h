@@ -1,0 +1,32 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <string>
+
+#include "nn/encoder_identity.h"
+#include "nn/weights.h"
+
+namespace sav {
+
+/// A trained model. All of it is in one file, FOLDER/model.safetensors, so it is replaced whole or not at all.
+struct StoredModel {
+  static constexpr const char* kFileName = "model.safetensors";
+
+  std::string source;                               ///< Names it in messages; not stored.
+  std::string kind;                                 ///< "classifier" or "starter".
+  std::map<std::string, EncoderIdentity> encoders;  ///< By input: "frames", "text".
+  nlohmann::json settings;                          ///< The config values that make features which suit it.
+  TensorMap tensors;
+  nlohmann::json measurements = nlohmann::json::object();  ///< How it did when trained, by head.
+
+  [[nodiscard]] Weights weights() const { return {source, tensors}; }
+  /// Refuses features of another kind than it was trained on.
+  void require_encoder(const std::string& input, const EncoderIdentity& offered) const;
+
+  static StoredModel read(const std::filesystem::path& folder);
+  static StoredModel from_contents(TensorFile contents, const std::string& source);
+  void write(const std::filesystem::path& folder) const;
+};
+
+}  // namespace sav

@@ -1,0 +1,4 @@
+sav_add_tests(metrics
+  SOURCES
+    classification_test.cpp
+  USES metrics)

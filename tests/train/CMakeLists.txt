@@ -1,0 +1,1 @@
+target_sources(tensor_tests PRIVATE logistic_test.cpp)
