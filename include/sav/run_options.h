@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace sav {
+
+/// What every command takes.
+struct RunOptions {
+  std::string config;                 ///< A preset's name or a JSON file; empty for the defaults.
+  std::vector<std::string> settings;  ///< Each "key=value", such as "frames.patches=256". They override `config`.
+  std::string device = "auto";        ///< auto, cpu, cuda or cuda:N.
+  std::filesystem::path cache;        ///< Where features are kept; empty for ~/.cache/switch-a-view.
+  uint64_t seed = 0;
+  bool force = false;  ///< Replace outputs that exist.
+};
+
+}  // namespace sav

@@ -1,0 +1,5 @@
+sav_add_part(ingest
+  SOURCES
+    cameras.cpp
+    sync.cpp
+  USES media timeline)

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <vector>
+
+#include "pipeline/frame_pass.h"
+#include "pipeline/pretrained.h"
+#include "pipeline/workbench.h"
+
+namespace sav {
+
+/// Gives the frame features of video files: from the store, or else by decoding and encoding them into it.
+class FrameAnalyzer {
+ public:
+  /// Fetches the encoder, but loads it only when some file is not in the store. `bench` must outlive this.
+  explicit FrameAnalyzer(const Workbench& bench);
+
+  [[nodiscard]] const EncoderIdentity& identity() const { return identity_; }
+  /// Of sampling.
+  [[nodiscard]] FrameRate rate() const { return options_.rate; }
+
+  std::vector<FrameFeatures> analyze(const std::vector<MediaInfo>& files);
+
+ private:
+  const FeatureStore& store_;
+  FramePassOptions options_;
+  Pretrained model_;
+  EncoderIdentity identity_;
+};
+
+}  // namespace sav

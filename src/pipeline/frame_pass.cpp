@@ -1,0 +1,137 @@
+#include "pipeline/frame_pass.h"
+
+#include <algorithm>
+#include <atomic>
+#include <memory>
+
+#include "core/channel.h"
+#include "core/progress.h"
+#include "core/text.h"
+#include "core/workers.h"
+#include "encoders/frame_encoder.h"
+#include "encoders/patch_grid.h"
+#include "media/frame_sampler.h"
+
+namespace sav {
+namespace {
+
+/// On a CPU each core encodes batches of its own: a few frames fill the matrix kernels and stay in the core's cache,
+/// and no core waits at a barrier for one that a decoder has taken.
+constexpr int kCpuBatchFrames = 4;
+constexpr int kGpuBatchFrames = 64;
+
+/// Each decoder holds up to 200 MB of reference frames at 4K.
+constexpr int kMaxDecoders = 8;
+constexpr int kMaxDecoderThreads = 8;
+
+/// A file on its way through the pass.
+struct FileInFlight {
+  size_t index = 0;
+  std::vector<FrameFeatures> batches;
+  std::atomic<int64_t> unfinished = 0;  ///< Its batches, and its decoder, which may yet find it cut short.
+};
+
+struct Batch {
+  std::shared_ptr<FileInFlight> file;
+  size_t position = 0;
+  at::Tensor pixels;  ///< [1 + frames, height, width, 3], beginning with the frame before.
+};
+
+int64_t total_samples(const std::vector<MediaInfo>& files, FrameRate rate) {
+  int64_t total = 0;
+  for (const MediaInfo& file : files) total += sample_count(file.duration, rate);
+  return total;
+}
+
+class FramePass {
+ public:
+  FramePass(const std::vector<MediaInfo>& files, const Dinov2& encoder, const FramePassOptions& options,
+            const FileFinished& on_finished)
+      : files_(files),
+        encoder_(encoder),
+        options_(options),
+        on_finished_(on_finished),
+        batch_frames_(options.compute.device.is_cpu() ? kCpuBatchFrames : kGpuBatchFrames),
+        // A second thread on a GPU measures and uploads its batch while the first one's runs.
+        encoders_(options.compute.device.is_cpu() ? cores_ : 2),
+        decoders_(std::min({static_cast<int>(files.size()), 2 * cores_, kMaxDecoders})),
+        queue_(2 * static_cast<size_t>(encoders_)),
+        progress_("Analysing " + counted(std::ssize(files), "file"), total_samples(files, options.rate)) {}
+
+  void run() {
+    const SerialOperators serial;
+    const auto stop = [this] { queue_.close(); };
+    Workers encoding(encoders_, [this] { encode_batches(); }, stop);
+    Workers decoding(decoders_, [this] { decode_files(); }, stop);
+    decoding.wait();
+    queue_.close();
+    encoding.wait();
+    decoding.finish();
+    encoding.finish();
+  }
+
+ private:
+  void decode_files() {
+    SerialOperators::join();
+    while (true) {
+      const size_t index = next_file_++;
+      if (index >= files_.size() || !decode(index)) return;
+    }
+  }
+
+  /// False if the pass has been stopped.
+  bool decode(size_t index) {
+    const MediaInfo& media = files_[index];
+    const ImageSize size =
+        fit_to_patches({media.video->width, media.video->height}, options_.patches, encoder_.patch_pixels());
+    const int64_t samples = sample_count(media.duration, options_.rate);
+    const auto file = std::make_shared<FileInFlight>();
+    file->index = index;
+    file->batches.resize((samples + batch_frames_ - 1) / batch_frames_);
+    file->unfinished = std::ssize(file->batches) + 1;
+
+    FrameSampler sampler(media, {options_.rate, size, std::clamp(cores_ / decoders_, 1, kMaxDecoderThreads)});
+    std::vector<at::Tensor> frames;
+    while (std::optional<SampledFrame> sample = sampler.next()) {
+      frames.push_back(at::from_blob(sample->image.rgb.data(), {size.height, size.width, 3}, at::kByte).clone());
+      if (sample->index == 0) frames.push_back(frames.back());  // It stands in for the frame before it.
+      if (std::ssize(frames) <= batch_frames_ && sample->index + 1 < samples) continue;
+      if (!queue_.push({file, static_cast<size_t>(sample->index / batch_frames_), at::stack(frames)})) return false;
+      frames.erase(frames.begin(), frames.end() - 1);
+    }
+    finish_one(*file);
+    return true;
+  }
+
+  void encode_batches() {
+    SerialOperators::join();
+    while (const std::optional<Batch> batch = queue_.pop()) {
+      batch->file->batches[batch->position] = describe_frames(encoder_, batch->pixels);
+      finish_one(*batch->file);
+      progress_.advance(batch->pixels.size(0) - 1);
+    }
+  }
+
+  void finish_one(FileInFlight& file) {
+    if (--file.unfinished == 0) on_finished_(file.index, FrameFeatures::join(file.batches));
+  }
+
+  const std::vector<MediaInfo>& files_;
+  const Dinov2& encoder_;
+  const FramePassOptions& options_;
+  const FileFinished& on_finished_;
+  const int cores_ = cpu_threads();
+  const int batch_frames_, encoders_, decoders_;
+  std::atomic<size_t> next_file_ = 0;
+  Channel<Batch> queue_;
+  Progress progress_;
+};
+
+}  // namespace
+
+void run_frame_pass(const std::vector<MediaInfo>& files, const Dinov2& encoder, const FramePassOptions& options,
+                    const FileFinished& on_finished) {
+  if (!files.empty()) FramePass(files, encoder, options, on_finished).run();
+}
+
+}  // namespace sav

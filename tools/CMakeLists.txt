@@ -1,0 +1,16 @@
+find_package(CLI11 2.3 REQUIRED)
+
+add_library(sav_command_line STATIC command_line.cpp)
+target_link_libraries(sav_command_line PUBLIC sav_pipeline CLI11::CLI11)
+target_compile_definitions(sav_command_line PRIVATE SAV_VERSION="${PROJECT_VERSION}")
+
+# sav_add_tool(NAME SOURCE...)
+function(sav_add_tool name)
+  add_executable(${name} ${ARGN})
+  target_link_libraries(${name} PRIVATE sav_command_line)
+endfunction()
+
+sav_add_tool(sav-select sav_select.cpp edit_summary.cpp)
+sav_add_tool(sav-train sav_train.cpp)
+
+add_subdirectory(demo)

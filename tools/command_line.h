@@ -1,0 +1,27 @@
+#pragma once
+
+#include <functional>
+
+#include <CLI/CLI.hpp>
+
+#include "sav/run_options.h"
+#include "sav/time.h"
+
+namespace sav {
+
+/// Adds --config, --set, --device, --cache, --force and --quiet.
+void add_run_options(CLI::App& command, RunOptions& run);
+
+void add_seed_option(CLI::App& command, RunOptions& run);
+
+/// Adds an option whose value is seconds, or minutes and seconds.
+CLI::Option* add_time_option(CLI::App& command, const std::string& name, const std::function<void(Time)>& store,
+                             const std::string& description);
+
+/// False after --quiet.
+bool wants_summary();
+
+/// The body of every main(): lets `define` add the options and callbacks, parses, and turns errors into exit codes.
+int run_tool(int argc, char** argv, const std::string& name, const std::function<void(CLI::App&)>& define) noexcept;
+
+}  // namespace sav

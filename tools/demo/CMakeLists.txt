@@ -1,0 +1,7 @@
+add_executable(sav-demo-shoot
+  canvas.cpp
+  main.cpp
+  scene.cpp
+  script.cpp
+  soundtrack.cpp)
+target_link_libraries(sav-demo-shoot PRIVATE sav_media)

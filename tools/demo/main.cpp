@@ -1,0 +1,90 @@
+// Draws a narrated three-camera shoot, so that the tools can be tried without any footage.
+
+#include <array>
+#include <cstdio>
+#include <functional>
+#include <future>
+#include <span>
+
+#include "core/files.h"
+#include "core/interrupt.h"
+#include "media/mp4_writer.h"
+#include "sav/error.h"
+#include "scene.h"
+#include "script.h"
+#include "soundtrack.h"
+
+namespace sav::demo {
+namespace {
+
+constexpr FrameRate kRate{25, 1};
+constexpr ImageSize kSize{640, 360};
+constexpr Camera kWide{{0.2, 1.65, 3.1}, {0.2, 1.12, 0}, 0.95};
+constexpr Camera kSide{{-1.9, 1.75, 1.7}, {0.2, 1.18, -0.1}, 0.95};
+
+/// The picture at a time in seconds.
+using Viewpoint = std::function<Image(double)>;
+
+Viewpoint on_tripod(const Camera& camera) {
+  Canvas room(kSize, camera);
+  draw_room(room);
+  return [room](double t) {
+    Canvas canvas = room;
+    draw_action(canvas, t, false);
+    return canvas.image();
+  };
+}
+
+Image from_head(double t) {
+  const Pose pose = pose_at(t);
+  Canvas canvas(kSize, {pose.at({0, 1.56, 0.2}), pose.gaze, 0.72});
+  draw_room(canvas);
+  draw_action(canvas, t, true);
+  canvas.smear(static_cast<int>(pose.walking * (22 + 12 * std::abs(pose.stride))));
+  return canvas.image();
+}
+
+void film(const fs::path& path, const Viewpoint& viewpoint, std::span<const float> sound) {
+  StagedFile file(path);
+  Mp4Writer writer(file.staging_path(), {.rate = kRate, .size = kSize, .channels = 1});
+  for (int64_t frame = 0; frame < kRate.nearest_frame(from_seconds(kLength)); ++frame) {
+    throw_if_interrupted();
+    writer.write_frame(viewpoint(to_seconds(kRate.time_of(frame))));
+    const int64_t first_sample = samples_in(frame, kRate);
+    writer.write_sound(sound.subspan(first_sample, samples_in(frame + 1, kRate) - first_sample));
+  }
+  writer.finish();
+  file.commit();
+}
+
+void make_shoot(const fs::path& folder) {
+  write_file(folder / "narration.srt", narration_srt());
+  const std::vector<float> sound = synthesise_sound(kMp4SampleRate);
+  const auto start = [&](const char* name, const Viewpoint& viewpoint) {
+    return std::async(std::launch::async, film, folder / name, viewpoint, std::span(sound));
+  };
+  std::array cameras{start("wide.mp4", on_tripod(kWide)), start("side.mp4", on_tripod(kSide)),
+                     start("hands.mp4", from_head)};
+  for (std::future<void>& camera : cameras) camera.get();
+}
+
+}  // namespace
+}  // namespace sav::demo
+
+int main(int argc, char** argv) {
+  const std::string_view argument = argc == 2 ? argv[1] : "";
+  if (argument.empty() || argument.starts_with('-')) {
+    const bool asked = argument == "--help" || argument == "-h";
+    std::fputs("Usage: sav-demo-shoot FOLDER\nWrites wide.mp4, side.mp4, hands.mp4 and narration.srt there.\n",
+               asked ? stdout : stderr);
+    return asked ? 0 : 2;
+  }
+  try {
+    sav::catch_interrupts();
+    sav::demo::make_shoot(argument);
+    return 0;
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "error: %s\n", error.what());
+    return dynamic_cast<const sav::Error*>(&error) != nullptr ? 2 : 1;
+  }
+}

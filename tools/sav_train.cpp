@@ -1,0 +1,74 @@
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "command_line.h"
+#include "sav/train.h"
+
+namespace sav {
+namespace {
+
+constexpr const char* kExamples = R"(Examples:
+  sav-train classifier views/labels.csv -o my-classifier
+  sav-train starter sentences.csv --classifier my-classifier -o my-starter
+  sav-select shoot/*.mp4 --model my-starter -o cut.otio)";
+
+struct Arguments {
+  ClassifierOptions classifier;
+  StarterTrainingOptions starter;
+};
+
+void print_measurements(const std::vector<Measurement>& rows, const std::filesystem::path& folder) {
+  if (!wants_summary()) return;
+  const auto percent = [](std::optional<double> value) { return value ? fmt::format("{:.1f}%", *value) : "-"; };
+  size_t width = 0;
+  for (const Measurement& row : rows) width = std::max(width, row.subset.size());
+  constexpr std::string_view kRow = "{:{}}  {:>5} {:>5}  {:>10} {:>10}  {:>17}\n";
+  if (!rows.empty()) fmt::print(kRow, "", width, "ego", "exo", "ego recall", "exo recall", "balanced accuracy");
+  for (const Measurement& row : rows) {
+    fmt::print(kRow, row.subset, width, row.ego_samples, row.exo_samples, percent(row.ego_recall),
+               percent(row.exo_recall), percent(row.balanced_accuracy));
+  }
+  fmt::print("Wrote {}\n", folder.string());
+}
+
+void add_training_options(CLI::App& command, std::filesystem::path& output, RunOptions& run) {
+  command.add_option("-o,--output", output, "The model folder to write")->type_name("FOLDER")->required();
+  add_run_options(command, run);
+  add_seed_option(command, run);
+}
+
+void define_classifier(CLI::App& app, ClassifierOptions& options) {
+  CLI::App& command =
+      *app.add_subcommand("classifier", "Fit the view classifier, which tells close-ups from wide shots");
+  command
+      .add_option("labels", options.labels, "CSV: file (a clip or still), view (ego or exo); optionally group, origin")
+      ->type_name("")
+      ->required();
+  add_training_options(command, options.output, options.run);
+  command.callback([&options] { print_measurements(train_classifier(options), options.output); });
+}
+
+void define_starter(CLI::App& app, StarterTrainingOptions& options) {
+  CLI::App& command = *app.add_subcommand("starter", "Fit the words head, and join it to a view classifier");
+  command.add_option("sentences", options.sentences, "CSV: text, view (ego or exo); optionally group, origin")
+      ->type_name("")
+      ->required();
+  command.add_option("--classifier", options.classifier, "From sav-train classifier (default: the shipped one)")
+      ->type_name("FOLDER");
+  command.add_option("--test", options.test, "More sentences, to measure on and not to learn from")->type_name("FILE");
+  add_training_options(command, options.output, options.run);
+  command.callback([&options] { print_measurements(train_starter(options), options.output); });
+}
+
+}  // namespace
+}  // namespace sav
+
+int main(int argc, char** argv) {
+  sav::Arguments arguments;
+  return sav::run_tool(argc, argv, "sav-train", [&](CLI::App& app) {
+    app.description("Trains a model.")->footer(sav::kExamples)->require_subcommand(1);
+    sav::define_classifier(app, arguments.classifier);
+    sav::define_starter(app, arguments.starter);
+  });
+}
