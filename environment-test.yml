@@ -7,11 +7,13 @@ dependencies:
   - pytorch=2.10=cpu*
   - transformers
   - sentencepiece
+  - protobuf # transformers reads sentencepiece models with it.
   - scikit-learn
   - pillow
   - pytest
   - clang-format=21
   - clang-tools=21
+  - clang-21 # Its built-in headers, for clang-tidy.
   - ruff
   - mypy
   - shellcheck

@@ -17,10 +17,9 @@ dependencies:
   - cli11=2
   - spdlog=1
   - indicators=2
-  - cpr=1
+  - libcurl=8
   - openssl=3
   - xxhash=0.8
-  # Tests and benchmarks
+  # Tests
   - gtest=1
   - gmock=1
-  - rapidcheck

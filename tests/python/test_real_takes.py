@@ -1,0 +1,62 @@
+"""The shipped starter on real footage. best_view.csv is model-labelled."""
+
+import pytest
+from support import Edit, ffmpeg, read_rows
+
+
+def edit_take(sav, shared_data, take, pattern="*.mp4", *options):
+    result = sav("select", *sorted((shared_data / "multicam" / take).glob(pattern)), *options, "-o", "cut.json")
+    return Edit("cut.json"), result
+
+
+def labelled_spans(shared_data, take):
+    rows = read_rows(shared_data / "multicam/best_view.csv")
+    return [(row, float(row["start_s"]), float(row["end_s"])) for row in rows if row["take"] == take]
+
+
+@pytest.mark.parametrize("take", ["cooking", "bike_repair"])
+def test_the_edit_agrees_with_the_best_view(sav, shared_data, take):
+    edit, result = edit_take(sav, shared_data, take)
+    assert [name for name, role in edit.roles.items() if role == "ego"] == ["aria"]
+    assert "Recognised aria as ego" in result.stderr
+    for view in ("ego", "exo"):
+        spans = [(begin, end) for row, begin, end in labelled_spans(shared_data, take) if row["view"] == view]
+        agreement = sum(edit.seconds(view, *span) for span in spans) / sum(end - begin for begin, end in spans)
+        print(f"{take} {view}: {agreement:.1%}")
+        assert agreement >= 0.75
+
+
+def test_wide_cameras_alone_follow_the_work(sav, shared_data):
+    edit, _ = edit_take(sav, shared_data, "cooking", "cam*.mp4")
+    assert set(edit.roles.values()) == {"exo"}
+    for row, begin, end in labelled_spans(shared_data, "cooking"):
+        if row["best_exo"]:
+            assert edit.seconds(row["best_exo"], begin, end) >= 0.75 * (end - begin)
+
+
+@pytest.mark.parametrize("take", ["robot_1", "robot_2"])
+def test_a_wrist_camera_is_the_close_up_among_near_cameras(sav, shared_data, take):
+    edit, _ = edit_take(sav, shared_data, take)
+    assert edit.roles == {"external0": "exo", "external1": "exo", "wrist": "ego"}
+
+
+@pytest.mark.parametrize("fault", ["gblur=sigma=8", "lutyuv=y=16+(val-16)/12", "drawbox=c=gray:t=fill"])
+def test_a_spoilt_picture_is_shunned(sav, shared_data, fault):
+    take = shared_data / "multicam/cooking"
+    ffmpeg("-i", take / "aria.mp4", f"-t 12 -vf {fault}:enable='between(t,5,9)' aria.mp4")
+    ffmpeg("-i", take / "cam04.mp4", "-t 12 -c copy cam04.mp4")
+    sav("select", "--ego", "aria.mp4", "--exo", "cam04.mp4", "-o", "cut.json")
+    edit = Edit("cut.json")
+    assert edit.seconds("aria", 5, 9) == 0
+    assert edit.seconds("aria", 2, 4) == 2
+
+
+def test_talk_takes_the_edit_wide_during_handiwork(sav, shared_data, tmp_path):
+    (tmp_path / "talk.srt").write_text(
+        "1\n00:00:00,200 --> 00:00:06,000\nHi, welcome back, my grandmother loved this dish when I was a boy.\n\n"
+        "2\n00:00:06,400 --> 00:00:11,500\nNow curl your fingers and slice the lemon thinly, right along here.\n"
+    )
+    edit, _ = edit_take(sav, shared_data, "cooking", "*.mp4", "--narration", "talk.srt")
+    view_changes = [start for camera, start, _ in edit.shots if camera == "aria"]
+    assert 6.0 <= view_changes[0] <= 6.4
+    assert edit.seconds("ego", 6.5, 11.5) == 5
