@@ -19,7 +19,7 @@
 namespace sav {
 namespace {
 
-/// Headers count a codec's delay and padding, and packets do not.
+/// Headers count a lossy codec's delay and padding, and packets do not.
 constexpr Time kHeaderSlack = std::chrono::milliseconds(250);
 constexpr double kMaxFps = 1000;
 
@@ -44,7 +44,8 @@ void require_stated_duration(const Demuxer& demuxer, Time duration) {
   constexpr std::array kStateEachStream{"mxf", "flac", "mp3", "aiff", "w64", "caf"};
   if (std::ranges::none_of(kStateEachStream, [&](const char* name) { return demuxer.is(name); })) return;
   const std::optional<Time> stated = stated_duration(demuxer);
-  if (stated && duration + kHeaderSlack < *stated) fail_ended_early(demuxer.path(), duration, *stated);
+  const Time slack = demuxer.is("flac") ? std::chrono::milliseconds(1) : kHeaderSlack;
+  if (stated && duration + slack < *stated) fail_ended_early(demuxer.path(), duration, *stated);
 }
 
 void describe_picture(VideoDecoder decoder, MediaInfo& media) {

@@ -84,9 +84,18 @@ uint64_t transport_stream_end(Header& header, uint64_t file_size) {
   return 0;
 }
 
+/// Every FLV tag states its size at both ends, so a whole file ends with a number that leads back to its twin.
+uint64_t flv_end(Header& header, uint64_t file_size) {
+  constexpr uint64_t kTagHeader = 11;
+  const uint64_t tag_size = header.big_endian(file_size - 4, 4);
+  const bool whole = header.big_endian(file_size - 4 - tag_size + 1, 3) + kTagHeader == tag_size;
+  return whole ? file_size : file_size + 1;
+}
+
 uint64_t stated_end(Header& header, uint64_t file_size) {
   const std::string magic = header.text(0, 4);
   if (magic == "RIFF") return riff_end(header);
+  if (magic == "FLV\1") return flv_end(header, file_size);
   if (magic == "RF64") return header.little_endian(20, 8);
   if (header.text(4, 4) == "ftyp") return mp4_end(header);
   return std::max(matroska_end(header), transport_stream_end(header, file_size));

@@ -6,7 +6,7 @@
 
 namespace sav {
 
-/// Throws an Error if an MP4, Matroska, AVI, WAV or MPEG-TS file has fewer bytes than its structure calls for.
+/// Throws an Error if an MP4, Matroska, AVI, WAV, FLV or MPEG-TS file has fewer bytes than its structure calls for.
 void require_stated_size(const std::filesystem::path& path);
 
 /// Throws an Error if the index lists a packet past the end of the file.

@@ -179,6 +179,7 @@ TEST_F(Probe, RefusesTruncatedFiles) {
       {"parts.mp4", video + "-g 10 -movflags frag_keyframe+empty_moov"},
       {"a.mkv", video},
       {"a.avi", video},
+      {"a.flv", video},
       {"a.mxf", video},
       {"a.wav", noise},
       {"large.wav", noise + "-rf64 always"},
