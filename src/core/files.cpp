@@ -36,6 +36,18 @@ void require_file(const fs::path& path) {
   if (fs::file_size(path) == 0) fail_in(path, "the file is empty; copy or export it again");
 }
 
+fs::path plain_path(const fs::path& path) {
+  fs::path plain;
+  for (const fs::path& name : fs::absolute(path)) {
+    if (name == "..") {
+      plain = fs::weakly_canonical(plain).parent_path();
+    } else if (name != ".") {
+      plain /= name;
+    }
+  }
+  return plain;
+}
+
 std::string extension_of(const fs::path& path) { return to_lower(path.extension().string()); }
 
 std::string read_text(const fs::path& path) {

@@ -12,6 +12,9 @@ namespace fs = std::filesystem;
 /// Throws an Error unless `path` is a readable, regular file with something in it.
 void require_file(const fs::path& path);
 
+/// Absolute and without "..", which editing programs may not follow. Links are resolved only as far as that needs.
+fs::path plain_path(const fs::path& path);
+
 /// The extension in lower case, with its dot.
 std::string extension_of(const fs::path& path);
 

@@ -44,7 +44,7 @@ Descriptor::~Descriptor() { close(descriptor_); }
 BlobLock::BlobLock(const fs::path& path) : file_(path) {
   // Polling lets Ctrl-C through. On a file system without locks the checksum is the only guard.
   for (int turn = 0; flock(file_.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK; ++turn) {
-    if (turn == 20) spdlog::info("waiting for another program that is downloading the same model");
+    if (turn == 20) spdlog::info("Waiting for another program that is downloading the same model");
     throw_if_interrupted();
     std::this_thread::sleep_for(std::chrono::milliseconds(50));
   }

@@ -87,7 +87,7 @@ std::optional<RemoteFile> HubClient::describe(const std::string& commit, const s
 }
 
 void HubClient::download(const RemoteFile& file, PartialBlob& blob) {
-  if (file.size >= 1'000'000) spdlog::info("downloading {} of {} ({} MB)", file.name, model_, file.size / 1'000'000);
+  if (file.size >= 1'000'000) spdlog::info("Downloading {} of {} ({} MB)", file.name, model_, file.size / 1'000'000);
   // What an earlier run left may be the damaged part, so a resumed download earns one fresh start.
   for (int rounds = blob.size() > 0 ? 2 : 1; rounds > 0; --rounds) {
     transfer(file, blob);

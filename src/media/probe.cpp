@@ -7,6 +7,7 @@
 #include <spdlog/spdlog.h>
 
 #include "core/fail.h"
+#include "core/files.h"
 #include "media/cadence.h"
 #include "media/demuxer.h"
 #include "media/orientation.h"
@@ -86,7 +87,7 @@ bool has_sound_stream(const AVFormatContext& format) {
 
 MediaInfo probe(const std::filesystem::path& path) {
   Demuxer demuxer(path);
-  MediaInfo media{.path = std::filesystem::absolute(path)};
+  MediaInfo media{.path = plain_path(path)};
   if (const AVStream* sound = demuxer.best_audio()) {
     media.audio = AudioInfo{sound->codecpar->sample_rate, sound->codecpar->ch_layout.nb_channels};
   }

@@ -129,7 +129,7 @@ std::vector<Clip> read_clips(const Json& list, std::string_view owner, const fs:
     const std::string path = object.text("path");
     if (path.empty() || path.find('\0') != std::string::npos) object.refuse("path", "the path of a media file");
     Clip& clip = clips.emplace_back();
-    clip.media.path = folder / path;  // An absolute path replaces the folder.
+    clip.media.path = plain_path(folder / path);  // An absolute path replaces the folder.
     clip.media.duration = object.seconds("duration_s");
     clip.offset = object.seconds("offset_s");
     if (object.has("clock_rate")) clip.clock_rate = object.number("clock_rate");

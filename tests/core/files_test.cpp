@@ -22,6 +22,15 @@ TEST(ReadText, NamesTheFileAndTheCause) {
   EXPECT_THAT([&] { read_text(scratch.path()); }, fails_with("folder"));
 }
 
+TEST(PlainPath, HasNoDotsAndStillLeadsToTheSameFile) {
+  const Scratch scratch;
+  const fs::path root = fs::canonical(scratch.path());
+  scratch.write("cards/a/take.mp4", "x");
+  fs::create_directory_symlink(root / "cards/a", root / "link");
+  EXPECT_EQ(plain_path(root / "./link/take.mp4"), root / "link/take.mp4");
+  EXPECT_EQ(plain_path(root / "link/../a/take.mp4"), root / "cards/a/take.mp4");
+}
+
 TEST(StagedFile, LeavesTheOldFileAndNothingElseUnlessCommitted) {
   const Scratch scratch;
   const fs::path path = scratch.write("cut.edl", "old");
