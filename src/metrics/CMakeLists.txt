@@ -1,4 +1,9 @@
 sav_add_part(metrics
   SOURCES
+    bootstrap.cpp
     classification.cpp
+    evaluation_text.cpp
+    predictions_file.cpp
+    ranking.cpp
+    switch_metrics.cpp
   USES core)
