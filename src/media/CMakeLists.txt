@@ -6,8 +6,12 @@ sav_add_part(media
   SOURCES
     audio_reader.cpp
     cadence.cpp
+    content_change.cpp
+    cut_finder.cpp
     demuxer.cpp
+    flatness.cpp
     frame_sampler.cpp
+    jpeg.cpp
     libav.cpp
     mp4_writer.cpp
     orientation.cpp
@@ -15,6 +19,7 @@ sav_add_part(media
     probe.cpp
     render.cpp
     resampler.cpp
+    shot_survey.cpp
     start_timecode.cpp
     stream_scan.cpp
     tone_map.cpp

@@ -11,8 +11,9 @@ namespace sav {
 
 struct SamplerOptions {
   FrameRate rate{2, 1};
-  ImageSize size;   ///< The whole upright picture is stretched to this.
-  int threads = 1;  ///< For decoding; 0 is one per core. Across many files, one each wastes the least.
+  ImageSize size;        ///< The whole upright picture is stretched to this.
+  int threads = 1;       ///< For decoding; 0 is one per core. Across many files, one each wastes the least.
+  FrameWatcher watcher;  ///< If set, every frame is decoded and shown to it, before any sample that it gives.
 };
 
 struct SampledFrame {

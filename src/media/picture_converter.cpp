@@ -17,39 +17,12 @@ ScalerPtr make_scaler() {
   return scaler;
 }
 
-/// Full range if RGB, else limited-range BT.709.
-FramePtr make_picture(ImageSize size, AVPixelFormat format) {
-  FramePtr picture = make_frame();
-  picture->width = size.width;
-  picture->height = size.height;
-  picture->format = format;
-  const bool is_yuv = format == AV_PIX_FMT_YUV420P;
-  picture->colorspace = is_yuv ? AVCOL_SPC_BT709 : AVCOL_SPC_RGB;
-  picture->color_range = is_yuv ? AVCOL_RANGE_MPEG : AVCOL_RANGE_JPEG;
-  picture->chroma_location = is_yuv ? AVCHROMA_LOC_LEFT : AVCHROMA_LOC_UNSPECIFIED;
-  picture->color_primaries = AVCOL_PRI_BT709;
-  picture->color_trc = AVCOL_TRC_BT709;
-  check(av_frame_get_buffer(picture.get(), 0), "allocate a picture");
-  return picture;
-}
-
 /// The frame's own matrix, or the one that players assume for a video of its size.
 AVColorSpace matrix_of(const AVFrame& frame) {
   const AVColorSpace stated = frame.colorspace;
   if (stated != AVCOL_SPC_UNSPECIFIED && stated != AVCOL_SPC_RGB && sws_test_colorspace(stated, 0) != 0) return stated;
   if (is_hdr(frame)) return AVCOL_SPC_BT2020_NCL;
   return frame.width >= 1280 || frame.height > 576 ? AVCOL_SPC_BT709 : AVCOL_SPC_SMPTE170M;
-}
-
-/// The same pixels, tagged so that the scaler converts range and matrix and leaves primaries and transfer alone.
-FramePtr for_scaler(const AVFrame& frame) {
-  FramePtr view(allocated(av_frame_clone(&frame)));
-  view->colorspace = matrix_of(frame);  // The scaler ignores it for RGB.
-  view->color_primaries = AVCOL_PRI_BT709;
-  view->color_trc = AVCOL_TRC_BT709;
-  view->flags &= ~AV_FRAME_FLAG_INTERLACED;
-  av_frame_side_data_free(&view->side_data, &view->nb_side_data);
-  return view;
 }
 
 FramePtr scale(SwsContext& scaler, const AVFrame& source, ImageSize size, AVPixelFormat format) {
@@ -66,6 +39,31 @@ ImageSize fit(ImageSize picture, ImageSize box) {
 }
 
 }  // namespace
+
+FramePtr make_picture(ImageSize size, AVPixelFormat format) {
+  FramePtr picture = make_frame();
+  picture->width = size.width;
+  picture->height = size.height;
+  picture->format = format;
+  const bool is_yuv = format == AV_PIX_FMT_YUV420P;
+  picture->colorspace = is_yuv ? AVCOL_SPC_BT709 : AVCOL_SPC_RGB;
+  picture->color_range = is_yuv ? AVCOL_RANGE_MPEG : AVCOL_RANGE_JPEG;
+  picture->chroma_location = is_yuv ? AVCHROMA_LOC_LEFT : AVCHROMA_LOC_UNSPECIFIED;
+  picture->color_primaries = AVCOL_PRI_BT709;
+  picture->color_trc = AVCOL_TRC_BT709;
+  check(av_frame_get_buffer(picture.get(), 0), "allocate a picture");
+  return picture;
+}
+
+FramePtr for_scaler(const AVFrame& frame) {
+  FramePtr view(allocated(av_frame_clone(&frame)));
+  view->colorspace = matrix_of(frame);  // The scaler ignores it for RGB.
+  view->color_primaries = AVCOL_PRI_BT709;
+  view->color_trc = AVCOL_TRC_BT709;
+  view->flags &= ~AV_FRAME_FLAG_INTERLACED;
+  av_frame_side_data_free(&view->side_data, &view->nb_side_data);
+  return view;
+}
 
 PictureConverter::PictureConverter() : scaler_(make_scaler()), tone_mapped_to_yuv_(make_scaler()) {}
 

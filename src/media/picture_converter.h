@@ -26,6 +26,12 @@ class PictureConverter {
   ScalerPtr tone_mapped_to_yuv_;
 };
 
+/// Full range if RGB, else limited-range BT.709.
+FramePtr make_picture(ImageSize size, AVPixelFormat format);
+
+/// The same pixels, tagged so that a scaler converts range and matrix and leaves primaries and transfer alone.
+FramePtr for_scaler(const AVFrame& frame);
+
 /// A copy of `image` that a PictureConverter accepts.
 FramePtr to_frame(const Image& image);
 

@@ -22,7 +22,7 @@ constexpr unsigned kMaxDecoderThreads = 4;
 template <class Reader, class Options>
 class OpenReaders {
  public:
-  explicit OpenReaders(Options options) : options_(options) {}
+  explicit OpenReaders(Options options) : options_(std::move(options)) {}
 
   /// Valid until the next call.
   Reader& of(const MediaInfo& media) {

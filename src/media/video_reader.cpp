@@ -21,26 +21,36 @@ Time first_tick_from(Time time, FrameRate rate) {
 struct VideoReader::State {
   MediaInfo media;
   std::optional<FrameRate> sampled_at;
+  FrameWatcher watcher;
   VideoDecoder decoder;
   PictureConverter converter;
   DecodedFrame current;
   std::optional<DecodedFrame> upcoming;  ///< Decoded to learn when `current` ends.
 
   State(MediaInfo probed, const VideoReaderOptions& options)
-      : media(std::move(probed)), sampled_at(options.sampled_at), decoder(Demuxer(media.path), options.threads) {
+      : media(std::move(probed)),
+        sampled_at(options.sampled_at),
+        watcher(options.watcher),
+        decoder(Demuxer(media.path), options.threads) {
     take_first_frame();
   }
 
   void take_first_frame() {
     std::optional<DecodedFrame> first = decoder.next();
     if (!first) fail_ended_early(media.path, Time{}, media.duration);
-    current = std::move(*first);
+    show(std::move(*first));
+  }
+
+  void show(DecodedFrame frame) {
+    current = std::move(frame);
     upcoming.reset();
+    if (watcher) watcher(*current.picture, current.time);
   }
 
   /// Makes `current` the frame on display at `time`.
   void advance_to(Time time) {
     const FrameDemand demand = [&](TimeSpan shown) {
+      if (watcher) return true;
       const Time earliest = std::max(time, shown.begin - kFrameTolerance);
       return (sampled_at ? first_tick_from(earliest, *sampled_at) : earliest) + kFrameTolerance < shown.end;
     };
@@ -48,7 +58,7 @@ struct VideoReader::State {
       if (!upcoming) upcoming = decoder.next(demand);
       if (!upcoming) break;
       if (upcoming->time > time + kFrameTolerance) return;
-      current = *std::exchange(upcoming, std::nullopt);
+      show(std::move(*upcoming));
     }
     require_full_length();
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 
@@ -13,11 +14,16 @@ namespace sav {
 /// A frame counts as on display this long before its timestamp, since some containers round to milliseconds.
 inline constexpr Time kFrameTolerance = std::chrono::milliseconds(1);
 
+/// Is shown a frame as decoded, and when it comes on display.
+using FrameWatcher = std::function<void(const AVFrame&, Time)>;
+
 struct VideoReaderOptions {
   int threads = 0;  ///< For decoding; 0 is one per core.
   /// A promise to ask only for the frame times of this rate, in order. The reader then makes one pass with no seeks,
   /// and leaves undecoded what those times do not need.
   std::optional<FrameRate> sampled_at;
+  /// With `sampled_at`: sees every frame up to the time asked for, once and in order. None is left undecoded then.
+  FrameWatcher watcher;
 };
 
 /// Gives the frame on display at any time, exactly as one decode from the start would. Going forward is cheapest.

@@ -6,6 +6,7 @@ sav_add_tests(media
     picture_test.cpp
     probe_test.cpp
     render_test.cpp
+    shots_test.cpp
     studio.cpp
     video_reader_test.cpp
   USES core media

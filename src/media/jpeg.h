@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "core/image.h"
+
+namespace sav {
+
+/// The bytes of a JPEG file, at a quality that suits a thumbnail.
+std::string to_jpeg(const Image& image);
+
+/// An address that holds the picture itself, for a page that stands alone.
+std::string jpeg_data_url(std::string_view jpeg);
+
+}  // namespace sav

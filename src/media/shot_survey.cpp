@@ -1,0 +1,57 @@
+#include "media/shot_survey.h"
+
+#include <algorithm>
+#include <bit>
+#include <cstdlib>
+
+#include "media/content_change.h"
+#include "media/flatness.h"
+#include "media/jpeg.h"
+
+namespace sav {
+
+FrameSpan samples_within(TimeSpan span, FrameRate rate) {
+  const auto before = [&](Time time) {
+    return time > kFrameTolerance ? sample_count(time - kFrameTolerance, rate) : 0;
+  };
+  return {before(span.begin), before(span.end)};
+}
+
+ShotSurvey::ShotSurvey(const CutOptions& options, FrameRate rate)
+    : threshold_(options.threshold), rate_(rate), change_(std::make_unique<ContentChange>()), finder_(options) {}
+
+ShotSurvey::~ShotSurvey() = default;
+
+void ShotSurvey::see_frame(const AVFrame& frame, Time time) {
+  const double score = change_->score(frame);
+  finder_.add(time, score);
+  if (score >= threshold_) samples_since_jump_ = 0;
+}
+
+void ShotSurvey::see_sample(const SampledFrame& sample) {
+  flatness_.push_back(flatness(sample.image));
+  // A shot's middle is unknown until it ends. Doubling the spacing leaves a picture near it, and few in a long take.
+  if (std::has_single_bit(++samples_since_jump_)) thumbnails_[sample.index] = to_jpeg(sample.image);
+}
+
+SurveyedShots ShotSurvey::finish(Time duration) const {
+  SurveyedShots shots{.spans = {{Time{}, duration}}, .flatness = flatness_};
+  for (const Time cut : finder_.cuts()) {
+    if (cut <= shots.spans.back().begin || cut >= duration) continue;
+    shots.spans.back().end = cut;
+    shots.spans.push_back({cut, duration});
+  }
+  for (const TimeSpan shot : shots.spans) shots.thumbnails.push_back(thumbnail_of(shot));
+  return shots;
+}
+
+std::string ShotSurvey::thumbnail_of(TimeSpan shot) const {
+  const FrameSpan samples = samples_within(shot, rate_);
+  const auto last = thumbnails_.lower_bound(samples.end);
+  const auto nearest = std::ranges::min_element(
+      thumbnails_.lower_bound(samples.begin), last, {},
+      [&](const auto& kept) { return std::abs(2 * kept.first - samples.begin - samples.end); });
+  return nearest == last ? std::string() : nearest->second;
+}
+
+}  // namespace sav

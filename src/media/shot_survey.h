@@ -1,0 +1,50 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "media/cut_finder.h"
+#include "media/frame_sampler.h"
+
+namespace sav {
+
+class ContentChange;
+
+/// The samples that show a frame of `span`. A span can fall between two samples.
+FrameSpan samples_within(TimeSpan span, FrameRate rate);
+
+struct SurveyedShots {
+  std::vector<TimeSpan> spans;          ///< They tile the video.
+  std::vector<std::string> thumbnails;  ///< A JPEG for each shot; empty if no sample shows it.
+  std::vector<float> flatness;          ///< Of each sample.
+};
+
+/// Finds a video's shots by looking on while a FrameSampler reads it.
+class ShotSurvey {
+ public:
+  /// `rate` is that of sampling.
+  ShotSurvey(const CutOptions& options, FrameRate rate);
+  ~ShotSurvey();
+
+  /// Takes every frame, as the sampler's FrameWatcher.
+  void see_frame(const AVFrame& frame, Time time);
+  /// Takes every sample, as soon as the sampler gives it.
+  void see_sample(const SampledFrame& sample);
+
+  [[nodiscard]] SurveyedShots finish(Time duration) const;
+
+ private:
+  [[nodiscard]] std::string thumbnail_of(TimeSpan shot) const;
+
+  double threshold_;
+  FrameRate rate_;
+  std::unique_ptr<ContentChange> change_;
+  CutFinder finder_;
+  uint64_t samples_since_jump_ = 0;  ///< Since the last frame that could prove to be a cut.
+  std::map<int64_t, std::string> thumbnails_;
+  std::vector<float> flatness_;
+};
+
+}  // namespace sav
