@@ -10,5 +10,6 @@ sav_add_part(director
     grid.cpp
     reasons.cpp
     steps.cpp
+    style.cpp
     view_odds.cpp
   USES core timeline)

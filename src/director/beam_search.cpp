@@ -1,7 +1,9 @@
 #include "director/beam_search.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <set>
 #include <unordered_map>
 
 namespace sav {
@@ -18,8 +20,8 @@ struct Partial {
 };
 
 struct Beam {
-  std::vector<Partial> partials;  ///< Best first.
-  std::vector<Query> queries;     ///< No two alike.
+  std::vector<Partial> partials;
+  std::vector<Query> queries;  ///< No two alike.
 };
 
 /// Of two partials that the scorer cannot tell apart: whether every way on from `b` is open to `a` too.
@@ -33,6 +35,21 @@ size_t hash_of(const std::vector<PastShot>& history) {
     hash = (hash * 1'000'003 + shot.camera + 1) * 1'000'003 + shot.span.begin.count();
   }
   return hash;
+}
+
+/// Puts the best partial of each camera first, then the best of each shot length. Otherwise a narrow beam fills with
+/// edits that differ only long ago, and drops every one that has just paid for a cut. `partials` are best first.
+std::vector<Partial> most_varied_first(const std::vector<Partial>& partials, int64_t now) {
+  std::set<int> cameras;
+  std::set<std::pair<int, int64_t>> shots;
+  std::array<std::vector<Partial>, 3> tiers;
+  for (const Partial& partial : partials) {
+    const bool new_camera = cameras.insert(partial.camera).second;
+    const bool new_shot = shots.emplace(partial.camera, std::max(partial.ends.earliest, now)).second;
+    tiers[new_camera ? 0 : (new_shot ? 1 : 2)].push_back(partial);
+  }
+  for (const int tier : {1, 2}) tiers[0].insert(tiers[0].end(), tiers[tier].begin(), tiers[tier].end());
+  return tiers[0];
 }
 
 class Search {
@@ -86,7 +103,7 @@ class Search {
     const Time memory = odds_.scorer().memory();
     Beam beam;
     std::unordered_multimap<size_t, size_t> kept_by_history;
-    for (const Partial& unrecorded : partials) {
+    for (const Partial& unrecorded : most_varied_first(partials, now)) {
       if (std::ssize(beam.partials) == options_.beam) break;
       Partial partial = recorded(unrecorded, shown);
       std::vector<PastShot> history = history_before(shown + 1, memory, cuts_, partial.cut, steps_);
@@ -98,7 +115,7 @@ class Search {
         const Partial& better = beam.partials[entry->second];
         if (beam.queries[better.query].history != history) continue;
         partial.query = better.query;
-        pointless = can_do_as_much(better, partial, now);
+        pointless = better.score >= partial.score && can_do_as_much(better, partial, now);
       }
       if (pointless) {
         if (unrecorded.fresh) cuts_.pop_back();

@@ -14,7 +14,7 @@ void DirectorOptions::validate() const {
     fail("step is {:g} s; use more than 0 and at most {:g}", to_seconds(step), to_seconds(kMaxTime));
   }
   if (beam < 1) fail("beam is {}; use 1 or more", beam);
-  if (!std::isfinite(cut_cost) || cut_cost < 0) fail("cut_cost is {}; use a finite cost of 0 or more", cut_cost);
+  if (!std::isfinite(cut_cost)) fail("cut_cost is {}; use a finite cost", cut_cost);
   if (!std::isfinite(mid_word_cost) || mid_word_cost < 0) {
     fail("mid_word_cost is {}; use a finite cost of 0 or more", mid_word_cost);
   }

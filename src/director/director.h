@@ -14,8 +14,8 @@ namespace sav {
 struct DirectorOptions {
   Time step = std::chrono::milliseconds(500);  ///< The spacing of possible cuts.
   int beam = 64;                               ///< How many partial edits are kept at each step.
-  double cut_cost = 1.5;
-  double mid_word_cost = 0.5;  ///< On top of cut_cost.
+  double cut_cost = 1.5;                       ///< Negative rewards cuts.
+  double mid_word_cost = 0.5;                  ///< On top of cut_cost.
   void validate() const;
 };
 

@@ -3,4 +3,5 @@ sav_add_tests(director
     camera_range_test.cpp
     director_test.cpp
     property_test.cpp
+    style_test.cpp
   USES director)

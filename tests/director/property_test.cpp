@@ -95,7 +95,7 @@ Case random_case(Dice& dice, FrameRate rate, int units, int unit, int cameras) {
     return CameraRating{static_cast<float>(-noise(salt + camera * 0.37 + to_seconds(at)))};
   };
   if (dice.one_in(2)) c.memory = time(dice.between(1, units / 2));
-  c.options.cut_cost = dice.between(0, 4) * 0.1;
+  c.options.cut_cost = dice.between(-1, 4) * 0.1;
   return c;
 }
 
