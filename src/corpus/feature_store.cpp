@@ -1,13 +1,15 @@
 #include "corpus/feature_store.h"
 
+#include <algorithm>
+
 #include <fmt/ranges.h>
 #include <spdlog/spdlog.h>
 
+#include "core/fail.h"
 #include "core/files.h"
 #include "core/json_file.h"
 #include "core/stored_format.h"
 #include "corpus/content_hash.h"
-#include "sav/error.h"
 
 namespace sav {
 namespace {
@@ -31,12 +33,17 @@ void describe_once(const fs::path& path, const nlohmann::json& description) {
 
 }  // namespace
 
+TensorMap read_entry(const fs::path& path) {
+  TensorFile entry = read_safetensors(path);
+  if (entry.metadata["checksum"] != checksum(entry.tensors)) fail_in(path, "is damaged; make it again");
+  return std::move(entry.tensors);
+}
+
 std::optional<TensorMap> Shelf::load(const std::string& key) const {
   const fs::path path = path_of(key);
   if (!fs::exists(path)) return std::nullopt;
   try {
-    TensorFile entry = read_safetensors(path);
-    if (entry.metadata["checksum"] == checksum(entry.tensors)) return std::move(entry.tensors);
+    return read_entry(path);
   } catch (const Error& error) {
     spdlog::debug(error.what());
   }
@@ -46,6 +53,17 @@ std::optional<TensorMap> Shelf::load(const std::string& key) const {
 
 void Shelf::save(const std::string& key, const TensorMap& tensors) const {
   write_safetensors(path_of(key), {tensors, {{"checksum", checksum(tensors)}}});
+}
+
+std::vector<std::string> Shelf::keys() const {
+  std::vector<std::string> found;
+  std::error_code absent;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder_, absent)) {
+    const std::string key = entry.path().stem();
+    if (entry.path() == path_of(key) && !key.starts_with('.')) found.push_back(key);
+  }
+  std::ranges::sort(found);
+  return found;
 }
 
 FeatureStore::FeatureStore(fs::path root) : root_(std::move(root)) {

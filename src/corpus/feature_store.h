@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "nn/encoder_identity.h"
 #include "nn/safetensors.h"
@@ -16,6 +17,9 @@ struct Recipe {
   nlohmann::json details;  ///< What changes the values but not the models that they suit: precision, sampling.
 };
 
+/// Views of a mapped entry, all of which is read to check it. One that is missing or damaged is an Error.
+TensorMap read_entry(const std::filesystem::path& path);
+
 /// The features made by one recipe, a safetensors file for each piece of content. Entries appear whole and depend on
 /// nothing else, so any number of processes may fill one shelf.
 class Shelf {
@@ -25,6 +29,8 @@ class Shelf {
   /// Views of the mapped entry. Gives nothing if it is absent or, with a warning, damaged.
   [[nodiscard]] std::optional<TensorMap> load(const std::string& key) const;
   void save(const std::string& key, const TensorMap& tensors) const;
+  /// Sorted.
+  [[nodiscard]] std::vector<std::string> keys() const;
 
   [[nodiscard]] std::filesystem::path path_of(const std::string& key) const { return folder_ / (key + ".safetensors"); }
 

@@ -4,6 +4,7 @@ sav_add_part(nn
     frame_features.cpp
     frozen_linear.cpp
     safetensors.cpp
+    speech_features.cpp
     weights.cpp
   USES core
   OWNS sav_libtorch)

@@ -1,1 +1,1 @@
-target_sources(tensor_tests PRIVATE feature_store_test.cpp)
+target_sources(tensor_tests PRIVATE corpus_test.cpp feature_store_test.cpp sample_test.cpp)

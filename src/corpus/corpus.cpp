@@ -1,0 +1,51 @@
+#include "corpus/corpus.h"
+
+#include "core/fail.h"
+#include "core/files.h"
+#include "corpus/corpus_layout.h"
+#include "corpus/video_record.h"
+
+namespace sav {
+namespace {
+
+/// What `read` makes of a file, or an Error that says how to mend the corpus.
+template <class Read>
+auto read_part(const fs::path& file, const std::string& video, const Read& read) {
+  try {
+    return read(file);
+  } catch (const Error& error) {
+    spdlog::debug(error.what());
+  } catch (const std::out_of_range&) {
+    spdlog::debug("{} lacks a tensor", file.string());
+  }
+  fail_in(file, "is missing or damaged; run sav-pseudolabel on {} again, which mends it", video);
+}
+
+}  // namespace
+
+// The keys come first: a writer brings the manifest up to date before it adds a video.
+Corpus::Corpus(const fs::path& root) : root_(root), keys_(record_shelf(root).keys()) {
+  std::error_code absent;
+  if (!fs::exists(CorpusManifest::path_in(root), absent)) {
+    fail_in(root, "is not a corpus; name a folder that sav-pseudolabel wrote");
+  }
+  info_ = CorpusManifest::read(root).info;
+  if (keys_.empty()) fail_in(root, "holds no video; add some with sav-pseudolabel");
+}
+
+CorpusVideo Corpus::load(const std::string& key) const {
+  VideoRecord record = read_part(record_shelf(root_).path_of(key), "the corpus's videos",
+                                 [](const fs::path& file) { return VideoRecord::from_tensors(read_entry(file)); });
+  CorpusVideo video{record.source, record.duration(), std::move(record.shots), std::move(record.clips)};
+  video.frames = read_part(root_ / record.frames_entry, record.source, [](const fs::path& file) {
+    return FrameFeatures::from_tensors(read_safetensors(file).tensors);
+  });
+  if (!record.speech.spans.empty()) {
+    video.speech = {std::move(record.speech.spans), std::move(record.speech.first_rows),
+                    read_part(root_ / record.speech.entry, record.source,
+                              [](const fs::path& file) { return read_safetensors(file).tensors.at("states"); })};
+  }
+  return video;
+}
+
+}  // namespace sav

@@ -1,0 +1,115 @@
+#include "corpus/recording.h"
+
+#include <algorithm>
+#include <array>
+#include <set>
+#include <span>
+
+namespace sav {
+namespace {
+
+/// Extends the last shot where it can.
+void append(std::vector<PastShot>& history, int camera, TimeSpan span) {
+  if (span.empty()) return;
+  if (!history.empty() && history.back().camera == camera && history.back().span.end == span.begin) {
+    history.back().span.end = span.end;
+  } else {
+    history.push_back({camera, span});
+  }
+}
+
+std::span<const LabelledSpan> overlapping(const std::vector<LabelledSpan>& labels, TimeSpan span) {
+  using std::ranges::partition_point;
+  return {partition_point(labels, [&](const LabelledSpan& label) { return label.span.end <= span.begin; }),
+          partition_point(labels, [&](const LabelledSpan& label) { return label.span.begin < span.end; })};
+}
+
+/// The view that covers most of `span`, the earlier on a tie. Nothing unless all of it has a view.
+std::optional<View> main_view(const std::vector<LabelledSpan>& labels, TimeSpan span) {
+  const std::span<const LabelledSpan> parts = overlapping(labels, span);
+  std::array<Time, 2> covered{};
+  for (const LabelledSpan& part : parts) {
+    if (!part.card) covered[static_cast<int>(part.view())] += part.span.overlap(span).length();
+  }
+  if (covered[0] + covered[1] < span.length()) return std::nullopt;
+  return covered[0] == covered[1] ? parts.front().view() : static_cast<View>(covered[1] > covered[0]);
+}
+
+Time middle(TimeSpan span) { return span.begin + span.length() / 2; }
+
+/// `windows` are in order of time.
+std::vector<PastShot> nearest_labels(std::span<const BestView> windows, TimeSpan span) {
+  std::vector<PastShot> history;
+  const auto after =
+      std::ranges::lower_bound(windows, span.begin, {}, [](const BestView& w) { return middle(w.span); });
+  Time begin = span.begin;
+  for (size_t i = std::max<ptrdiff_t>(after - windows.begin() - 1, 0); i < windows.size() && begin < span.end; ++i) {
+    const BestView& window = windows[i];
+    const Time end = i + 1 < windows.size() ? middle({middle(window.span), middle(windows[i + 1].span)}) : span.end;
+    append(history, window.view == View::kEgo ? window.ego_camera : window.exo_camera, span.overlap({begin, end}));
+    begin = end;
+  }
+  return history;
+}
+
+std::span<const BestView> ended_by(const std::vector<BestView>& windows, Time time) {
+  return {windows.begin(), std::ranges::upper_bound(windows, time, {}, [](const BestView& w) { return w.span.end; })};
+}
+
+}  // namespace
+
+Recording edited_recording(CorpusVideo video, FrameRate rate, const std::vector<LabelledSpan>& shown,
+                           const std::vector<LabelledSpan>& truth, const MomentOptions& options) {
+  std::set<Time> times;
+  for (Time time = options.stride; time < video.duration; time += options.stride) times.insert(time);
+  for (size_t i = 1; i < shown.size(); ++i) {
+    if (shown[i].view() != shown[i - 1].view()) times.insert(shown[i].span.begin);
+  }
+  Recording recording;
+  for (const Time time : times) {
+    const std::optional<View> target = main_view(truth, {time, time + options.ahead});
+    // Far enough back for true labels whose times were rounded.
+    const Time before = time - std::chrono::milliseconds(20);
+    const std::optional<View> previous = main_view(truth, {before, before + Time(1)});
+    if (target && previous) recording.moments.push_back({time, *target, previous});
+  }
+  recording.history = [shown](TimeSpan span) {
+    std::vector<PastShot> history;
+    for (const LabelledSpan& label : overlapping(shown, span)) {
+      if (!label.card) append(history, static_cast<int>(label.view()), label.span.overlap(span));
+    }
+    return history;
+  };
+  const Clip clip{{.path = video.source, .duration = video.duration}};
+  recording.scene = {.shoot = {{{"exo", View::kExo, {clip}}, {"ego", View::kEgo, {clip}}}},
+                     .rate = rate,
+                     .frames = {{video.frames}, {video.frames}},
+                     .speech = std::move(video.speech)};
+  return recording;
+}
+
+Recording labelled_recording(Scene scene, const std::vector<BestView>& labels, HistoryRule rule,
+                             const MomentOptions& options) {
+  std::vector<BestView> windows;
+  for (const BestView& label : labels) {
+    const Time length = std::min(options.ahead, label.span.length());
+    for (Time begin = label.span.begin; begin + length <= label.span.end; begin += options.stride) {
+      windows.push_back({{begin, begin + length}, label.view, label.ego_camera, label.exo_camera});
+    }
+  }
+  std::ranges::stable_sort(windows, {}, [](const BestView& window) { return window.span.end; });
+
+  Recording recording{std::move(scene)};
+  for (const BestView& window : windows) {
+    const std::span<const BestView> ended = ended_by(windows, window.span.begin);
+    recording.moments.push_back({window.span.begin, window.view,
+                                 ended.empty() ? std::nullopt : std::optional(ended.back().view), window.ego_camera,
+                                 window.exo_camera});
+  }
+  recording.history = [windows = std::move(windows), rule](TimeSpan span) {
+    return nearest_labels(rule == HistoryRule::kPaper ? windows : ended_by(windows, span.end), span);
+  };
+  return recording;
+}
+
+}  // namespace sav

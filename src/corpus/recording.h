@@ -1,0 +1,70 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "corpus/corpus.h"
+#include "corpus/scene.h"
+#include "director/scorer.h"
+
+namespace sav {
+
+/// A choice whose answer is known.
+struct Moment {
+  Time time{};
+  View target = View::kExo;
+  std::optional<View> previous;  ///< The true view before it, which the history given to a model need not match.
+  int ego_camera = -1, exo_camera = -1;  ///< The candidates. An edited video has none.
+
+  [[nodiscard]] bool is_switch() const { return previous && *previous != target; }
+};
+
+/// A video or take to learn from or to test on.
+struct Recording {
+  Scene scene;
+  std::vector<Moment> moments;
+  /// What was on screen over a span that ends at a moment.
+  std::function<std::vector<PastShot>(TimeSpan)> history;
+
+  [[nodiscard]] Query query(const Moment& moment, Time memory) const {
+    return {moment.time, history({moment.time - memory, moment.time}), moment.ego_camera, moment.exo_camera};
+  }
+};
+
+/// Recordings that are loaded when asked for, from any thread, so that their number costs no memory.
+struct Recordings {
+  std::vector<std::string> keys;  ///< Each one's identity, by content.
+  std::function<std::shared_ptr<const Recording>(const std::string& key)> load;
+};
+
+struct MomentOptions {
+  Time stride = std::chrono::seconds(1);
+  Time ahead = std::chrono::seconds(2);
+};
+
+/// A moment at every stride and every change of view, with the view that covers most of the time ahead as its target.
+/// The history follows `shown` and the targets follow `truth`; a moment is left out if its own time, or the instant
+/// before it, is a card or has no label there.
+Recording edited_recording(CorpusVideo video, FrameRate rate, const std::vector<LabelledSpan>& shown,
+                           const std::vector<LabelledSpan>& truth, const MomentOptions& options);
+
+/// Which view of a take is best over a span, and the cameras that this was judged on.
+struct BestView {
+  TimeSpan span;
+  View view = View::kExo;
+  int ego_camera = 0, exo_camera = 0;
+};
+
+/// Where a take's history comes from. Either way, each instant takes the nearest label.
+enum class HistoryRule {
+  kEnded,  ///< Labels that end by the moment.
+  kPaper,  ///< All labels. The moment's own is then the nearest to its last instants, which leaks the target.
+};
+
+/// A moment at every stride of each label.
+Recording labelled_recording(Scene scene, const std::vector<BestView>& labels, HistoryRule rule,
+                             const MomentOptions& options);
+
+}  // namespace sav

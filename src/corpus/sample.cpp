@@ -1,0 +1,185 @@
+#include "corpus/sample.h"
+
+#include <array>
+#include <cmath>
+
+#include <ATen/ATen.h>
+
+namespace sav {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr Time kTimeBin = 250ms;
+
+/// A sampled picture may be of a frame that begins a millisecond after the sample's time, and so after a cut.
+constexpr Time kSampleSlack = 2ms;
+
+int view_index(View view) { return 1 + static_cast<int>(view); }
+
+class SampleBuilder {
+ public:
+  SampleBuilder(const Scene& scene, const Query& query, const SampleOptions& options)
+      : scene_(scene), query_(query), options_(options), spans_(scene.speech.spans) {
+    past_end_ = std::ranges::upper_bound(spans_, query.time, {}, &TimeSpan::end) - spans_.begin();
+    past_begin_ = past_end_;
+    for (int64_t rows = 0; options.past_words && past_begin_ > 0; --past_begin_) {
+      rows += row_count(past_begin_ - 1, options.past_rows);
+      if (rows > options.past_rows || spans_[past_begin_ - 1].end <= query.time - options.narration_span) break;
+    }
+    origin_ = past_begin_ < past_end_ ? spans_[past_begin_].begin : query.time - options.narration_span;
+  }
+
+  std::vector<Token> build() && {
+    const int frame_slots = static_cast<int>(scene_.rate.nearest_frame(options_.frames_span));
+    const int past_words_end = 1 + frame_slots + options_.past_rows;
+    if (options_.frames) add_past_frames(frame_slots);
+    add_past_words(past_words_end);
+    if (options_.next_words) add_next_words(past_words_end);
+    if (options_.candidates) add_candidates(past_words_end + options_.next_rows);
+    return std::move(tokens_);
+  }
+
+ private:
+  /// Slots count back from the query's time, not from the sampling grid: a time off the grid would betray a cut.
+  void add_past_frames(int slots) {
+    for (int slot = 0; slot < slots; ++slot) {
+      const Time slot_end = query_.time - scene_.rate.time_of(slots - 1 - slot);
+      for (const PastShot& shot : query_.history) {
+        add_frame(Input::kPastFrames, shot.camera,
+                  {slot_end - scene_.rate.time_of(1) - kSampleSlack, slot_end - kSampleSlack}, 1 + slot,
+                  {shot.span.begin - kSampleSlack, shot.span.end - kSampleSlack});
+      }
+    }
+  }
+
+  void add_candidates(int position) {
+    for (const auto& [input, camera] :
+         {std::pair(Input::kEgoFrames, query_.ego_camera), std::pair(Input::kExoFrames, query_.exo_camera)}) {
+      for (int64_t slot = 0; slot < scene_.rate.nearest_frame(options_.ahead); ++slot, ++position) {
+        const Time begin = query_.time + scene_.rate.time_of(slot) - kSampleSlack;
+        if (camera >= 0) add_frame(input, camera, {begin, begin + scene_.rate.time_of(1)}, position);
+      }
+    }
+  }
+
+  /// The camera's sample in `slot`, if it has one and that lies `within`.
+  void add_frame(Input input, int camera, TimeSpan slot, int position, TimeSpan within = {-kMaxTime, kMaxTime}) {
+    if (slot.overlap(within).empty() || tokens_.back().position == position) return;
+    const Camera& source = scene_.shoot.cameras[camera];
+    for (size_t index = 0; index < source.clips.size(); ++index) {
+      const Clip& clip = source.clips[index];
+      const at::Tensor& rows = scene_.frames[camera][index].picture;
+      const auto row = static_cast<int64_t>(std::ceil(to_seconds(clip.to_file(slot.end)) * scene_.rate.fps())) - 1;
+      if (row < 0 || row >= rows.size(0) || !within.contains(clip.to_shoot(scene_.rate.time_of(row)))) continue;
+      tokens_.push_back({input, rows, row, options_.views ? view_index(source.view) : 0,
+                         options_.frame_time ? time_index(slot) : 0, position, age_of(slot.end + kSampleSlack)});
+      return;
+    }
+  }
+
+  void add_past_words(int end_position) {
+    int position = end_position;
+    for (size_t i = past_begin_; i < past_end_; ++i) position -= row_count(i, options_.past_rows);
+    for (size_t i = past_begin_; i < past_end_; ++i) {
+      position =
+          add_sentence(Input::kPastWords, i, options_.past_rows, options_.views ? view_during(spans_[i]) : 0, position);
+    }
+  }
+
+  void add_next_words(int position) {
+    const TimeSpan choice{query_.time, query_.time + options_.ahead};
+    Time longest{};
+    size_t best = 0;
+    for (size_t i = past_end_; i < spans_.size() && spans_[i].begin < choice.end; ++i) {
+      if (spans_[i].overlap(choice).length() <= longest) continue;
+      longest = spans_[i].overlap(choice).length();
+      best = i;
+    }
+    if (longest > Time{}) add_sentence(Input::kNextWords, best, options_.next_rows, 0, position);
+  }
+
+  /// Returns the position after it.
+  int add_sentence(Input input, size_t sentence, int most_rows, int view, int position) {
+    const SpeechFeatures& speech = scene_.speech;
+    for (int i = 0; i < row_count(sentence, most_rows); ++i) {
+      tokens_.push_back({input, speech.states, speech.first_rows[sentence] + i, view, time_index(spans_[sentence]),
+                         position++, age_of(spans_[sentence].end)});
+    }
+    return position;
+  }
+
+  [[nodiscard]] int row_count(size_t sentence, int most) const {
+    const std::vector<int64_t>& first_rows = scene_.speech.first_rows;
+    return static_cast<int>(std::min<int64_t>(first_rows[sentence + 1] - first_rows[sentence], most));
+  }
+
+  /// The view that was on screen longest; none if nothing was.
+  [[nodiscard]] int view_during(TimeSpan span) const {
+    std::array<Time, 3> shown{};
+    for (const PastShot& shot : query_.history) {
+      shown[view_index(scene_.shoot.cameras[shot.camera].view)] += std::max(Time{}, shot.span.overlap(span).length());
+    }
+    return static_cast<int>(std::ranges::max_element(shown) - shown.begin());
+  }
+
+  [[nodiscard]] Time age_of(Time end) const { return std::max(Time{}, query_.time - end); }
+
+  [[nodiscard]] int time_index(TimeSpan span) const {
+    const int64_t bin = (span.begin + span.length() / 2 - origin_) / kTimeBin;
+    return static_cast<int>(std::clamp<int64_t>(1 + bin, 1, options_.time_rows() - 1));
+  }
+
+  const Scene& scene_;
+  const Query& query_;
+  const SampleOptions& options_;
+  const std::vector<TimeSpan>& spans_;
+  size_t past_begin_ = 0, past_end_ = 0;  ///< The sentences that are past narrations.
+  Time origin_{};
+  std::vector<Token> tokens_{Token{}};
+};
+
+at::Tensor gather_rows(const std::vector<const Token*>& tokens) {
+  const int64_t width = tokens.front()->rows.size(1);
+  at::Tensor gathered = at::empty({std::ssize(tokens), width}, at::kHalf);
+  at::Half* next = gathered.data_ptr<at::Half>();
+  for (const Token* token : tokens) {
+    next = std::copy_n(token->rows.const_data_ptr<at::Half>() + token->row * token->rows.stride(0), width, next);
+  }
+  return gathered;
+}
+
+}  // namespace
+
+int64_t SampleOptions::time_rows() const { return 2 + (narration_span + ahead) / kTimeBin; }
+
+std::vector<Token> build_sample(const Scene& scene, const Query& query, const SampleOptions& options) {
+  return SampleBuilder(scene, query, options).build();
+}
+
+TensorMap collate(const std::vector<std::vector<Token>>& samples) {
+  constexpr std::array kColumns{"source", "input", "view", "time", "position", "age_ms", "present"};
+  const auto length = std::ssize(*std::ranges::max_element(samples, {}, &std::vector<Token>::size));
+  const at::Tensor table = at::zeros({std::ssize(kColumns), std::ssize(samples), length}, at::kLong);
+  auto cells = table.accessor<int64_t, 3>();
+  std::array<std::vector<const Token*>, kInputNames.size()> by_input;
+  for (int64_t sample = 0; sample < std::ssize(samples); ++sample) {
+    for (int64_t i = 0; i < std::ssize(samples[sample]); ++i) {
+      const Token& token = samples[sample][i];
+      const int input = static_cast<int>(token.input);
+      const std::array<int64_t, kColumns.size()> values{
+          std::ssize(by_input[input]), input, token.view, token.time, token.position, token.age / 1ms, 1};
+      for (int64_t column = 0; column < std::ssize(values); ++column) cells[column][sample][i] = values[column];
+      by_input[input].push_back(&token);
+    }
+  }
+  TensorMap batch;
+  for (int64_t column = 0; column < std::ssize(kColumns); ++column) batch[kColumns[column]] = table[column];
+  batch["present"] = batch["present"].to(at::kBool);
+  for (size_t input = 1; input < by_input.size(); ++input) {
+    if (!by_input[input].empty()) batch[kInputNames[input]] = gather_rows(by_input[input]);
+  }
+  return batch;
+}
+
+}  // namespace sav

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <vector>
+
+#include "corpus/scene.h"
+#include "director/scorer.h"
+
+namespace sav {
+
+/// What a switch model is shown. Training, evaluation and editing all build its input from these.
+struct SampleOptions {
+  Time frames_span = std::chrono::seconds(8);
+  Time narration_span = std::chrono::seconds(32);
+  Time ahead = std::chrono::seconds(2);  ///< The length of the choice.
+  int past_rows = 8;                     ///< The budget of past narration, in sentences or in tokens.
+  int next_rows = 1;
+  bool frames = true, past_words = true, next_words = true, views = true;
+  bool candidates = false;  ///< A selector sees them; a detector does not.
+  bool frame_time = true;
+
+  [[nodiscard]] Time memory() const { return std::max(frames_span, narration_span); }
+  /// The size of the time embedding, whose row 0 means no time.
+  [[nodiscard]] int64_t time_rows() const;
+};
+
+/// The inputs of a sample, in their order.
+enum class Input { kClass, kPastFrames, kPastWords, kNextWords, kEgoFrames, kExoFrames };
+
+inline constexpr std::array<const char*, 6> kInputNames{"class",      "past_frames", "past_words",
+                                                        "next_words", "ego_frames",  "exo_frames"};
+
+constexpr bool is_text(Input input) { return input == Input::kPastWords || input == Input::kNextWords; }
+
+/// One position of the model's input. For `view` and `time`, 0 means none.
+struct Token {
+  Input input = Input::kClass;
+  at::Tensor rows;  ///< The features are row `row` of this.
+  int64_t row = 0;
+  int view = 0;  ///< 1 + View.
+  int time = 0;  ///< 1 + quarter seconds since the first past narration began.
+  /// Each input has positions of its own, which end with its newest token however short the history is.
+  int position = 0;
+  Time age{};  ///< How long before the query it ended; zero for what lies ahead.
+};
+
+/// [CLS], past frames, past narrations, the next narration and the candidates. It passes on nothing after the query's
+/// time but the next narration and, for a selector, the candidates' frames.
+std::vector<Token> build_sample(const Scene& scene, const Query& query, const SampleOptions& options);
+
+/// Samples as tensors, right-padded to the longest:
+///   past_frames, past_words and so on [rows, width], half: the input's features without padding; absent if it has none
+///   source [batch, length]: the token's row among those of its input
+///   input, view, time, position, age_ms [batch, length]; present [batch, length], bool
+TensorMap collate(const std::vector<std::vector<Token>>& samples);
+
+}  // namespace sav

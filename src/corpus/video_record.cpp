@@ -1,0 +1,98 @@
+#include "corpus/video_record.h"
+
+#include <ATen/ATen.h>
+
+#include "nn/values.h"
+
+namespace sav {
+namespace {
+
+at::Tensor from_bytes(const std::string& bytes) { return at::tensor(std::vector<uint8_t>(bytes.begin(), bytes.end())); }
+
+std::string to_bytes(const at::Tensor& bytes) {
+  return {static_cast<const char*>(bytes.const_data_ptr()), bytes.nbytes()};
+}
+
+/// [spans, 2], in microseconds.
+at::Tensor from_spans(const std::vector<TimeSpan>& spans) {
+  std::vector<int64_t> ends;
+  for (const TimeSpan& span : spans) ends.insert(ends.end(), {span.begin.count(), span.end.count()});
+  return at::tensor(ends).view({-1, 2});
+}
+
+std::vector<TimeSpan> to_spans(const at::Tensor& tensor) {
+  const std::vector<int64_t> ends = to_values<int64_t>(tensor);
+  std::vector<TimeSpan> spans(ends.size() / 2);
+  for (size_t i = 0; i < spans.size(); ++i) spans[i] = {Time(ends[2 * i]), Time(ends[2 * i + 1])};
+  return spans;
+}
+
+void store_labels(const std::string& name, const std::vector<LabelledSpan>& labels, TensorMap& tensors) {
+  std::vector<TimeSpan> spans;
+  std::vector<float> p_ego;
+  std::vector<uint8_t> cards;
+  for (const LabelledSpan& label : labels) {
+    spans.push_back(label.span);
+    p_ego.push_back(label.p_ego);
+    cards.push_back(label.card ? 1 : 0);
+  }
+  tensors[name + ".span_us"] = from_spans(spans);
+  tensors[name + ".p_ego"] = at::tensor(p_ego);
+  tensors[name + ".card"] = at::tensor(cards);
+}
+
+std::vector<LabelledSpan> load_labels(const std::string& name, const TensorMap& tensors) {
+  const std::vector<TimeSpan> spans = to_spans(tensors.at(name + ".span_us"));
+  const std::vector<float> p_ego = to_values(tensors.at(name + ".p_ego"));
+  const std::vector<uint8_t> cards = to_values<uint8_t>(tensors.at(name + ".card"));
+  std::vector<LabelledSpan> labels(spans.size());
+  for (size_t i = 0; i < labels.size(); ++i) labels[i] = {spans[i], p_ego.at(i), cards.at(i) != 0};
+  return labels;
+}
+
+}  // namespace
+
+TensorMap VideoRecord::to_tensors() const {
+  // Paths are bytes: they need not be UTF-8, and the entry's checksum covers them.
+  TensorMap tensors{{"source", from_bytes(source)}, {"frames.entry", from_bytes(frames_entry)}};
+  store_labels("shots", shots, tensors);
+  store_labels("clips", clips, tensors);
+  if (!speech.spans.empty()) {
+    tensors["speech.span_us"] = from_spans(speech.spans);
+    tensors["speech.first_rows"] = at::tensor(speech.first_rows);
+    tensors["speech.entry"] = from_bytes(speech.entry);
+  }
+  return tensors;
+}
+
+VideoRecord VideoRecord::from_tensors(const TensorMap& tensors) {
+  VideoRecord record{.source = to_bytes(tensors.at("source")),
+                     .shots = load_labels("shots", tensors),
+                     .clips = load_labels("clips", tensors),
+                     .frames_entry = to_bytes(tensors.at("frames.entry"))};
+  if (tensors.contains("speech.entry")) {
+    record.speech = {to_spans(tensors.at("speech.span_us")), to_values<int64_t>(tensors.at("speech.first_rows")),
+                     to_bytes(tensors.at("speech.entry"))};
+  }
+  return record;
+}
+
+TensorMap pack_thumbnails(const std::vector<std::string>& thumbnails) {
+  std::string bytes;
+  std::vector<int64_t> sizes;
+  for (const std::string& thumbnail : thumbnails) {
+    bytes += thumbnail;
+    sizes.push_back(std::ssize(thumbnail));
+  }
+  return {{"jpeg", from_bytes(bytes)}, {"sizes", at::tensor(sizes)}};
+}
+
+std::vector<std::string> unpack_thumbnails(const TensorMap& tensors) {
+  std::vector<std::string> thumbnails;
+  for (const at::Tensor& jpeg : tensors.at("jpeg").split_with_sizes(to_values<int64_t>(tensors.at("sizes")))) {
+    thumbnails.push_back(to_bytes(jpeg));
+  }
+  return thumbnails;
+}
+
+}  // namespace sav
