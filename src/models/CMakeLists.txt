@@ -1,10 +1,14 @@
 sav_add_part(models
   SOURCES
+    baselines.cpp
     camera_rating.cpp
     heads.cpp
+    rated_starter.cpp
     roles.cpp
     shoot_cues.cpp
     starter_scorer.cpp
     stored_model.cpp
-  USES nn director)
+    switch_model.cpp
+    switch_scorer.cpp
+  USES corpus)
 sav_use_tensors(sav_models)

@@ -1,12 +1,10 @@
 #include "models/heads.h"
 
-#include <algorithm>
 #include <numbers>
 
 #include <ATen/ATen.h>
-#include <fmt/ranges.h>
 
-#include "core/text.h"
+#include "core/fail.h"
 #include "nn/values.h"
 
 namespace sav {
@@ -27,21 +25,13 @@ at::Tensor ViewClassifier::subject_likeness(const FrameFeatures& frames) const {
 }
 
 ViewClassifier ViewClassifier::load(const Weights& model) {
+  if (!model.has("view.weight")) fail_in(model.source(), "has no view classifier; train it with --classifier");
   return {LinearHead::load(model / "view"), model.get("view.typical_subject", {-1})};
 }
 
 void ViewClassifier::store(TensorMap& model) const {
   head.store("view", model);
   model["view.typical_subject"] = typical_subject;
-}
-
-std::string WordsHead::plain_words(std::string_view sentence) {
-  std::string text = to_lower(sentence);
-  constexpr std::string_view kSeparators = " \t\n.,;:!?\"()-";
-  std::ranges::replace_if(text, [&](char c) { return kSeparators.find(c) != std::string_view::npos; }, ' ');
-  std::vector<std::string_view> words = split(text, ' ');
-  std::erase(words, "");
-  return fmt::to_string(fmt::join(words, " "));
 }
 
 at::Tensor WordsHead::inputs(const at::Tensor& sentences) { return unit_rows(sentences); }

@@ -41,8 +41,6 @@ struct ViewClassifier {
 struct WordsHead {
   LinearHead head;
 
-  /// Lower case and without punctuation, so that a script, a transcript and captions in capitals all read alike.
-  static std::string plain_words(std::string_view sentence);
   /// From the mean token states of sentences, [sentences, width].
   static at::Tensor inputs(const at::Tensor& sentences);
 

@@ -4,6 +4,7 @@
 
 #include <ATen/ATen.h>
 
+#include "corpus/scene.h"
 #include "models/heads.h"
 #include "nn/values.h"
 
@@ -47,8 +48,6 @@ FrameCues medians(const std::vector<std::vector<FrameCues>>& clips) {
   return usual;
 }
 
-}  // namespace
-
 std::vector<FrameCues> read_cues(const FrameFeatures& frames, FrameRate rate, const ViewClassifier& classifier) {
   const int64_t half_second = std::max<int64_t>(1, rate.nearest_frame(500ms));
   const at::Tensor inputs = ViewClassifier::inputs(frames);
@@ -67,6 +66,20 @@ std::vector<FrameCues> read_cues(const FrameFeatures& frames, FrameRate rate, co
   fill(&FrameCues::activity, smoothed(later(frames.activity, 1), 2 * half_second));
   return cues;
 }
+
+std::vector<std::vector<std::vector<FrameCues>>> read_cues(const Scene& scene, const ViewClassifier& classifier) {
+  std::vector<std::vector<std::vector<FrameCues>>> cues(scene.frames.size());
+  for (size_t camera = 0; camera < cues.size(); ++camera) {
+    for (const FrameFeatures& clip : scene.frames[camera])
+      cues[camera].push_back(read_cues(clip, scene.rate, classifier));
+  }
+  return cues;
+}
+
+}  // namespace
+
+ShootCues::ShootCues(const Scene& scene, const ViewClassifier& classifier)
+    : ShootCues(scene.shoot, scene.rate, read_cues(scene, classifier)) {}
 
 ShootCues::ShootCues(const Shoot& shoot, FrameRate rate, std::vector<std::vector<std::vector<FrameCues>>> cues)
     : shoot_(shoot), rate_(rate), cues_(std::move(cues)) {

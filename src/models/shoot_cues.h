@@ -6,7 +6,7 @@
 
 namespace sav {
 
-struct FrameFeatures;
+struct Scene;
 struct ViewClassifier;
 
 /// What one camera shows from one sample to the next.
@@ -20,12 +20,11 @@ struct FrameCues {
   float activity = 0.2F;
 };
 
-/// The cues of one file, whose frames were sampled at `rate`.
-std::vector<FrameCues> read_cues(const FrameFeatures& frames, FrameRate rate, const ViewClassifier& classifier);
-
 /// Every camera's cues on the shoot's clock.
 class ShootCues {
  public:
+  /// `scene` must outlive this.
+  ShootCues(const Scene& scene, const ViewClassifier& classifier);
   /// `cues` is indexed by camera, clip and sample. `shoot` must outlive this.
   ShootCues(const Shoot& shoot, FrameRate rate, std::vector<std::vector<std::vector<FrameCues>>> cues);
 

@@ -42,7 +42,8 @@ std::string StarterScorer::explain(const Query& query, View shown) const {
 }
 
 StarterScorer::Terms StarterScorer::terms(const Query& query) const {
-  return {.picture = options_.picture_weight * picture_logit(query.ego_camera, query.time),
+  // An edited video offers no candidates, so there the words alone decide.
+  return {.picture = query.ego_camera < 0 ? 0 : options_.picture_weight * picture_logit(query.ego_camera, query.time),
           .words = options_.words_weight * words_logit(query.time),
           .opening = query.time - start_ < options_.opening ? kOpeningLogit : 0};
 }

@@ -43,7 +43,8 @@ StoredModel StoredModel::from_contents(TensorFile contents, const std::string& s
             header.at("encoders"),
             std::move(header.at("settings")),
             std::move(contents.tensors),
-            header.at("measurements").get<json::object_t>()};
+            header.at("measurements").get<json::object_t>(),
+            header.value("trained_on", std::set<std::string>())};
   } catch (const json::exception&) {
     fail_in(source, "its description is damaged; copy or train it again");
   }
@@ -51,7 +52,11 @@ StoredModel StoredModel::from_contents(TensorFile contents, const std::string& s
 
 void StoredModel::write(const fs::path& folder) const {
   json header = kFormat.stamp();
-  header.update({{"kind", kind}, {"encoders", encoders}, {"settings", settings}, {"measurements", measurements}});
+  header.update({{"kind", kind},
+                 {"encoders", encoders},
+                 {"settings", settings},
+                 {"measurements", measurements},
+                 {"trained_on", trained_on}});
   write_safetensors(folder / kFileName,
                     {tensors, {{kMetadataKey, header.dump(-1, ' ', false, json::error_handler_t::replace)}}});
 }

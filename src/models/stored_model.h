@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <map>
+#include <set>
 #include <string>
 
 #include "nn/encoder_identity.h"
@@ -14,11 +15,12 @@ struct StoredModel {
   static constexpr const char* kFileName = "model.safetensors";
 
   std::string source;                               ///< Names it in messages; not stored.
-  std::string kind;                                 ///< "classifier" or "starter".
+  std::string kind;                                 ///< classifier, starter, detector or selector.
   std::map<std::string, EncoderIdentity> encoders;  ///< By input: "frames", "text".
   nlohmann::json settings;                          ///< The config values that make features which suit it.
   TensorMap tensors;
-  nlohmann::json measurements = nlohmann::json::object();  ///< How it did when trained, by head.
+  nlohmann::json measurements = nlohmann::json::object();  ///< How it did when trained, and the style that it learned.
+  std::set<std::string> trained_on;  ///< The keys of its training videos and takes, which evaluation leaves out.
 
   [[nodiscard]] Weights weights() const { return {source, tensors}; }
   /// Refuses features of another kind than it was trained on.

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <vector>
+
+#include "nn/weights.h"
+
+namespace sav {
+
+/// AdamW in one fused kernel, with PyTorch's default betas and epsilon. Only the weights of linear layers decay.
+class AdamW {
+ public:
+  /// Makes the parameters require gradients, and keeps handles to them.
+  AdamW(const TensorMap& parameters, double weight_decay);
+
+  /// Scales the gradients down to `clip_norm` if they are longer, takes a step and clears them. Never waits for a GPU.
+  void step(double rate, double clip_norm);
+
+  /// The parameters and all that is remembered of them.
+  [[nodiscard]] const TensorMap& state() const { return state_; }
+  void restore(const Weights& state);
+
+ private:
+  struct Group {
+    double decay = 0;
+    std::vector<at::Tensor> parameters, means, squares;
+  };
+
+  std::vector<Group> groups_;
+  TensorMap state_;
+};
+
+}  // namespace sav
