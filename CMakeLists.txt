@@ -11,7 +11,7 @@ include(SavDependencies)
 include(SavTargets)
 
 # From the lowest floor to the highest: see docs/architecture.md.
-set(SAV_PARTS core media narration timeline hub metrics ingest director nn encoders corpus models train pipeline)
+set(SAV_PARTS core media narration timeline hub metrics ingest director nn encoders corpus models train report pipeline)
 if(NOT SAV_WITH_MEDIA)
   list(REMOVE_ITEM SAV_PARTS media hub ingest pipeline)
 endif()

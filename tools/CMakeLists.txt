@@ -10,6 +10,9 @@ function(sav_add_tool name)
   target_link_libraries(${name} PRIVATE sav_command_line)
 endfunction()
 
+sav_add_tool(sav-eval sav_eval.cpp)
+sav_add_tool(sav-finetune sav_finetune.cpp)
+sav_add_tool(sav-pseudolabel sav_pseudolabel.cpp)
 sav_add_tool(sav-select sav_select.cpp edit_summary.cpp)
 sav_add_tool(sav-train sav_train.cpp)
 

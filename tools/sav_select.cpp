@@ -53,7 +53,7 @@ void add_footage_options(CLI::App& app, Arguments& arguments) {
                                        "timecode: the cameras were jammed")
       ->type_name("HOW")
       ->group(kInputs);
-  app.add_option("--model", arguments.select.model, "A model from sav-train (default: the shipped starter)")
+  app.add_option("--model", arguments.select.model, "A detector, selector or starter (default: the shipped starter)")
       ->type_name("FOLDER")
       ->group(kInputs);
 }

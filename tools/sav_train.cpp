@@ -4,11 +4,13 @@
 
 #include "command_line.h"
 #include "sav/train.h"
+#include "training_summary.h"
 
 namespace sav {
 namespace {
 
 constexpr const char* kExamples = R"(Examples:
+  sav-train detector my-corpus -o my-detector
   sav-train classifier views/labels.csv -o my-classifier
   sav-train starter sentences.csv --classifier my-classifier -o my-starter
   sav-select shoot/*.mp4 --model my-starter -o cut.otio)";
@@ -16,6 +18,7 @@ constexpr const char* kExamples = R"(Examples:
 struct Arguments {
   ClassifierOptions classifier;
   StarterTrainingOptions starter;
+  DetectorOptions detector;
 };
 
 void print_measurements(const std::vector<Measurement>& rows, const std::filesystem::path& folder) {
@@ -36,6 +39,17 @@ void add_training_options(CLI::App& command, std::filesystem::path& output, RunO
   command.add_option("-o,--output", output, "The model folder to write")->type_name("FOLDER")->required();
   add_run_options(command, run);
   add_seed_option(command, run);
+}
+
+void define_detector(CLI::App& app, DetectorOptions& options) {
+  CLI::App& command =
+      *app.add_subcommand("detector", "Learn from edited videos which view comes next; resumes if stopped");
+  command.add_option("corpus", options.corpus, "From sav-pseudolabel")->type_name("")->required();
+  command.add_option("--classifier", options.classifier, "The view classifier to edit with (default: the shipped one)")
+      ->type_name("FOLDER");
+  command.add_flag("--shuffle-labels", options.shuffle_labels, "A control, which should score chance");
+  add_training_options(command, options.output, options.run);
+  command.callback([&options] { print_training_summary(train_detector(options), options.output); });
 }
 
 void define_classifier(CLI::App& app, ClassifierOptions& options) {
@@ -68,6 +82,7 @@ int main(int argc, char** argv) {
   sav::Arguments arguments;
   return sav::run_tool(argc, argv, "sav-train", [&](CLI::App& app) {
     app.description("Trains a model.")->footer(sav::kExamples)->require_subcommand(1);
+    sav::define_detector(app, arguments.detector);
     sav::define_classifier(app, arguments.classifier);
     sav::define_starter(app, arguments.starter);
   });

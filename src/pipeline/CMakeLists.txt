@@ -1,17 +1,31 @@
 sav_add_part(pipeline
   SOURCES
     config.cpp
+    corpus_builder.cpp
+    corpus_recordings.cpp
+    evaluate.cpp
+    finetune.cpp
     frame_analyzer.cpp
     frame_pass.cpp
     outputs.cpp
     pretrained.cpp
+    pseudolabel.cpp
     resources.cpp
+    scenes.cpp
     select.cpp
+    shot_labeller.cpp
+    shot_reports.cpp
+    switch_settings.cpp
+    switch_training.cpp
+    takes.cpp
     text_analyzer.cpp
+    train_detector.cpp
     train_heads.cpp
     workbench.cpp
-  USES corpus encoders hub ingest narration train)
+  USES corpus encoders hub ingest narration report train)
 sav_use_tensors(sav_pipeline)
 sav_embed(sav_pipeline
   configs/default.json
+  configs/paper.json
+  configs/tiny.json
   configs/starter/model.safetensors)

@@ -24,7 +24,7 @@ json::json_pointer pointer_to(std::string_view key) {
 json read_config(const std::string& preset_or_file) {
   if (const auto preset = resource("configs/" + preset_or_file + ".json")) return json::parse(*preset);
   if (!fs::exists(preset_or_file)) {
-    fail("--config {} is neither a preset nor a file; use default, or name a JSON file", preset_or_file);
+    fail("--config {} is neither a preset nor a file; use default, paper or tiny, or name a JSON file", preset_or_file);
   }
   return read_json(preset_or_file);
 }
@@ -60,6 +60,13 @@ Config::Config(const RunOptions& run, const json& model_settings) : values_(defa
 }
 
 const json& Config::at(const std::string& key) const { return values_.at(pointer_to(key)); }
+
+std::string Config::choice(const std::string& key, const std::vector<std::string>& choices) const {
+  std::string value = text(key);
+  if (std::ranges::count(choices, value) == 0)
+    fail("the setting {} is {}; use {}", key, value, fmt::join(choices, " or "));
+  return value;
+}
 
 double Config::number(const std::string& key, double least, double most) const {
   const double value = at(key);

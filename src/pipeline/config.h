@@ -16,6 +16,9 @@ class Config {
   explicit Config(const RunOptions& run, const nlohmann::json& model_settings = nlohmann::json::object());
 
   [[nodiscard]] std::string text(const std::string& key) const { return at(key); }
+  [[nodiscard]] bool flag(const std::string& key) const { return at(key); }
+  /// A value that is not one of `choices` is an Error.
+  [[nodiscard]] std::string choice(const std::string& key, const std::vector<std::string>& choices) const;
   /// A value outside [least, most] is an Error.
   [[nodiscard]] double number(const std::string& key, double least, double most) const;
   [[nodiscard]] int whole(const std::string& key, int least, int most) const {

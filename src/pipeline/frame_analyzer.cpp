@@ -15,34 +15,37 @@ FrameAnalyzer::FrameAnalyzer(const Workbench& bench)
                                 std::string(kFramePooling))) {}
 
 std::vector<FrameFeatures> FrameAnalyzer::analyze(const std::vector<MediaInfo>& files) {
-  const Shelf shelf = store_.shelf(
-      {"frames", identity_, {{"precision", options_.compute.precision()}, {"per_second", options_.rate.num}}});
+  const Shelf entries = shelf();
   std::vector<FrameFeatures> features(files.size());
-  std::vector<std::string> keys;
-  std::vector<size_t> missing;
-  std::vector<MediaInfo> missing_files;
+  std::vector<FrameJob> jobs;
   for (size_t i = 0; i < files.size(); ++i) {
-    keys.push_back(store_.key_of(files[i].path));
-    if (const std::optional<TensorMap> stored = shelf.load(keys[i])) {
+    const std::string key = store_.key_of(files[i].path);
+    if (const std::optional<TensorMap> stored = entries.load(key)) {
       features[i] = FrameFeatures::from_tensors(*stored);
-    } else {
-      missing.push_back(i);
-      missing_files.push_back(files[i]);
+      continue;
     }
+    const auto keep = [&, i, key](const FrameFeatures& made) {
+      entries.save(key, made.to_tensors());
+      features[i] = made;
+    };
+    jobs.push_back({files[i], keep});
   }
-  if (missing.empty()) {
-    spdlog::info("The pictures were analysed before");
-    return features;
-  }
-
-  const Dinov2 encoder(model_.config(), model_.weights(), options_.compute);
-  spdlog::info("Analysing {} with {} ({}, {})", counted(std::ssize(missing), "file"), identity_.name,
-               options_.compute.device.str(), options_.compute.precision());
-  run_frame_pass(missing_files, encoder, options_, [&](size_t index, const FrameFeatures& made) {
-    shelf.save(keys[missing[index]], made.to_tensors());
-    features[missing[index]] = made;
-  });
+  if (jobs.empty()) spdlog::info("The pictures were analysed before");
+  run(std::move(jobs));
   return features;
+}
+
+void FrameAnalyzer::run(std::vector<FrameJob> jobs) {
+  if (jobs.empty()) return;
+  const Dinov2 encoder(model_.config(), model_.weights(), options_.compute);
+  spdlog::info("Analysing {} with {} ({}, {})", counted(std::ssize(jobs), "file"), identity_.name,
+               options_.compute.device.str(), options_.compute.precision());
+  run_frame_pass(std::move(jobs), encoder, options_);
+}
+
+Shelf FrameAnalyzer::shelf() const {
+  return store_.shelf(
+      {"frames", identity_, {{"precision", options_.compute.precision()}, {"per_second", options_.rate.num}}});
 }
 
 }  // namespace sav

@@ -20,6 +20,11 @@ class FrameAnalyzer {
 
   std::vector<FrameFeatures> analyze(const std::vector<MediaInfo>& files);
 
+  /// For callers that need more of a decode than the features: runs `jobs`, and leaves storing to them.
+  void run(std::vector<FrameJob> jobs);
+  /// Where the features belong.
+  [[nodiscard]] Shelf shelf() const;
+
  private:
   const FeatureStore& store_;
   FramePassOptions options_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <atomic>
 #include <memory>
+#include <utility>
 
 #include "core/channel.h"
 #include "core/progress.h"
@@ -10,7 +11,6 @@
 #include "core/workers.h"
 #include "encoders/frame_encoder.h"
 #include "encoders/patch_grid.h"
-#include "media/frame_sampler.h"
 
 namespace sav {
 namespace {
@@ -26,7 +26,7 @@ constexpr int kMaxDecoderThreads = 8;
 
 /// A file on its way through the pass.
 struct FileInFlight {
-  size_t index = 0;
+  FrameJob job;
   std::vector<FrameFeatures> batches;
   std::atomic<int64_t> unfinished = 0;  ///< Its batches, and its decoder, which may yet find it cut short.
 };
@@ -37,26 +37,24 @@ struct Batch {
   at::Tensor pixels;  ///< [1 + frames, height, width, 3], beginning with the frame before.
 };
 
-int64_t total_samples(const std::vector<MediaInfo>& files, FrameRate rate) {
+int64_t total_samples(const std::vector<FrameJob>& jobs, FrameRate rate) {
   int64_t total = 0;
-  for (const MediaInfo& file : files) total += sample_count(file.duration, rate);
+  for (const FrameJob& job : jobs) total += sample_count(job.media.duration, rate);
   return total;
 }
 
 class FramePass {
  public:
-  FramePass(const std::vector<MediaInfo>& files, const Dinov2& encoder, const FramePassOptions& options,
-            const FileFinished& on_finished)
-      : files_(files),
+  FramePass(std::vector<FrameJob> jobs, const Dinov2& encoder, const FramePassOptions& options)
+      : jobs_(std::move(jobs)),
         encoder_(encoder),
         options_(options),
-        on_finished_(on_finished),
         batch_frames_(options.compute.device.is_cpu() ? kCpuBatchFrames : kGpuBatchFrames),
         // A second thread on a GPU measures and uploads its batch while the first one's runs.
         encoders_(options.compute.device.is_cpu() ? cores_ : 2),
-        decoders_(std::min({static_cast<int>(files.size()), 2 * cores_, kMaxDecoders})),
+        decoders_(std::min({static_cast<int>(jobs_.size()), 2 * cores_, kMaxDecoders})),
         queue_(2 * static_cast<size_t>(encoders_)),
-        progress_("Analysing " + counted(std::ssize(files), "file"), total_samples(files, options.rate)) {}
+        progress_("Analysing " + counted(std::ssize(jobs_), "file"), total_samples(jobs_, options.rate)) {}
 
   void run() {
     const SerialOperators serial;
@@ -75,31 +73,41 @@ class FramePass {
     SerialOperators::join();
     while (true) {
       const size_t index = next_file_++;
-      if (index >= files_.size() || !decode(index)) return;
+      if (index >= jobs_.size()) return;
+      const auto file = std::make_shared<FileInFlight>();
+      file->job = std::exchange(jobs_[index], {});
+      try {
+        if (!decode(file)) return;
+      } catch (const Error& error) {
+        if (!file->job.on_damage) throw;
+        file->job.on_damage(error);
+        continue;
+      }
+      finish_one(*file);
     }
   }
 
   /// False if the pass has been stopped.
-  bool decode(size_t index) {
-    const MediaInfo& media = files_[index];
+  bool decode(const std::shared_ptr<FileInFlight>& file) {
+    const FrameJob& job = file->job;
+    const MediaInfo& media = job.media;
     const ImageSize size =
         fit_to_patches({media.video->width, media.video->height}, options_.patches, encoder_.patch_pixels());
     const int64_t samples = sample_count(media.duration, options_.rate);
-    const auto file = std::make_shared<FileInFlight>();
-    file->index = index;
     file->batches.resize((samples + batch_frames_ - 1) / batch_frames_);
     file->unfinished = std::ssize(file->batches) + 1;
 
-    FrameSampler sampler(media, {options_.rate, size, std::clamp(cores_ / decoders_, 1, kMaxDecoderThreads)});
+    FrameSampler sampler(media,
+                         {options_.rate, size, std::clamp(cores_ / decoders_, 1, kMaxDecoderThreads), job.on_frame});
     std::vector<at::Tensor> frames;
     while (std::optional<SampledFrame> sample = sampler.next()) {
+      if (job.on_sample) job.on_sample(*sample);
       frames.push_back(at::from_blob(sample->image.rgb.data(), {size.height, size.width, 3}, at::kByte).clone());
       if (sample->index == 0) frames.push_back(frames.back());  // It stands in for the frame before it.
       if (std::ssize(frames) <= batch_frames_ && sample->index + 1 < samples) continue;
       if (!queue_.push({file, static_cast<size_t>(sample->index / batch_frames_), at::stack(frames)})) return false;
       frames.erase(frames.begin(), frames.end() - 1);
     }
-    finish_one(*file);
     return true;
   }
 
@@ -113,13 +121,12 @@ class FramePass {
   }
 
   void finish_one(FileInFlight& file) {
-    if (--file.unfinished == 0) on_finished_(file.index, FrameFeatures::join(file.batches));
+    if (--file.unfinished == 0) file.job.on_finished(FrameFeatures::join(file.batches));
   }
 
-  const std::vector<MediaInfo>& files_;
+  std::vector<FrameJob> jobs_;
   const Dinov2& encoder_;
   const FramePassOptions& options_;
-  const FileFinished& on_finished_;
   const int cores_ = cpu_threads();
   const int batch_frames_, encoders_, decoders_;
   std::atomic<size_t> next_file_ = 0;
@@ -129,9 +136,8 @@ class FramePass {
 
 }  // namespace
 
-void run_frame_pass(const std::vector<MediaInfo>& files, const Dinov2& encoder, const FramePassOptions& options,
-                    const FileFinished& on_finished) {
-  if (!files.empty()) FramePass(files, encoder, options, on_finished).run();
+void run_frame_pass(std::vector<FrameJob> jobs, const Dinov2& encoder, const FramePassOptions& options) {
+  if (!jobs.empty()) FramePass(std::move(jobs), encoder, options).run();
 }
 
 }  // namespace sav

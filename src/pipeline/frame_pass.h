@@ -4,7 +4,9 @@
 #include <vector>
 
 #include "encoders/dinov2.h"
+#include "media/frame_sampler.h"
 #include "nn/frame_features.h"
+#include "sav/error.h"
 #include "sav/media_info.h"
 
 namespace sav {
@@ -15,11 +17,19 @@ struct FramePassOptions {
   Compute compute;
 };
 
-/// Is given a file's index and features once it has been read to its end. Called from several threads.
-using FileFinished = std::function<void(size_t, const FrameFeatures&)>;
+/// One file's way through the pass. The callbacks of different jobs run on several threads at once.
+struct FrameJob {
+  MediaInfo media;
+  std::function<void(const FrameFeatures&)> on_finished;  ///< Once the file has been read to its end.
 
-/// Decodes each file once, and encodes its sampled frames meanwhile. The first failure stops the pass and is thrown.
-void run_frame_pass(const std::vector<MediaInfo>& files, const Dinov2& encoder, const FramePassOptions& options,
-                    const FileFinished& on_finished);
+  // The rest may be empty.
+  FrameWatcher on_frame;  ///< Costs decoding the frames that no sample needs.
+  std::function<void(const SampledFrame&)> on_sample;
+  std::function<void(const Error&)> on_damage;  ///< In place of `on_finished`. With it, the other files go on.
+};
+
+/// Decodes each file once, and encodes its sampled frames meanwhile. A job is destroyed as soon as it is done. The
+/// first failure that no job takes stops the pass and is thrown.
+void run_frame_pass(std::vector<FrameJob> jobs, const Dinov2& encoder, const FramePassOptions& options);
 
 }  // namespace sav

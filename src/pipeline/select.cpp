@@ -5,16 +5,16 @@
 #include "core/fail.h"
 #include "core/files.h"
 #include "director/director.h"
+#include "director/style.h"
 #include "ingest/cameras.h"
 #include "models/camera_rating.h"
 #include "models/heads.h"
-#include "models/roles.h"
-#include "models/starter_scorer.h"
+#include "models/rated_starter.h"
+#include "models/switch_scorer.h"
 #include "narration/sentences.h"
-#include "nn/values.h"
-#include "pipeline/frame_analyzer.h"
 #include "pipeline/outputs.h"
-#include "pipeline/text_analyzer.h"
+#include "pipeline/scenes.h"
+#include "pipeline/switch_settings.h"
 #include "timeline/edit_file.h"
 #include "timeline/timecode.h"
 
@@ -27,17 +27,13 @@ std::vector<fs::path> input_files(const SelectOptions& options) {
   return files;
 }
 
-DirectorOptions director_options(const Config& config) {
-  return {.step = from_seconds(config.number("director.step_s", 0.04, 10)),
-          .beam = config.whole("director.beam", 1, 4096),
+/// A learned model is asked about every partial edit at every step, so it gets a coarser search of its own.
+DirectorOptions director_options(const Config& config, const StoredModel& model) {
+  const std::string search = is_switch_model(model) ? "style" : "director";
+  return {.step = from_seconds(config.number(search + ".step_s", 0.04, 10)),
+          .beam = config.whole(search + ".beam", 1, 4096),
           .cut_cost = config.number("director.cut_cost", 0, 1000),
           .mid_word_cost = config.number("director.mid_word_cost", 0, 1000)};
-}
-
-StarterOptions starter_options(const Config& config) {
-  return {.picture_weight = config.number("starter.picture_weight", 0, 10),
-          .words_weight = config.number("starter.words_weight", 0, 10),
-          .opening = from_seconds(config.number("starter.opening_s", 0, 60))};
 }
 
 /// An edit without shots, in the format of the main camera unless the options say otherwise.
@@ -72,51 +68,55 @@ void check_options(const FoundShoot& found, const SelectOptions& options) {
   check_rules(found.shoot, rate, editable_frames(found.shoot, rate), rules);
 }
 
-ShootCues watch(const Shoot& shoot, FrameAnalyzer& analyzer, const ViewClassifier& classifier) {
-  std::vector<MediaInfo> files;
-  for (const Camera& camera : shoot.cameras) {
-    for (const Clip& clip : camera.clips) files.push_back(clip.media);
-  }
-  const std::vector<FrameFeatures> features = analyzer.analyze(files);
-  std::vector<std::vector<std::vector<FrameCues>>> cues(shoot.cameras.size());
-  auto next = features.begin();
-  for (size_t camera = 0; camera < cues.size(); ++camera) {
-    while (cues[camera].size() < shoot.cameras[camera].clips.size()) {
-      cues[camera].push_back(read_cues(*next++, analyzer.rate(), classifier));
-    }
-  }
-  return {shoot, analyzer.rate(), std::move(cues)};
-}
-
-void assign_roles(FoundShoot& found, const ShootCues& cues) {
-  std::vector<Camera>& cameras = found.shoot.cameras;
-  const std::vector<View> roles = recognise_roles(cues.usual(), found.given_views);
+void log_roles(const Shoot& shoot, const std::vector<std::optional<View>>& given) {
+  const std::vector<Camera>& cameras = shoot.cameras;
   for (size_t i = 0; i < cameras.size(); ++i) {
-    cameras[i].view = roles[i];
-    if (found.given_views[i]) continue;
-    spdlog::info("Recognised {} as {}", cameras[i].name, roles[i] == View::kEgo ? "ego (close-up)" : "exo (wide)");
+    if (given[i]) continue;
+    spdlog::info("Recognised {} as {}", cameras[i].name,
+                 cameras[i].view == View::kEgo ? "ego (close-up)" : "exo (wide)");
   }
-  if (std::ranges::count(roles, roles.front()) == std::ssize(roles)) {
+  if (std::ranges::count(cameras, cameras.front().view, &Camera::view) == std::ssize(cameras)) {
     spdlog::info("There is no {} camera, so the edit follows the one that shows the work best",
-                 roles.front() == View::kEgo ? "wide" : "close-up");
+                 cameras.front().view == View::kEgo ? "wide" : "close-up");
   }
 }
 
-/// On the narration's own clock.
-std::vector<SentenceCue> listen(const Narration& narration, TextAnalyzer& analyzer, const WordsHead& head) {
-  const Narration sentences = to_sentences(narration);
-  std::vector<std::string> texts;
-  for (const Cue& sentence : sentences) texts.push_back(WordsHead::plain_words(sentence.text));
-  const std::vector<float> logits = to_values(head.logits(analyzer.analyze(texts)));
-  std::vector<SentenceCue> cues;
-  for (size_t i = 0; i < sentences.size(); ++i) cues.push_back({sentences[i].span, logits[i]});
-  return cues;
+/// Where a cut would fall inside a word.
+std::vector<TimeSpan> speech_of(const Narration& narration, const fs::path& file, const Shoot& shoot, Time end) {
+  std::vector<TimeSpan> words = spoken_spans(narration);
+  for (TimeSpan& word : words) word = on_shoot_clock(word, shoot);
+  if (!words.empty() && words.back().begin > end) {
+    spdlog::warn("{} goes on until {}, after the footage ends at {}; check that it belongs to this shoot",
+                 file.string(), format_time(words.back().end), format_time(end));
+  }
+  return words;
 }
 
-/// Narration is timed like the soundtrack.
-TimeSpan on_shoot_clock(TimeSpan spoken, const Shoot& shoot) {
-  if (shoot.sound.empty()) return spoken;
-  return {shoot.sound.front().to_shoot(spoken.begin), shoot.sound.front().to_shoot(spoken.end)};
+std::vector<Shot> choose_shots(const Scene& scene, FrameRate rate, const Rules& rules, std::vector<TimeSpan> speech,
+                               const StoredModel& model, const Workbench& bench) {
+  const FrameSpan range = editable_frames(scene.shoot, rate);
+  const ShootCues cues(scene, ViewClassifier::load(model.weights()));
+  const Evidence evidence{[&](int camera, Time time) { return rate_camera(cues, camera, time); }, std::move(speech)};
+  const DirectorOptions direction = director_options(bench.config, model);
+  if (!is_switch_model(model)) {
+    StarterScorer scorer(cues, hear_sentences(scene.speech, model.weights()), rate.time_of(range.begin),
+                         starter_options(bench.config));
+    return direct(scene.shoot, rate, range, rules, evidence, scorer, direction);
+  }
+
+  const LoadedSwitchModel loaded(model, bench.config, bench.compute);
+  SwitchScorer scorer(loaded.model, loaded.sample, scene);
+  const nlohmann::json& habits = model.measurements.at("style");
+  const Style wanted{habits.at("cuts_per_minute"), habits.at("ego_share")};
+  std::vector<Shot> shots = direct_in_style(scene.shoot, rate, range, rules, evidence, scorer, direction, wanted);
+  const Style reached = style_of(shots, scene.shoot, rate);
+  spdlog::info("The edit has {:.1f} cuts a minute and {:.0f}% close-ups; the model learned {:.1f} and {:.0f}%",
+               reached.cuts_per_minute, 100 * reached.ego_share, wanted.cuts_per_minute, 100 * wanted.ego_share);
+  if (wanted.cuts_per_minute * to_seconds(rules.min_shot) > 60) {
+    spdlog::warn("the model's videos cut faster than --min-shot {:g} allows; lower it to follow them",
+                 to_seconds(rules.min_shot));
+  }
+  return shots;
 }
 
 }  // namespace
@@ -124,48 +124,27 @@ TimeSpan on_shoot_clock(TimeSpan spoken, const Shoot& shoot) {
 SelectResult select_views(const SelectOptions& options) {
   const EditOutputs outputs(options.outputs, input_files(options), options.run.force);
   const StoredModel model = load_model(options.model);
-  if (model.kind != "starter") {
-    fail_in(model.source, "is a {}, which cannot edit; make a starter of it with sav-train starter", model.kind);
-  }
+  require_scorer(model);
   const Workbench bench(options.run, model.settings);
-  const DirectorOptions direction = director_options(bench.config);
-  const StarterOptions starter = starter_options(bench.config);
+  director_options(bench.config, model);  // Refuses bad settings before the slow work.
+  const bool hears =
+      is_switch_model(model) ? model.encoders.contains("text") : starter_options(bench.config).words_weight > 0;
   const Narration narration = options.narration.empty() ? Narration{} : read_narration(options.narration);
-  FoundShoot found = find_shoot(options.sources);
-  Shoot& shoot = found.shoot;
+  const FoundShoot found = find_shoot(options.sources);
   check_options(found, options);
+  if (narration.empty()) spdlog::info("There is no narration, so the pictures alone decide");
 
-  FrameAnalyzer frames(bench);
-  model.require_encoder("frames", frames.identity());
-  std::map<std::string, std::string> made_with{{"scorer", model.kind}, {"frames", frames.identity().reference()}};
-  std::vector<SentenceCue> sentences;
-  if (!narration.empty() && starter.words_weight > 0) {
-    TextAnalyzer text(bench);
-    model.require_encoder("text", text.identity());
-    made_with["text"] = text.identity().reference();
-    sentences = listen(narration, text, WordsHead::load(model.weights()));
-  } else if (narration.empty()) {
-    spdlog::info("There is no narration, so the pictures alone decide");
-  }
-  const ShootCues cues = watch(shoot, frames, ViewClassifier::load(model.weights()));
-  assign_roles(found, cues);
-  if (shoot.sound.empty()) shoot.sound = camera_sound(shoot);
+  const AnalyzedScenes analyzed = analyze_scenes({{found, hears ? narration : Narration{}}}, bench, model);
+  const Scene& scene = analyzed.scenes.front();
+  log_roles(scene.shoot, found.given_views);
+  Edit edit = blank_edit(scene.shoot, options);
+  if (!options.rate) spdlog::info("The edit takes its rate and size from {}", main_camera(scene.shoot).name);
+  edit.made_with["scorer"] = model.kind;
+  for (const auto& [input, encoder] : analyzed.encoders) edit.made_with[input] = encoder.reference();
 
-  Edit edit = blank_edit(shoot, options);
-  edit.made_with = std::move(made_with);
-  if (!options.rate) spdlog::info("The edit takes its rate and size from {}", main_camera(shoot).name);
-  const FrameSpan range = editable_frames(shoot, edit.rate);
-  Evidence evidence{[&](int camera, Time time) { return rate_camera(cues, camera, time); }, spoken_spans(narration)};
-  for (TimeSpan& word : evidence.speech) word = on_shoot_clock(word, shoot);
-  for (SentenceCue& sentence : sentences) sentence.span = on_shoot_clock(sentence.span, shoot);
-  if (!evidence.speech.empty() && evidence.speech.back().begin > edit.rate.time_of(range.end)) {
-    spdlog::warn("{} goes on until {}, after the footage ends at {}; check that it belongs to this shoot",
-                 options.narration.string(), format_time(evidence.speech.back().end),
-                 format_time(edit.rate.time_of(range.end)));
-  }
-
-  StarterScorer scorer(cues, std::move(sentences), edit.rate.time_of(range.begin), starter);
-  edit.shots = direct(shoot, edit.rate, range, options.rules, evidence, scorer, direction);
+  const Time end = edit.rate.time_of(editable_frames(scene.shoot, edit.rate).end);
+  edit.shots = choose_shots(scene, edit.rate, options.rules, speech_of(narration, options.narration, scene.shoot, end),
+                            model, bench);
   std::vector<fs::path> files = outputs.write(edit);
   return {std::move(edit), std::move(files)};
 }

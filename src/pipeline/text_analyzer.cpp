@@ -1,44 +1,86 @@
 #include "pipeline/text_analyzer.h"
 
+#include <algorithm>
+
+#include <fmt/ranges.h>
+
 #include "core/progress.h"
 #include "core/text.h"
 #include "corpus/content_hash.h"
 #include "encoders/text_encoder.h"
+#include "narration/sentences.h"
 
 namespace sav {
+namespace {
+
+/// Lower case and without punctuation, so that a script, a transcript and captions in capitals all read alike.
+std::string plain_words(std::string_view sentence) {
+  std::string text = to_lower(sentence);
+  constexpr std::string_view kSeparators = " \t\n.,;:!?\"()-";
+  std::ranges::replace_if(text, [&](char c) { return kSeparators.find(c) != std::string_view::npos; }, ' ');
+  std::vector<std::string_view> words = split(text, ' ');
+  std::erase(words, "");
+  return words.empty() ? std::string(sentence) : fmt::to_string(fmt::join(words, " "));
+}
+
+}  // namespace
 
 TextAnalyzer::TextAnalyzer(const Workbench& bench)
-    : store_(bench.store),
-      compute_(bench.compute),
+    : compute_(bench.compute),
       max_tokens_(bench.config.whole("text.max_tokens", 1, 8192)),
+      plain_words_(bench.config.flag("text.plain_words")),
+      per_token_(bench.config.flag("text.per_token")),
       model_(bench.config.text("text.encoder"), "llama"),
       tokenizer_(
           load_tokenizer(model_.files().name(), [&](const std::string& file) { return model_.files().find(file); })),
-      identity_(model_.identity(store_, fmt::format("the first {} tokens", max_tokens_), "token mean")) {}
+      identity_(model_.identity(
+          bench.store, fmt::format("the first {} tokens{}", max_tokens_, plain_words_ ? " of the plain words" : ""),
+          per_token_ ? "every token" : "token mean")),
+      shelf_(bench.store.shelf({"text", identity_, {{"precision", compute_.precision()}}})) {}
 
-at::Tensor TextAnalyzer::analyze(const std::vector<std::string>& sentences) {
+AnalyzedSpeech TextAnalyzer::analyze(const Narration& narration) {
+  std::vector<std::string> texts;
+  std::vector<TimeSpan> spans;
+  for (const Cue& sentence : to_sentences(narration)) {
+    texts.push_back(sentence.text);
+    spans.push_back(sentence.span);
+  }
+  AnalyzedSpeech speech = analyze(texts);
+  speech.features.spans = std::move(spans);
+  return speech;
+}
+
+AnalyzedSpeech TextAnalyzer::analyze(const std::vector<std::string>& sentences) {
   std::vector<std::vector<int64_t>> sequences;
-  int64_t tokens = 0;
+  std::vector<int64_t> first_rows{0};
   for (const std::string& sentence : sentences) {
-    std::vector<int64_t>& ids = sequences.emplace_back(tokenizer_->encode(sentence));
+    std::vector<int64_t>& ids =
+        sequences.emplace_back(tokenizer_->encode(plain_words_ ? plain_words(sentence) : sentence));
     ids.resize(std::min<size_t>(ids.size(), max_tokens_));
-    tokens += std::ssize(ids);
+    first_rows.push_back(first_rows.back() + (per_token_ ? std::ssize(ids) : 1));
   }
   // Keyed by the ids, so that retiming the narration costs nothing and another tokenizer cannot be mistaken for this.
   const std::string key = hash_bytes(nlohmann::json(sequences).dump());
-  const Shelf shelf = store_.shelf({"text", identity_, {{"precision", compute_.precision()}}});
-  if (const std::optional<TensorMap> stored = shelf.load(key)) return stored->at("sentences");
+  std::optional<TensorMap> stored = shelf_.load(key);
+  if (!stored) {
+    stored = {{"states", encode(sequences, first_rows)}};
+    shelf_.save(key, *stored);
+  }
+  return {{.first_rows = std::move(first_rows), .states = stored->at("states")}, shelf_.path_of(key)};
+}
 
+at::Tensor TextAnalyzer::encode(const std::vector<std::vector<int64_t>>& sequences,
+                                const std::vector<int64_t>& first_rows) {
   if (!encoder_) encoder_.emplace(model_.config(), model_.weights(), compute_);
-  spdlog::info("Reading {} with {}", counted(std::ssize(sentences), "sentence"), identity_.name);
-  Progress progress("Reading the sentences", tokens);
-  at::Tensor means = at::empty({std::ssize(sentences), encoder_->width()}, at::kHalf);
+  int64_t tokens = 0;
+  for (const std::vector<int64_t>& ids : sequences) tokens += std::ssize(ids);
+  Progress progress("Reading " + counted(std::ssize(sequences), "sentence"), tokens);
+  at::Tensor rows = at::empty({first_rows.back(), encoder_->width()}, at::kHalf);
   encode_sequences(*encoder_, sequences, [&](size_t index, const at::Tensor& states) {
-    means[static_cast<int64_t>(index)] = states.sum(0) / std::max<int64_t>(states.size(0), 1);
+    rows.slice(0, first_rows[index], first_rows[index + 1]).copy_(per_token_ ? states : states.mean(0));
     progress.advance(states.size(0));
   });
-  shelf.save(key, {{"sentences", means}});
-  return means;
+  return rows;
 }
 
 }  // namespace sav

@@ -6,29 +6,41 @@
 
 #include "encoders/llama.h"
 #include "encoders/tokenizers/tokenizer.h"
+#include "narration/narration.h"
+#include "nn/speech_features.h"
 #include "pipeline/pretrained.h"
 #include "pipeline/workbench.h"
 
 namespace sav {
 
+struct AnalyzedSpeech {
+  SpeechFeatures features;
+  std::filesystem::path entry;  ///< The file in the store that holds `features.states`, as "states".
+};
+
 /// Gives the features of sentences: from the store, or else by encoding them into it.
 class TextAnalyzer {
  public:
-  /// Fetches the encoder, but loads it only for text that is not in the store. `bench` must outlive this.
+  /// Fetches the encoder, but loads it only for text that is not in the store.
   explicit TextAnalyzer(const Workbench& bench);
 
   [[nodiscard]] const EncoderIdentity& identity() const { return identity_; }
 
-  /// Each sentence's mean token state, [sentences, width], half. There must be at least one sentence.
-  at::Tensor analyze(const std::vector<std::string>& sentences);
+  /// Regroups the narration, which must not be empty, into sentences.
+  AnalyzedSpeech analyze(const Narration& narration);
+  /// Gives no spans. There must be at least one sentence, and none empty.
+  AnalyzedSpeech analyze(const std::vector<std::string>& sentences);
 
  private:
-  const FeatureStore& store_;
+  at::Tensor encode(const std::vector<std::vector<int64_t>>& sequences, const std::vector<int64_t>& first_rows);
+
   Compute compute_;
   int max_tokens_;
+  bool plain_words_, per_token_;
   Pretrained model_;
   std::unique_ptr<Tokenizer> tokenizer_;
   EncoderIdentity identity_;
+  Shelf shelf_;
   std::optional<Llama> encoder_;
 };
 

@@ -148,9 +148,7 @@ std::vector<Measurement> train_starter(const StarterTrainingOptions& options) {
 
   TextAnalyzer analyzer(bench);
   const auto inputs = [&](const Labels& rows) {
-    std::vector<std::string> texts(rows.items.size());
-    std::ranges::transform(rows.items, texts.begin(), WordsHead::plain_words);
-    return WordsHead::inputs(analyzer.analyze(texts));
+    return WordsHead::inputs(analyzer.analyze(rows.items).features.sentence_means());
   };
   FittedHead fitted = fit_and_measure(inputs(labels), labels, bench.config, options.run.seed);
   if (!test.items.empty()) {

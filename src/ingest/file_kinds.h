@@ -1,0 +1,29 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <string_view>
+
+#include "core/files.h"
+
+namespace sav {
+
+inline constexpr auto kVideoExtensions =
+    std::to_array<std::string_view>({".3gp", ".avi", ".flv", ".m2ts", ".m4v", ".mkv", ".mov", ".mp4", ".mpeg", ".mpg",
+                                     ".mts", ".mxf", ".ogv", ".ts", ".webm", ".wmv"});
+
+/// The likeliest to be narration first.
+inline constexpr auto kNarrationExtensions = std::to_array<std::string_view>({".srt", ".vtt", ".json", ".tsv", ".csv"});
+
+/// macOS leaves a ._NAME.mp4 beside each video on a card.
+inline bool is_hidden(const fs::path& file) { return file.filename().string().starts_with('.'); }
+
+inline bool is_video_file(const fs::path& file) {
+  return !is_hidden(file) && std::ranges::count(kVideoExtensions, extension_of(file)) > 0;
+}
+
+inline bool is_narration_file(const fs::path& file) {
+  return !is_hidden(file) && std::ranges::count(kNarrationExtensions, extension_of(file)) > 0;
+}
+
+}  // namespace sav

@@ -1,0 +1,99 @@
+#include "pipeline/corpus_recordings.h"
+
+#include <algorithm>
+#include <map>
+
+#include "core/fail.h"
+#include "core/table.h"
+#include "pipeline/switch_settings.h"
+
+namespace sav {
+namespace {
+
+using LabelsByFile = std::map<std::string, std::vector<LabelledSpan>>;
+
+/// A row whose view is neither ego nor exo, such as "unclear" or "title", labels nothing.
+LabelsByFile read_truth(const std::filesystem::path& path) {
+  const Table table(path, {{{"file", "video"}}, {{"start_s", "start"}}, {{"end_s", "end"}}, {{"view"}}});
+  LabelsByFile labels;
+  std::map<std::string, int> other_views;
+  for (size_t row = 0; row < table.size(); ++row) {
+    const TimeSpan span{table.time(row, "start_s"), table.time(row, "end_s")};
+    if (span.empty()) fail_in(path, "line {} does not end after it starts; correct its times", table.line(row));
+    if (const std::optional<View> view = parse_view(table.text(row, "view"))) {
+      labels[std::filesystem::path(table.text(row, "file")).filename()].push_back({span, static_cast<float>(*view)});
+    } else {
+      ++other_views[std::string(table.text(row, "view"))];
+    }
+  }
+  for (const auto& [view, rows] : other_views) spdlog::info("Leaving out the {} rows whose view is '{}'", rows, view);
+  for (auto& [file, spans] : labels) {
+    std::ranges::sort(spans, {}, [](const LabelledSpan& label) { return label.span.begin; });
+    const auto clash = std::ranges::adjacent_find(
+        spans, [](const LabelledSpan& first, const LabelledSpan& next) { return next.span.begin < first.span.end; });
+    if (clash != spans.end()) {
+      fail_in(path, "two rows of {} overlap before {}; correct their times", file, format_time(clash->span.end));
+    }
+  }
+  return labels;
+}
+
+/// Each clip with its shot's label. A shot may hold a card, as when it fades to black.
+std::vector<LabelledSpan> labelled_by_shot(const CorpusVideo& video) {
+  std::vector<LabelledSpan> clips = video.clips;
+  auto shot = video.shots.begin();
+  for (LabelledSpan& clip : clips) {
+    while (shot->span.end < clip.span.end) ++shot;
+    clip = {clip.span, shot->p_ego, clip.card || shot->card};
+  }
+  return clips;
+}
+
+}  // namespace
+
+Recordings corpus_recordings(const Corpus& corpus, const Config& config, const std::filesystem::path& truth) {
+  const auto true_labels = std::make_shared<const LabelsByFile>(truth.empty() ? LabelsByFile{} : read_truth(truth));
+  const bool by_clip = config.choice("sample.labels", {"shot", "clip"}) == "clip";
+  Recordings recordings{
+      corpus.keys(), [&corpus, true_labels, by_clip, options = moment_options(config)](const auto& key) {
+        const CorpusVideo video = corpus.load(key);
+        const std::vector<LabelledSpan> shown = by_clip ? video.clips : labelled_by_shot(video);
+        const auto& targets = true_labels->empty() ? shown : true_labels->at(video.source.filename());
+        return std::make_shared<const Recording>(edited_recording(video, corpus.info().rate, shown, targets, options));
+      }};
+  if (truth.empty()) return recordings;
+
+  std::map<std::string, std::filesystem::path> matched;
+  std::erase_if(recordings.keys, [&](const std::string& key) {
+    const std::filesystem::path source = corpus.load(key).source;
+    if (!true_labels->contains(source.filename())) return true;
+    if (const auto [other, is_new] = matched.emplace(source.filename(), source); !is_new) {
+      fail_in(truth, "cannot tell {} from {}; rename one", source.string(), other->second.string());
+    }
+    return false;
+  });
+  if (matched.empty()) fail_in(truth, "labels no video of {}; check its file column", corpus.root().string());
+  if (matched.size() < true_labels->size()) {
+    spdlog::warn("{} of the videos in {} are not in the corpus", true_labels->size() - matched.size(), truth.string());
+  }
+  return recordings;
+}
+
+Style corpus_style(const Corpus& corpus) {
+  int64_t cuts = 0;
+  Time total{};
+  Time ego{};
+  for (const std::string& key : corpus.keys()) {
+    bool after_shot = false;
+    for (const LabelledSpan& shot : corpus.load(key).shots) {
+      if (shot.card) continue;
+      cuts += std::exchange(after_shot, true) ? 1 : 0;
+      total += shot.span.length();
+      if (shot.view() == View::kEgo) ego += shot.span.length();
+    }
+  }
+  if (total == Time{}) return {};
+  return {cuts * 60 / to_seconds(total), to_seconds(ego) / to_seconds(total)};
+}
+
+}  // namespace sav

@@ -1,0 +1,148 @@
+#include <list>
+
+#include "core/fail.h"
+#include "core/files.h"
+#include "core/progress.h"
+#include "core/text.h"
+#include "metrics/evaluation_text.h"
+#include "metrics/predictions_file.h"
+#include "models/baselines.h"
+#include "models/rated_starter.h"
+#include "models/switch_scorer.h"
+#include "pipeline/corpus_recordings.h"
+#include "pipeline/outputs.h"
+#include "pipeline/switch_settings.h"
+#include "pipeline/takes.h"
+#include "sav/learn.h"
+
+namespace sav {
+namespace {
+
+struct ScorerOutput {
+  std::string scorer;
+  std::vector<SwitchPrediction> predictions;
+};
+
+NamedScorer scorer_of(const StoredModel& stored, const Config& config, const Compute& compute) {
+  if (!is_switch_model(stored)) {
+    StarterOptions options = starter_options(config);
+    options.opening = {};
+    return {stored.kind, [&stored, options](const Scene& scene) {
+              return std::make_unique<RatedStarter>(scene, stored.weights(), options);
+            }};
+  }
+  return {stored.kind, [loaded = std::make_shared<LoadedSwitchModel>(stored, config, compute)](const Scene& scene) {
+            return std::make_unique<SwitchScorer>(loaded->model, loaded->sample, scene);
+          }};
+}
+
+Recordings unseen_by(const StoredModel& model, Recordings recordings, const std::string& what) {
+  const auto seen = static_cast<int64_t>(
+      std::erase_if(recordings.keys, [&](const std::string& key) { return model.trained_on.contains(key); }));
+  if (recordings.keys.empty()) fail_in(model.source, "was trained on every {} here; evaluate it on others", what);
+  if (seen > 0) spdlog::info("Leaving out the {} that the model was trained on", counted(seen, what));
+  return recordings;
+}
+
+std::vector<ScorerOutput> run_scorers(const std::vector<NamedScorer>& scorers, const Recordings& recordings) {
+  std::vector<ScorerOutput> outputs(scorers.size());
+  Progress progress("Evaluating", std::ssize(recordings.keys));
+  for (int group = 0; group < std::ssize(recordings.keys); ++group) {
+    const std::shared_ptr<const Recording> recording = recordings.load(recordings.keys[group]);
+    std::vector<Moment> moments = recording->moments;
+    // The first label of a take is neither a switch nor the same view.
+    std::erase_if(moments, [](const Moment& moment) { return !moment.previous; });
+    for (size_t i = 0; i < scorers.size(); ++i) {
+      const std::unique_ptr<Scorer> scorer = scorers[i].look_at(recording->scene);
+      std::vector<Query> queries;
+      queries.reserve(moments.size());
+      for (const Moment& moment : moments) queries.push_back(recording->query(moment, scorer->memory()));
+      const std::vector<float> p_ego = scorer->score(queries);
+      outputs[i].scorer = scorers[i].name;
+      for (size_t j = 0; j < moments.size(); ++j) {
+        outputs[i].predictions.push_back({{moments[j].target, p_ego[j]}, *moments[j].previous, group});
+      }
+    }
+    progress.advance();
+  }
+  if (outputs.front().predictions.empty())
+    fail("there is no labelled moment with a known view before it to evaluate on");
+  return outputs;
+}
+
+std::vector<NamedScorer> with_baselines(NamedScorer scorer, uint64_t seed) {
+  std::vector<NamedScorer> scorers = naive_baselines(seed);
+  scorers.insert(scorers.begin(), std::move(scorer));
+  return scorers;
+}
+
+std::vector<ScorerOutput> run_on_corpus(const EvaluateOptions& options, const StoredModel& model) {
+  const Config config(options.run, model.settings);
+  const Corpus corpus(options.corpus);
+  for (const auto& [input, identity] : corpus.info().encoders) {
+    if (model.encoders.contains(input)) model.require_encoder(input, identity);
+  }
+  if (is_switch_model(model) && corpus.info().rate != FrameRate{config.whole("frames.per_second", 1, 60), 1}) {
+    fail_in(options.corpus,
+            "has {} frames a second, and the model takes {}; label it again with that frames.per_second",
+            corpus.info().rate.num, config.at("frames.per_second").dump());
+  }
+  const NamedScorer scorer = scorer_of(model, config, choose_compute(options.run.device, config.text("precision")));
+  return run_scorers(with_baselines(scorer, options.run.seed),
+                     unseen_by(model, corpus_recordings(corpus, config, options.truth), "video"));
+}
+
+/// Scorers that look at the history are run under both of its rules.
+std::vector<ScorerOutput> run_on_takes(const EvaluateOptions& options, const StoredModel& model) {
+  const Workbench bench(options.run, model.settings);
+  const Takes takes = read_takes(options.takes, bench, model, model.encoders.contains("text"));
+  const MomentOptions moments = moment_options(bench.config);
+  const HistoryRule rule = history_rule(bench.config);
+  std::vector<NamedScorer> scorers = with_baselines(scorer_of(model, bench.config, bench.compute), options.run.seed);
+  const Recordings recordings = unseen_by(model, takes.recordings(rule, moments), "take");
+  std::vector<ScorerOutput> outputs = run_scorers(scorers, recordings);
+
+  const HistoryRule other_rule = rule == HistoryRule::kEnded ? HistoryRule::kPaper : HistoryRule::kEnded;
+  scorers.erase(scorers.begin() + (is_switch_model(model) ? 1 : 0), scorers.end() - 1);
+  for (ScorerOutput& output : run_scorers(scorers, {recordings.keys, takes.recordings(other_rule, moments).load})) {
+    output.scorer += other_rule == HistoryRule::kPaper ? ", paper's history" : ", ended history";
+    outputs.push_back(std::move(output));
+  }
+  return outputs;
+}
+
+std::vector<ScorerOutput> gather_predictions(const EvaluateOptions& options) {
+  if (!options.predictions.empty()) return {{"predictions", read_predictions(options.predictions)}};
+  const StoredModel model = load_model(options.model);
+  require_scorer(model);
+  return options.corpus.empty() ? run_on_takes(options, model) : run_on_corpus(options, model);
+}
+
+}  // namespace
+
+std::vector<Evaluation> evaluate(const EvaluateOptions& options) {
+  if (options.predictions.empty() + options.corpus.empty() + options.takes.labels.empty() != 2) {
+    fail("give exactly one of --predictions, --corpus and --labels");
+  }
+  for (const fs::path& output : {options.json, options.save_predictions}) {
+    if (output.empty()) continue;
+    require_writable(output, {options.predictions, options.truth, options.takes.labels, options.run.config},
+                     options.run.force);
+  }
+  const std::vector<ScorerOutput> outputs = gather_predictions(options);
+  std::vector<Evaluation> evaluations;
+  evaluations.reserve(outputs.size());
+  for (const ScorerOutput& output : outputs) {
+    evaluations.push_back({output.scorer, score_switches(output.predictions, options.resamples, options.run.seed)});
+  }
+
+  std::list<StagedFile> files;
+  if (!options.json.empty()) files.emplace_back(options.json).append(to_json(evaluations));
+  if (!options.save_predictions.empty()) {
+    files.emplace_back(options.save_predictions).append(to_predictions_csv(outputs.front().predictions));
+  }
+  for (StagedFile& file : files) file.commit();
+  return evaluations;
+}
+
+}  // namespace sav

@@ -1,0 +1,90 @@
+#include "sav/pseudolabel.h"
+
+#include <algorithm>
+#include <set>
+
+#include "core/fail.h"
+#include "core/files.h"
+#include "core/text.h"
+#include "pipeline/corpus_builder.h"
+#include "pipeline/outputs.h"
+#include "pipeline/shot_reports.h"
+
+namespace sav {
+namespace {
+
+std::vector<EditedVideo> find_videos(const std::vector<fs::path>& inputs) {
+  if (inputs.empty()) fail("no video was given; name edited videos, or folders of them");
+  std::vector<EditedVideo> videos = find_edited_videos(inputs);
+  if (videos.empty()) fail_in(inputs.front(), "holds no video; name a folder with .mp4, .mov, .mkv or like files");
+  // A mistyped name should not cost a download.
+  std::error_code absent;
+  if (std::ranges::none_of(videos, [&](const EditedVideo& video) { return fs::exists(video.path, absent); })) {
+    require_file(videos.front().path);
+  }
+  return videos;
+}
+
+/// Refuses now what would otherwise fail after the slow work.
+void check_outputs(const PseudolabelOptions& options, const fs::path& sheet, const std::vector<EditedVideo>& videos) {
+  std::error_code absent;
+  if (options.corpus.empty() || (fs::exists(options.corpus, absent) && !fs::is_directory(options.corpus))) {
+    fail_in(options.corpus, "is not a folder; name a folder for the corpus");
+  }
+  const fs::path manifest = CorpusManifest::path_in(options.corpus);
+  require_writable(manifest, {}, /*force=*/true);
+  if (extension_of(sheet) != ".html" && extension_of(sheet) != ".htm") {
+    fail_in(sheet, "the contact sheet is a web page; end its name with .html");
+  }
+
+  std::vector<fs::path> inputs{options.run.config, manifest};
+  for (const EditedVideo& video : videos) inputs.insert(inputs.end(), {video.path, video.narration});
+  // A corpus's own sheet follows its contents.
+  require_writable(sheet, inputs, options.run.force || (options.sheet.empty() && fs::exists(manifest)));
+  if (options.csv.empty()) return;
+  require_writable(options.csv, inputs, options.run.force);
+  for (const fs::path& other : {sheet, options.corpus}) {
+    if (fs::weakly_canonical(fs::absolute(options.csv) / "") == fs::weakly_canonical(fs::absolute(other) / "")) {
+      fail_in(options.csv, "is named for two outputs; give --csv a name of its own");
+    }
+  }
+}
+
+std::vector<VideoOutcome> fill_corpus(const PseudolabelOptions& options, const std::vector<EditedVideo>& videos) {
+  const StoredModel classifier = load_model(options.classifier);
+  RunOptions run = options.run;
+  run.cache = options.corpus;
+  // A starter's text settings are for its words head, which has no part here.
+  const Workbench bench(run, {{"frames", classifier.settings.value("frames", nlohmann::json::object())}});
+  return CorpusBuilder(bench, classifier, videos).build();
+}
+
+}  // namespace
+
+PseudolabelResult pseudolabel(const PseudolabelOptions& options) {
+  PseudolabelResult result{.sheet = options.sheet.empty() ? options.corpus / "shots.html" : options.sheet};
+  const std::vector<EditedVideo> videos = find_videos(options.inputs);
+  check_outputs(options, result.sheet, videos);
+  const std::vector<VideoOutcome> outcomes = fill_corpus(options, videos);
+
+  std::optional<StagedFile> csv;
+  if (!options.csv.empty()) csv.emplace(options.csv).append(kShotCsvHeader);
+  std::set<std::string_view> summed;
+  for (size_t i = 0; i < videos.size(); ++i) {
+    const VideoOutcome& outcome = outcomes[i];
+    if (!outcome.failure.empty()) {
+      result.failures.push_back(outcome.failure);
+      continue;
+    }
+    const VideoRecord record = VideoRecord::from_tensors(read_entry(record_shelf(options.corpus).path_of(outcome.key)));
+    if (summed.insert(outcome.key).second) add_to_totals(record, result.totals);
+    if (outcome.decoded) ++result.added;
+    if (csv) csv->append(shot_csv_rows(videos[i].path, record));
+  }
+  if (summed.empty()) fail("no video could be labelled. {}", result.failures.front());
+  write_contact_sheet(options.corpus, result.sheet);
+  if (csv) csv->commit();
+  return result;
+}
+
+}  // namespace sav

@@ -1,0 +1,74 @@
+#include "pipeline/shot_labeller.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <span>
+
+#include "corpus/content_hash.h"
+#include "nn/values.h"
+
+namespace sav {
+namespace {
+
+/// The values of the samples that show `span`. A span that none shows takes the one before, and so makes no switch.
+std::span<const float> values_within(const std::vector<float>& values, TimeSpan span, FrameRate rate) {
+  const FrameSpan samples = samples_within(span, rate);
+  const int64_t end = std::clamp<int64_t>(samples.end, 1, std::ssize(values));
+  return {values.begin() + std::min(samples.begin, end - 1), values.begin() + end};
+}
+
+float mean(std::span<const float> values) {
+  return static_cast<float>(std::reduce(values.begin(), values.end(), 0.0) / static_cast<double>(values.size()));
+}
+
+}  // namespace
+
+ShotLabeller::ShotLabeller(const Config& config, ViewClassifier classifier)
+    : cuts_{.method = config.choice("shots.method", {"content", "adaptive"}) == "content" ? CutMethod::kContent
+                                                                                          : CutMethod::kAdaptive,
+            .threshold = config.number("shots.threshold", 1, 255),
+            .ratio = config.number("shots.ratio", 1, 255),
+            .fast_cuts = config.choice("shots.fast_cuts", {"merge", "suppress"}) == "merge" ? FastCuts::kMerge
+                                                                                            : FastCuts::kSuppress,
+            .min_shot = from_seconds(config.number("shots.min_s", 0, 600))},
+      clip_length_(from_seconds(config.number("shots.clip_s", 0.1, 600))),
+      card_flatness_(config.number("shots.card_flatness", 0.5, 1)),
+      classifier_(std::move(classifier)) {}
+
+std::string ShotLabeller::classifier_hash() const {
+  return hash_bytes(nlohmann::json(to_values(at::cat({classifier_.head.weight, classifier_.head.bias}))).dump());
+}
+
+void ShotLabeller::label(const SurveyedShots& shots, const FrameFeatures& frames, FrameRate rate,
+                         VideoRecord& record) const {
+  const std::vector<float> logits = to_values(classifier_.logits(frames));
+  const auto is_card = [&](TimeSpan span) {
+    const std::span<const float> flatness = values_within(shots.flatness, span, rate);
+    return 2 * std::ranges::count_if(flatness, [&](float share) { return share > card_flatness_; }) >
+           std::ssize(flatness);
+  };
+  for (const TimeSpan shot : shots.spans) {
+    std::vector<float> of_pictures, of_cards;
+    for (const TimeSpan clip : clips_of(shot)) {
+      // The head is linear, and was fitted to the mean feature of a clip.
+      const float p_ego = 1 / (1 + std::exp(-mean(values_within(logits, clip, rate))));
+      record.clips.push_back({clip, p_ego, is_card(clip)});
+      (record.clips.back().card ? of_cards : of_pictures).push_back(p_ego);
+    }
+    // Black at the end of a fade says nothing about the view.
+    record.shots.push_back({shot, mean(of_pictures.empty() ? of_cards : of_pictures), is_card(shot)});
+  }
+}
+
+std::vector<TimeSpan> ShotLabeller::clips_of(TimeSpan shot) const {
+  std::vector<TimeSpan> clips{shot};
+  // A rest of under half a clip joins the last one.
+  while (clips.back().length() >= clip_length_ * 3 / 2) {
+    const Time next = clips.back().end = clips.back().begin + clip_length_;
+    clips.push_back({next, shot.end});
+  }
+  return clips;
+}
+
+}  // namespace sav

@@ -1,0 +1,45 @@
+#include "command_line.h"
+#include "core/fail.h"
+#include "sav/learn.h"
+#include "training_summary.h"
+
+namespace sav {
+namespace {
+
+constexpr const char* kExamples = R"(Examples:
+  sav-finetune takes/best_view.csv --detector my-detector -o my-selector
+  sav-finetune best_view.csv --takes /data/takes --from-scratch --labels 1000 -o scratch-1000)";
+
+void define(CLI::App& app, FinetuneOptions& options) {
+  app.description("Teaches a detector to choose between two views, from best-view labels.")->footer(kExamples);
+  app.add_option("csv", options.takes.labels, "CSV: take, start_s, end_s, view (ego or exo); optionally best_exo")
+      ->type_name("")
+      ->required();
+  app.add_option("--takes", options.takes.root, "Holds a folder of cameras for each take (default: the CSV's folder)")
+      ->type_name("FOLDER");
+  CLI::Option* detector =
+      app.add_option("--detector", options.detector, "The model to start from")->type_name("FOLDER");
+  CLI::Option* scratch = app.add_flag("--from-scratch", "Start from new weights instead")->excludes(detector);
+  app.add_option("--classifier", options.classifier, "From sav-train classifier (default: the shipped one)")
+      ->type_name("FOLDER")
+      ->needs(scratch);
+  app.add_option("--labels", options.label_count, "Train on this many samples (default: all)")->type_name("N");
+  app.add_option("-o,--output", options.output, "The model folder to write, or to resume")
+      ->type_name("FOLDER")
+      ->required();
+  add_run_options(app, options.run);
+  add_seed_option(app, options.run);
+  app.callback([&options, scratch] {
+    if (options.detector.empty() && scratch->count() == 0)
+      fail("there is no model to start from; pass --detector or --from-scratch");
+    print_training_summary(finetune(options), options.output);
+  });
+}
+
+}  // namespace
+}  // namespace sav
+
+int main(int argc, char** argv) {
+  sav::FinetuneOptions options;
+  return sav::run_tool(argc, argv, "sav-finetune", [&](CLI::App& app) { sav::define(app, options); });
+}

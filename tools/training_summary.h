@@ -1,0 +1,22 @@
+#pragma once
+
+#include <filesystem>
+
+#include <fmt/format.h>
+
+#include "command_line.h"
+#include "sav/learn.h"
+
+namespace sav {
+
+inline void print_training_summary(const TrainingResult& result, const std::filesystem::path& folder) {
+  if (!wants_summary()) return;
+  fmt::print("Trained for {} steps, and kept the model of step {}\n", result.steps, result.best_step);
+  if (result.auc) {
+    fmt::print("Held out: accuracy {:.1f}, AUC {:.1f}, AP {:.1f}; chance is 50\n", *result.accuracy, *result.auc,
+               *result.ap);
+  }
+  fmt::print("Wrote {}; its curves are in {}\n", folder.string(), (folder / "curves.svg").string());
+}
+
+}  // namespace sav
