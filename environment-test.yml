@@ -11,9 +11,9 @@ dependencies:
   - scikit-learn
   - pillow
   - pytest
-  - clang-format=21
-  - clang-tools=21
-  - clang-21 # Its built-in headers, for clang-tidy.
+  - clang-format=22
+  - clang-tools=22 # From 22 on, clang-tidy skips system headers and is several times faster.
+  - clang-22 # Its built-in headers, for clang-tidy.
   - ruff
   - mypy
   - shellcheck
@@ -21,4 +21,5 @@ dependencies:
   - pip:
       - opentimelineio==0.18.1
       - otio-cmx3600-adapter==1.0.0
+      - scenedetect-headless==0.7.1
       - timecode==1.5.1

@@ -39,7 +39,7 @@ def clang_arguments(command: str) -> list[str]:
     libstdcxx = next(prefix.glob("lib/gcc/*/*/include/c++"), None)
     sysroot = next(prefix.glob("*/sysroot"), None)
     if libstdcxx and sysroot:
-        flags += [f"--gcc-install-dir={libstdcxx.parent.parent}", f"--sysroot={sysroot}"]
+        flags += [f"--gcc-install-dir={libstdcxx.parent.parent}", f"--sysroot={sysroot}", f"-isystem{prefix}/include"]
     return flags
 
 

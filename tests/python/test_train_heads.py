@@ -15,7 +15,8 @@ from support import ROOT, Edit, environment_with_cache, read_rows
 SHIPPED = ROOT / "configs/starter"
 
 
-def test_the_shipped_starter_is_what_the_data_gives(shared_data, tmp_path):
+def test_the_shipped_starter_is_what_the_data_gives(shared_data, cache, tmp_path):
+    (tmp_path / "switch-a-view").symlink_to(cache)
     environment = environment_with_cache(tmp_path)
     script = ROOT / "scripts/retrain_starter.py"
     subprocess.run([sys.executable, script, shared_data, tmp_path / "starter"], env=environment, check=True)
@@ -42,7 +43,7 @@ def test_a_starter_from_ones_own_sentences_equals_scikit_learn_and_edits(sav, ca
     sav("train", "starter", "mine.csv", "--cache", "store", "-o", "starter")
 
     (entry,) = Path("store").glob("text-*/*.safetensors")
-    features = load_file(entry)["sentences"].astype(float)
+    features = load_file(entry)["states"].astype(float)
     features /= np.linalg.norm(features, axis=1, keepdims=True)
     reference = LogisticRegression(C=1 / 0.03, class_weight="balanced", solver="newton-cholesky", tol=1e-10)
     reference.fit(features, [row["view"] == "ego" for row in rows])

@@ -1,0 +1,132 @@
+"""From edited videos to an edit. On ten minutes of video this is a smoke test: it shows that the chain works."""
+
+import json
+import re
+import shlex
+import signal
+import subprocess
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+from support import ROOT, Edit, environment_with_cache, read_rows
+
+
+@pytest.fixture(scope="module")
+def taught(shared_data, cache, tmp_path_factory):
+    """The folder in which every command of "Teach it your style" has been run."""
+    folder = tmp_path_factory.mktemp("teach")
+    (folder / "my-videos").symlink_to(shared_data / "edited")
+    (folder / "shoot").symlink_to(shared_data / "multicam/cooking")
+    (folder / "takes").symlink_to(shared_data / "multicam")
+    (folder / "switch-a-view").symlink_to(cache)
+    commands = re.findall(r"^    scripts/run (.+)$", (ROOT / "docs/teach.md").read_text(), re.MULTILINE)
+    assert 4 <= len(commands) < 10
+    for command in commands:
+        line = f"{shlex.quote(str(ROOT / 'scripts/run'))} {command}"
+        subprocess.run(line, shell=True, cwd=folder, env=environment_with_cache(folder), check=True)
+    return folder
+
+
+def log_of(folder):
+    return [json.loads(line) for line in Path(folder, "log.jsonl").read_text().splitlines()]
+
+
+def test_the_guide_ends_in_edits_a_log_and_a_plot(taught):
+    assert (taught / "cut.otio").exists()
+    assert (taught / "better.otio").exists()
+    log = log_of(taught / "my-detector")
+    assert log[-1]["loss"] < log[1]["loss"]
+    assert not any(row["best"] for row in log[-8:])
+    assert len(ElementTree.parse(taught / "my-detector/curves.svg").findall(".//{*}polyline")) == 5
+
+
+@pytest.mark.parametrize("model", ["my-detector", "my-selector"])
+def test_an_edit_keeps_the_pace_of_the_training_videos(sav, taught, model):
+    result = sav("select", *sorted(taught.glob("shoot/*.mp4")), "--model", taught / model, "-o", "cut.json")
+    learned = float(re.search(r"the model learned ([\d.]+)", result.stderr)[1])
+    sav("pseudolabel", taught / "my-videos", "-o", taught / "my-corpus", "--csv", "shots.csv")
+    shots = read_rows(Path("shots.csv"))
+    minutes = sum(float(shot["end_s"]) - float(shot["start_s"]) for shot in shots) / 60
+    assert learned == pytest.approx((len(shots) - len({shot["video"] for shot in shots})) / minutes, rel=0.15)
+    assert (len(Edit("cut.json").shots) - 1) / 0.5 == pytest.approx(learned, rel=0.25)
+
+
+def test_evaluation_leaves_out_what_was_trained_on_and_can_be_repeated_from_its_predictions(sav, taught):
+    model = ("--corpus", taught / "my-corpus", "--model", taught / "my-detector")
+    result = sav("eval", *model, "--json", "a.json", "--save-predictions", "p.csv")
+    assert "that the model was trained on" in result.stderr
+    sav("eval", "--predictions", "p.csv", "--json", "b.json")
+    first, second = (json.loads(Path(name).read_text()) for name in ("a.json", "b.json"))
+    assert first["auc"] == second["auc"]
+    assert first["auc"] == pytest.approx(
+        [row for row in log_of(taught / "my-detector") if row["best"]][-1]["auc"], abs=0.1
+    )
+    assert list(first["scorers"]) == ["detector", "all-ego", "all-exo", "random", "last-frame"]
+    assert first["scorers"]["all-ego"]["accuracy"] == first["scorers"]["last-frame"]["auc"] == 50
+
+
+def test_the_starter_is_evaluated_on_true_labels_and_on_takes(sav, taught, shared_data):
+    sav("eval", "--corpus", taught / "my-corpus", "--truth", shared_data / "edited/shots.csv", "--json", "corpus.json")
+    assert json.loads(Path("corpus.json").read_text())["auc"] == 50  # These videos have no narration.
+    result = sav("eval", "--labels", shared_data / "multicam/best_view.csv", "--json", "takes.json")
+    assert json.loads(Path("takes.json").read_text())["auc"] > 70
+    assert "last-frame, paper's history" in result.stdout
+
+
+TINY = ["--config", "tiny", "--device", "cpu", "--set", "train.patience=99", "--set", "train.max_steps=300"]
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+def test_a_resumed_run_equals_an_unbroken_one(sav, bin_dir, taught, stop):
+    command = ["detector", taught / "my-corpus", *TINY]
+    sav("train", *command, "-o", "unbroken")
+    with subprocess.Popen([bin_dir / "sav-train", *command, "-o", "broken"], stderr=subprocess.PIPE, text=True) as run:
+        next(line for line in run.stderr if line.startswith("Step 40"))
+        run.send_signal(stop)
+        assert ("Saved at step" in run.stderr.read()) == (stop != signal.SIGKILL)
+    assert log_of("broken")[-1]["step"] < 300
+    assert "Going on from step" in sav("train", *command, "-o", "broken").stderr
+    for name in ("last.safetensors", "model.safetensors", "log.jsonl"):
+        assert Path("broken", name).read_bytes() == Path("unbroken", name).read_bytes(), name
+
+
+def test_a_run_with_other_settings_is_not_resumed(sav, taught):
+    command = ["detector", taught / "my-corpus", "--config", "tiny", "-o", "model"]
+    sav("train", *command)
+    assert "--force" in sav("train", *command, "--set", "train.rate=0.01", code=2).stderr
+    sav("train", *command, "--set", "train.max_steps=80")
+    assert [row["step"] for row in log_of("model")] == [0, 20, 40, 60, 80]
+
+
+def test_a_loss_that_is_not_finite_keeps_the_last_good_model(sav, taught):
+    wild = ["--config", "tiny", "--set", "train.rate=1e6"]
+    assert "not finite" in sav("train", "detector", taught / "my-corpus", *wild, "-o", "model", code=1).stderr
+    sav("eval", "--corpus", taught / "my-corpus", "--model", "model")
+
+
+def test_the_papers_model_takes_steps_at_batch_48(sav, taught):
+    quick = ["train.max_steps=2", "train.warmup_steps=0", "train.validation_samples=8"]
+    sav("train", "detector", taught / "my-corpus", "--config", "paper", *(f"--set={s}" for s in quick), "-o", "paper")
+    before, after = log_of("paper")
+    assert (after["step"], after["rate"]) == (2, 1e-6)
+    assert after["validation_loss"] != before["validation_loss"]
+    assert Path("paper/model.safetensors").stat().st_size > 8 * 12 * 768**2 * 4
+
+
+@pytest.mark.parametrize(
+    ("rows", "words"),
+    [
+        ("gone,0,4,ego,", ["gone", "no such folder"]),
+        ("cooking,4,2,ego,", ["line 2"]),
+        ("cooking,20,50,ego,", ["line 2", "0:30.0"]),
+        ("cooking,0,4,ego,cam09", ["line 2", "cam09"]),
+        ("cooking,0,4,ego,", ["1 take", "held out"]),
+    ],
+)
+def test_bad_best_view_labels_are_named(sav, shared_data, rows, words):
+    Path("labels.csv").write_text(f"take,start_s,end_s,view,best_exo\n{rows}\n")
+    arguments = ["labels.csv", "--takes", shared_data / "multicam", "--from-scratch", "-q", "-o", "model"]
+    message = sav("finetune", *arguments, code=2).stderr
+    assert all(word in message for word in words), message
+    assert not Path("model").exists()
