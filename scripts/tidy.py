@@ -1,4 +1,7 @@
-"""Runs clang-tidy on every compiled file, skipping those that passed before and have not changed since."""
+"""Runs clang-tidy on every compiled file, skipping those that passed before and have not changed since.
+
+What passed is recorded in .ci/tidy-passed.txt. Commit that file, so that a new machine need not check everything again.
+"""
 
 import hashlib
 import json
@@ -12,8 +15,7 @@ from functools import cache
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-PASSED = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "switch-a-view-tidy"
-SETTINGS = [ROOT / ".clang-tidy", ROOT / "environment.yml", ROOT / "environment-test.yml"]
+PASSED = ROOT / ".ci/tidy-passed.txt"
 
 
 @cache
@@ -23,11 +25,19 @@ def project_includes(file: Path) -> list[Path]:
     return [folder / name for name in names for folder in folders if (folder / name).exists()]
 
 
-def fingerprint(source: Path) -> str:
+@cache
+def settings() -> bytes:
+    version = subprocess.run(["clang-tidy", "--version"], capture_output=True, check=True).stdout
+    return b"".join(re.findall(rb"version \d+", version)) + (ROOT / ".clang-tidy").read_bytes()
+
+
+def record_of(source: Path) -> str:
+    """A line that changes with the file, the project's headers that it reaches, and the checks."""
     files = [source]
     for file in files:
         files += [header for header in project_includes(file) if header not in files]
-    return hashlib.sha256(b"\0".join(file.read_bytes() for file in files + SETTINGS)).hexdigest()
+    digest = hashlib.sha256(b"\0".join([settings(), *(file.read_bytes() for file in files)])).hexdigest()
+    return f"{source.relative_to(ROOT)} {digest[:16]}\n"
 
 
 def clang_arguments(command: str) -> list[str]:
@@ -44,28 +54,26 @@ def clang_arguments(command: str) -> list[str]:
 
 
 def check(entry: dict[str, str]) -> bool:
-    source = Path(entry["file"])
-    stamp = PASSED / fingerprint(source)
-    if stamp.exists():
-        return True
-    command = ["clang-tidy", "--quiet", str(source), "--", *clang_arguments(entry["command"])]
+    command = ["clang-tidy", "--quiet", entry["file"], "--", *clang_arguments(entry["command"])]
     result = subprocess.run(command, cwd=entry["directory"], capture_output=True, text=True, check=False)
     if result.returncode != 0:
         print(result.stdout + result.stderr, flush=True)
-        return False
-    stamp.touch()
-    return True
+    return result.returncode == 0
 
 
 def main() -> int:
     build = Path(sys.argv[1]).resolve()
-    entries = json.loads((build / "compile_commands.json").read_text())
-    entries = [entry for entry in entries if not Path(entry["file"]).is_relative_to(build)]
-    PASSED.mkdir(parents=True, exist_ok=True)
+    commands = json.loads((build / "compile_commands.json").read_text())
+    entries = {record_of(Path(e["file"])): e for e in commands if not Path(e["file"]).is_relative_to(build)}
+    passed = entries.keys() & set(PASSED.read_text().splitlines(keepends=True) if PASSED.exists() else [])
+    changed = [record for record in entries if record not in passed]
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        failures = list(pool.map(check, entries)).count(False)
-    print(f"clang-tidy: findings in {failures} of {len(entries)} files")
-    return 1 if failures else 0
+        for record, clean in zip(changed, pool.map(lambda record: check(entries[record]), changed), strict=True):
+            if clean:
+                passed.add(record)
+                PASSED.write_text("".join(sorted(passed)))
+    print(f"clang-tidy: checked {len(changed)} of {len(entries)} files; findings in {len(entries) - len(passed)}")
+    return 0 if len(passed) == len(entries) else 1
 
 
 if __name__ == "__main__":

@@ -6,11 +6,12 @@
 namespace sav {
 namespace {
 
-const ModelConfig& supported(const ModelConfig& config) {
+/// Refuses the variants of the architecture that are not written here.
+int64_t supported_width(const ModelConfig& config) {
   config.require("model_type", "dinov2");
   config.require("hidden_act", "gelu");
   config.require("use_swiglu_ffn", false);
-  return config;
+  return config.size("hidden_size");
 }
 
 /// The patch convolution as a linear layer over patches in [row, column, channel] order.
@@ -29,7 +30,7 @@ FrozenLinear load_scaled(const Weights& linear, const at::Tensor& scale, int64_t
 
 Dinov2::Dinov2(const ModelConfig& config, const Weights& weights, const Compute& compute)
     : compute_(compute),
-      width_(supported(config).size("hidden_size")),
+      width_(supported_width(config)),
       heads_(config.size("num_attention_heads")),
       patch_pixels_(config.size("patch_size")),
       epsilon_(config.number("layer_norm_eps")),

@@ -45,7 +45,8 @@ std::optional<RankingMetrics> Ranking::measure(std::span<const int> weights) con
     Tally tied;
     do {
       tied.add(next->prediction.truth, weights[next->unit]);
-    } while (++next != samples_.end() && next->prediction.p_ego == threshold.p_ego);
+      ++next;
+    } while (next != samples_.end() && next->prediction.p_ego == threshold.p_ego);
     if (tied.both() == 0) continue;
 
     // Exo is retrieved from the bottom of the same ranking: scoring it by 1 - p would merge tiny probabilities.
