@@ -28,10 +28,8 @@ class Reference(nn.Module):
             self.add_module(projection, nn.Linear(6 if INPUTS[name] == "frames" else 4, WIDTH))
         self.modality, self.view, self.time = (nn.Embedding(rows, WIDTH) for rows in (3, 3, time_rows))
         self.blocks = nn.ModuleList(
-            (
-                nn.TransformerEncoderLayer(WIDTH, HEADS, MLP_WIDTH, 0, "gelu", 1e-6, batch_first=True, norm_first=True)
-                for _ in range(LAYERS)
-            )
+            nn.TransformerEncoderLayer(WIDTH, HEADS, MLP_WIDTH, 0, "gelu", 1e-6, batch_first=True, norm_first=True)
+            for _ in range(LAYERS)
         )
         self.norm = nn.LayerNorm(WIDTH, 1e-6)
         self.head = nn.Sequential(nn.Linear(WIDTH, 256), nn.GELU(), nn.Linear(256, 64), nn.GELU(), nn.Linear(64, 2))

@@ -36,6 +36,7 @@ class Size:
     short_steps: int  # For shuffled labels and fine-tuning.
     labels: int
     seeds: int
+    detector_seeds: int  # For the detector and its ablations.
     # Thresholds, in AUC points.
     oracle_gap: float
     ablation_tolerance: float
@@ -52,6 +53,7 @@ SIZES = {
         short_steps=100,
         labels=40,
         seeds=3,
+        detector_seeds=1,
         oracle_gap=5,
         ablation_tolerance=4,
         chance_tolerance=7,
@@ -60,12 +62,13 @@ SIZES = {
     ),
     # Too few samples to learn which of eight sentences matters, so the history is one slot.
     "small": Size(
-        sets={"train": (12, 35), "test": (3, 60), "opposite": (6, 20), "train_takes": (4, 10), "test_takes": (2, 40)},
+        sets={"train": (24, 45), "test": (4, 60), "opposite": (6, 20), "train_takes": (4, 10), "test_takes": (2, 40)},
         history=(f"sample.frames_s={SLOT_S}", "sample.past_rows=1"),
         steps=200,
         short_steps=40,
         labels=24,
         seeds=2,
+        detector_seeds=3,
         oracle_gap=8,
         ablation_tolerance=6,
         chance_tolerance=13,
@@ -159,9 +162,9 @@ class Study:
         )
         return ["--seed", str(seed), *set_options(ONE_SAMPLE_PER_SLOT, *self.size.history, *schedule, *self.settings)]
 
-    def detector(self, corpus: str = "train", without: str | None = None) -> Path:
-        options = self.training_options(self.size.steps, seed=0)
-        name = f"detector_{corpus}"
+    def detector(self, corpus: str = "train", without: str | None = None, seed: int = 0) -> Path:
+        options = self.training_options(self.size.steps, seed)
+        name = f"detector_{corpus}_{seed}"
         if without:
             options += set_options(f"inputs.{without}=false")
             name += f"_without_{without}"
@@ -192,6 +195,9 @@ class Study:
             )
         return auc
 
+    def mean_detection_auc(self, without: str | None = None) -> float:
+        return fmean(self.detection_auc(self.detector("train", without, s)) for s in range(self.size.detector_seeds))
+
     def selection_auc(self, model: Path) -> float:
         return self.evaluate(model, "--labels", self.folder / "test_takes/labels.csv")[0]
 
@@ -220,7 +226,7 @@ def pseudo_label_claims(study: Study) -> Iterator[Claim]:
 
 def detection_claims(study: Study) -> Iterator[Claim]:
     size, test = study.size, study.scripts["test"]
-    auc, oracle = study.detection_auc(study.detector()), planted.oracle_auc(test)
+    auc, oracle = study.mean_detection_auc(), planted.oracle_auc(test)
     yield Claim(
         "The detector nears the oracle",
         f"AUC {auc:.1f}",
@@ -228,7 +234,7 @@ def detection_claims(study: Study) -> Iterator[Claim]:
         abs(auc - oracle) <= size.oracle_gap,
     )
     for cue in planted.WEIGHTS:
-        cost = auc - study.detection_auc(study.detector(without=cue))
+        cost = auc - study.mean_detection_auc(without=cue)
         expected = oracle - planted.oracle_auc(test, without=cue)
         yield Claim(
             f"Removing {cue} costs what the rule says",
