@@ -10,6 +10,7 @@ dependencies:
   - protobuf # transformers reads sentencepiece models with it.
   - scikit-learn
   - pillow
+  - lxml # Checks FCPXML against its DTD.
   - pytest
   - clang-format=22
   - clang-tools=22 # From 22 on, clang-tidy skips system headers and is several times faster.
@@ -21,5 +22,7 @@ dependencies:
   - pip:
       - opentimelineio==0.18.1
       - otio-cmx3600-adapter==1.0.0
+      - otio-fcp-adapter==1.0.0
+      - playwright==1.55.0 # Drives the system's Chromium.
       - scenedetect-headless==0.7.1
       - timecode==1.5.1

@@ -20,6 +20,8 @@ dependencies:
   - libcurl=8
   - openssl=3
   - xxhash=0.8
+  - pugixml=1
+  - whisper.cpp=1.8
   # Tests
   - gtest=1
   - gmock=1

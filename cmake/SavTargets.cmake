@@ -15,7 +15,7 @@ function(sav_use_tensors target)
 endfunction()
 
 # sav_embed(TARGET FILE...)
-# Compiles files, named from the project's root, into TARGET; pipeline/resources.h reads them.
+# Compiles files, named from the project's root, into TARGET: embedded_files.inc lists them as {name, bytes} pairs.
 function(sav_embed target)
   set(entries "")
   foreach(name IN LISTS ARGN)

@@ -1,8 +1,17 @@
 find_package(CLI11 2.3 REQUIRED)
 
+add_library(sav_cli11 INTERFACE)
+target_link_libraries(sav_cli11 INTERFACE CLI11::CLI11)
+# Parsing arguments takes no time, and compiles twice as fast unoptimised.
+target_compile_options(sav_cli11 INTERFACE -O0)
+
 add_library(sav_command_line STATIC command_line.cpp)
-target_link_libraries(sav_command_line PUBLIC sav_pipeline CLI11::CLI11)
+target_link_libraries(sav_command_line PUBLIC sav_pipeline sav_cli11)
 target_compile_definitions(sav_command_line PRIVATE SAV_VERSION="${PROJECT_VERSION}")
+
+add_library(sav_select_options STATIC select/footage_options.cpp select/output_options.cpp)
+target_link_libraries(sav_select_options PUBLIC sav_ingest sav_cli11)
+target_include_directories(sav_select_options PUBLIC .)
 
 # sav_add_tool(NAME SOURCE...)
 function(sav_add_tool name)
@@ -14,6 +23,7 @@ sav_add_tool(sav-eval sav_eval.cpp)
 sav_add_tool(sav-finetune sav_finetune.cpp)
 sav_add_tool(sav-pseudolabel sav_pseudolabel.cpp)
 sav_add_tool(sav-select sav_select.cpp edit_summary.cpp)
+target_link_libraries(sav-select PRIVATE sav_select_options)
 sav_add_tool(sav-train sav_train.cpp)
 
 add_subdirectory(demo)

@@ -26,7 +26,12 @@ std::string summarize(const SelectResult& result) {
                         100.0 * frames / edit.frame_count(),
                         counted(std::ranges::count(edit.shots, index, &Shot::camera), "shot"));
   }
-  const std::vector<std::string> files(result.files.begin(), result.files.end());
+  std::vector<std::string> files;
+  for (const std::filesystem::path& file : result.files) {
+    const bool is_proxy = file.parent_path().filename() == kProxyFolder;
+    const std::string name = is_proxy ? file.parent_path() / "" : file;
+    if (files.empty() || files.back() != name) files.push_back(name);
+  }
   return text + fmt::format("Wrote {}\n", fmt::join(files, ", "));
 }
 

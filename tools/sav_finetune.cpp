@@ -7,14 +7,27 @@ namespace sav {
 namespace {
 
 constexpr const char* kExamples = R"(Examples:
+  sav-finetune --edit bread.json --edit soup.json --detector my-detector -o my-selector
+  sav-finetune --edit final.xml cut.json --from-scratch -o my-selector
   sav-finetune takes/best_view.csv --detector my-detector -o my-selector
   sav-finetune best_view.csv --takes /data/takes --from-scratch --labels 1000 -o scratch-1000)";
 
 void define(CLI::App& app, FinetuneOptions& options) {
-  app.description("Teaches a detector to choose between two views, from best-view labels.")->footer(kExamples);
+  app.description("Teaches a detector to choose between two views, from your final edits or from best-view labels.")
+      ->footer(kExamples);
   app.add_option("csv", options.takes.labels, "CSV: take, start_s, end_s, view (ego or exo); optionally best_exo")
-      ->type_name("")
-      ->required();
+      ->type_name("");
+  const auto add_edits = [&options](const std::vector<std::vector<std::string>>& edits) {
+    for (const std::vector<std::string>& files : edits) {
+      if (files.size() > 2) fail("--edit takes one timeline and its shoot; write --edit before each timeline");
+      options.edits.push_back({files.at(0), files.size() > 1 ? files[1] : ""});
+    }
+  };
+  app.add_option_function<std::vector<std::vector<std::string>>>(
+         "--edit", add_edits,
+         "A final edit: an edit file, or an .edl, .otio or .xml and then its shoot (an edit file or a folder of "
+         "cameras)")
+      ->type_name("FILE [SHOOT]");
   app.add_option("--takes", options.takes.root, "Holds a folder of cameras for each take (default: the CSV's folder)")
       ->type_name("FOLDER");
   CLI::Option* detector =

@@ -1,61 +1,46 @@
-#include <map>
-
 #include "command_line.h"
 #include "core/fail.h"
+#include "core/text.h"
 #include "director/camera_range.h"
 #include "edit_summary.h"
 #include "sav/select.h"
+#include "select/options.h"
 
 namespace sav {
 namespace {
 
 constexpr const char* kExamples = R"(Examples:
-  sav-select shoot/*.mp4 -o cut.otio -o cut.mp4
+  sav-select cards/gopro cards/phone cards/wide --audio cards/recorder -o review.html
+  sav-select shoot/*.mp4 --for premiere -o cut.xml -o cut.mp4
   sav-select --ego head.mp4 --exo wide.mov --narration talk.srt --min-shot 3 -o cut.edl
   sav-select shoot/*.mp4 --pin wide@0-8 --ban head@1:10-1:25 -o cut.json
-  sav-select --edit cut.json -o cut.edl)";
+  sav-select --edit cut.json --for resolve -o cut.fcpxml)";
 
-constexpr const char* kInputs = "Footage";
+constexpr const char* kNarration = "Narration";
 constexpr const char* kRules = "Rules";
-constexpr const char* kOutputs = "Output";
 
 struct Arguments {
   SelectOptions select;
-  std::vector<std::string> ego, exo, unlabelled;
   std::filesystem::path edit;
+  bool check = false;
 };
 
-void add_footage_options(CLI::App& app, Arguments& arguments) {
-  Sources& sources = arguments.select.sources;
-  app.add_option("camera", arguments.unlabelled, "A camera's video; its role is recognised")->type_name("");
-  app.add_option("--ego", arguments.ego, "A head camera, or a close-up of the work")
-      ->type_name("CAMERA")
-      ->allow_extra_args(false)
-      ->group(kInputs);
-  app.add_option("--exo", arguments.exo, "A wide camera; the first sets the rate and size")
-      ->type_name("CAMERA")
-      ->allow_extra_args(false)
-      ->group(kInputs);
-  app.add_option("--audio", sources.audio, "The soundtrack (default: a wide camera's)")
-      ->type_name("FILE")
-      ->group(kInputs);
-  app.add_option("--narration", arguments.select.narration, "What is said: SRT, WebVTT, Whisper JSON or CSV")
-      ->type_name("FILE")
-      ->group(kInputs);
-  const auto set_sync = [&sources](const std::string& name) {
-    const std::map<std::string, Sync> methods{
-        {"auto", Sync::kAuto}, {"none", Sync::kNone}, {"timecode", Sync::kTimecode}};
-    if (!methods.contains(name)) fail("--sync {} is not available; use auto, none or timecode", name);
-    sources.sync = methods.at(name);
+void add_narration_options(CLI::App& app, NarrationOptions& narration) {
+  const auto add = [&](const std::string& name, auto& value, const std::string& type, const std::string& description) {
+    return app.add_option(name, value, description)->type_name(type)->group(kNarration);
   };
-  app.add_option_function<std::string>("--sync", set_sync,
-                                       "auto (default): files of equal length are in sync. none: all start together. "
-                                       "timecode: the cameras were jammed")
-      ->type_name("HOW")
-      ->group(kInputs);
-  app.add_option("--model", arguments.select.model, "A detector, selector or starter (default: the shipped starter)")
-      ->type_name("FOLDER")
-      ->group(kInputs);
+  CLI::Option* file = add("--narration", narration.file, "FILE", "What is said: SRT, WebVTT, Whisper JSON or CSV");
+  add("--narration-clock", narration.clock, "CAMERA|FILE",
+      "Whose times the narration follows (default: the soundtrack's)");
+  CLI::Option* off = app.add_flag_callback(
+                            "--no-transcribe", [&narration] { narration.transcribe = false; },
+                            "Without --narration, go by the pictures alone")
+                         ->group(kNarration);
+  add("--whisper", narration.whisper, "MODEL",
+      "tiny, base (default), small, medium, large-v3-turbo, or a whisper.cpp .bin file")
+      ->excludes(file, off);
+  add("--language", narration.language, "CODE", "Of the speech, as in en or de (default: recognised)")
+      ->excludes(file, off);
 }
 
 void add_rule_options(CLI::App& app, Rules& rules) {
@@ -90,17 +75,27 @@ void add_format_options(CLI::App& app, SelectOptions& select) {
   };
   app.add_option_function<std::string>("--rate", set_rate, "The edit's frame rate (default: the first wide camera's)")
       ->type_name("FPS")
-      ->group(kOutputs);
+      ->group(kOutputGroup);
   app.add_option("--start-timecode", select.start_timecode, "As in 01:00:00:00, or 01:00:00;00 for drop-frame")
       ->type_name("TIME")
-      ->group(kOutputs);
+      ->group(kOutputGroup);
+  app.add_flag("--common-span", select.common_span, "Leave out the head and tail in which only some cameras roll")
+      ->group(kOutputGroup);
+}
+
+void run_check(const SelectOptions& select) {
+  int failures = 0;
+  for (const SetupCheck& check : check_setup(select)) {
+    fmt::print("{:7} {:14} {}\n", check.passed ? "ok" : "FAILED", check.subject, check.finding);
+    failures += check.passed ? 0 : 1;
+  }
+  if (failures > 0) throw SystemError(fmt::format("{} failed", counted(failures, "check")));
 }
 
 void run(Arguments& arguments) {
   SelectOptions& select = arguments.select;
-  for (const std::string& path : arguments.ego) select.sources.cameras.push_back({path, View::kEgo});
-  for (const std::string& path : arguments.exo) select.sources.cameras.push_back({path, View::kExo});
-  for (const std::string& path : arguments.unlabelled) select.sources.cameras.push_back({path});
+  if (arguments.check) return run_check(select);
+  if (select.outputs.files.empty()) fail("there is no file to write; name one, as in -o cut.otio");
   const SelectResult result =
       arguments.edit.empty() ? select_views(select) : export_edit(arguments.edit, select.outputs, select.run);
   if (wants_summary()) fmt::print("{}", summarize(result));
@@ -109,19 +104,21 @@ void run(Arguments& arguments) {
 void define(CLI::App& app, Arguments& arguments) {
   app.description("Chooses which camera to show when, and writes the edit.");
   app.footer(kExamples);
-  add_footage_options(app, arguments);
+  add_footage_options(app, arguments.select.sources);
+  add_narration_options(app, arguments.select.narration);
+  app.add_option("--model", arguments.select.model, "A detector, selector or starter (default: the shipped starter)")
+      ->type_name("FOLDER")
+      ->group(kRules);
   add_rule_options(app, arguments.select.rules);
   add_format_options(app, arguments.select);
   const std::vector<CLI::Option*> analysis_options = app.get_options(
       [&](CLI::Option* option) { return option != app.get_help_ptr() && option != app.get_version_ptr(); });
-  app.add_option("-o,--output", arguments.select.outputs, "A file to write: .edl, .otio, .json (editable) or .mp4")
-      ->type_name("FILE")
-      ->allow_extra_args(false)
-      ->required()
-      ->group(kOutputs);
+  add_output_options(app, arguments.select.outputs);
   app.add_option("--edit", arguments.edit, "Export this .json edit instead of analysing footage")
       ->type_name("FILE")
-      ->group(kOutputs);
+      ->group(kOutputGroup);
+  app.add_flag("--check", arguments.check, "Test the installation and fetch the models, for working offline")
+      ->group("General");
   add_run_options(app, arguments.select.run);
   app.callback([&arguments, analysis_options] {
     for (const CLI::Option* option : analysis_options) {

@@ -20,6 +20,13 @@ struct Shot {
   bool operator==(const Shot&) const = default;
 };
 
+/// A sentence of the narration.
+struct SpokenLine {
+  TimeSpan span;  ///< On the shoot's clock.
+  std::string text;
+  bool operator==(const SpokenLine&) const = default;
+};
+
 /// The shots tile the finished video from frame 0. They may leave shoot time out.
 struct Edit {
   std::string title;
@@ -30,6 +37,7 @@ struct Edit {
   int width = 0, height = 0;  ///< Of the finished picture.
   std::vector<Shot> shots;
   std::map<std::string, std::string> made_with;  ///< The scorer and the encoders, by role.
+  std::vector<SpokenLine> transcript;            ///< In order of time.
 
   [[nodiscard]] int64_t frame_count() const { return shots.empty() ? 0 : shots.back().finished.end; }
   bool operator==(const Edit&) const = default;

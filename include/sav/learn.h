@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "sav/evaluation.h"
@@ -24,8 +25,17 @@ struct LabelledTakes {
   std::filesystem::path root;    ///< Holds a folder for each take; empty for the CSV's own folder.
 };
 
+/// An edit as its editor finished it.
+struct FinalEdit {
+  std::filesystem::path timeline;  ///< An edit file, or an EDL, OTIO or FCP7 XML from an editing program.
+  /// For the latter: the edit file that sav-select wrote for the shoot, or a folder of its cameras.
+  std::filesystem::path shoot;
+};
+
+/// The labels are either `takes` or `edits`.
 struct FinetuneOptions {
   LabelledTakes takes;
+  std::vector<FinalEdit> edits;
   std::filesystem::path detector;      ///< The model to start from; empty to start from scratch.
   std::filesystem::path classifier;    ///< From scratch only; as in DetectorOptions.
   std::optional<int64_t> label_count;  ///< Train on this many samples, drawn at random.
@@ -33,16 +43,25 @@ struct FinetuneOptions {
   RunOptions run;
 };
 
+/// How far a scorer's own edit matches the final edits, in the parts of them that were held out.
+struct Agreement {
+  std::string scorer;
+  double same_view = 0, same_camera = 0;  ///< Shares of the time, in percent.
+  double cuts_per_minute = 0;
+};
+
 struct TrainingResult {
   int64_t steps = 0;
   int64_t best_step = 0;
   std::optional<double> accuracy, auc, ap;  ///< Balanced, in percent, on the held-out samples at the best step.
+  std::vector<Agreement> agreement;         ///< Only after learning from final edits. Their own row comes first.
+  double held_out_s = 0;                    ///< The time that `agreement` is measured on.
 };
 
 /// Learns from edited videos which view comes next.
 TrainingResult train_detector(const DetectorOptions& options);
 
-/// Learns from labelled takes which of two views is better.
+/// Learns from labelled takes, or from final edits of shoots, which of two views is better.
 TrainingResult finetune(const FinetuneOptions& options);
 
 /// Exactly one of `predictions`, `corpus` and `takes` is the source of samples.

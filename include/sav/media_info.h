@@ -28,12 +28,14 @@ struct VideoInfo {
   bool variable_rate = false;  ///< Frames are not evenly spaced at `rate`.
   bool hdr = false;            ///< PQ or HLG.
   std::optional<StartTimecode> timecode;
+  int rotation = 0;  ///< The clockwise turn that makes the stored picture upright: 0, 90, 180 or 270 degrees.
   bool operator==(const VideoInfo&) const = default;
 };
 
 struct AudioInfo {
   int sample_rate = 0;
   int channels = 0;
+  std::optional<int64_t> start_sample;  ///< A broadcast WAV's time reference: samples since midnight.
   bool operator==(const AudioInfo&) const = default;
 };
 

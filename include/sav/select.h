@@ -6,20 +6,30 @@
 #include <vector>
 
 #include "sav/edit.h"
+#include "sav/export.h"
 #include "sav/rules.h"
 #include "sav/run_options.h"
 #include "sav/sources.h"
 
 namespace sav {
 
+struct NarrationOptions {
+  std::filesystem::path file;  ///< SRT, WebVTT, JSON or CSV. May be empty.
+  std::string clock;           ///< The camera or file whose times it follows; empty for the soundtrack.
+  bool transcribe = true;      ///< Without a file, if the soundtrack has speech.
+  std::string whisper;         ///< A size on the hub, such as "small", or a whisper.cpp model file; empty for "base".
+  std::string language;        ///< Such as "en"; empty to recognise it.
+};
+
 struct SelectOptions {
   Sources sources;
-  std::filesystem::path narration;  ///< SRT, WebVTT, JSON or CSV, timed like the soundtrack. May be empty.
-  std::filesystem::path model;      ///< A folder that sav-train wrote; empty for the shipped starter.
+  NarrationOptions narration;
+  std::filesystem::path model;  ///< A folder that sav-train wrote; empty for the shipped starter.
   Rules rules;
-  std::optional<FrameRate> rate;               ///< Of the finished video; the main wide camera's if absent.
-  std::string start_timecode;                  ///< Of the finished video; empty for 00:00:00:00.
-  std::vector<std::filesystem::path> outputs;  ///< The extension picks the format: .edl, .otio, .json or .mp4.
+  std::optional<FrameRate> rate;  ///< Of the finished video; the main wide camera's if absent.
+  std::string start_timecode;     ///< Of the finished video; empty for 00:00:00:00.
+  bool common_span = false;       ///< Edit only from the start of the last camera to the end of the first.
+  Outputs outputs;
   RunOptions run;
 };
 
@@ -31,8 +41,17 @@ struct SelectResult {
 /// Chooses the camera for every moment of a shoot. Writes all of the outputs or none.
 SelectResult select_views(const SelectOptions& options);
 
+struct SetupCheck {
+  std::string subject;
+  bool passed = false;
+  std::string finding;
+};
+
+/// Tries each thing that select_views() would need besides the footage. It fetches the models, so that later runs work
+/// offline.
+std::vector<SetupCheck> check_setup(const SelectOptions& options);
+
 /// Writes an edit file, perhaps changed by hand, in other formats. Nothing is analysed.
-SelectResult export_edit(const std::filesystem::path& edit_file, const std::vector<std::filesystem::path>& outputs,
-                         const RunOptions& run);
+SelectResult export_edit(const std::filesystem::path& edit_file, const Outputs& outputs, const RunOptions& run);
 
 }  // namespace sav

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -34,7 +35,8 @@ struct Camera {
 
 struct Shoot {
   std::vector<Camera> cameras;
-  std::vector<Clip> sound;  ///< The files of the one device that is heard under every shot; empty for silence.
+  std::vector<Clip> sound;           ///< The files of the one device that is heard under every shot; empty for silence.
+  std::optional<int> sound_channel;  ///< The one channel of those files that is heard, from 0; if absent, all are.
   bool operator==(const Shoot&) const = default;
 };
 

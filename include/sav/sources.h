@@ -2,29 +2,49 @@
 
 #include <filesystem>
 #include <optional>
+#include <string>
 #include <vector>
 
+#include "sav/time.h"
 #include "sav/view.h"
 
 namespace sav {
 
 struct CameraSource {
-  std::filesystem::path path;
-  std::optional<View> view;  ///< Recognised from the pictures if absent.
+  std::filesystem::path path;  ///< A file, or a folder of one camera's files.
+  std::optional<View> view;    ///< Recognised from the pictures if absent.
 };
 
 /// How the files are placed on one clock.
 enum class Sync {
-  kAuto,      ///< Files of equal length are taken as already in sync; others are refused.
-  kNone,      ///< All files start at the same instant.
-  kTimecode,  ///< The cameras' timecodes were jammed.
+  kAuto,      ///< By sound. Equally long files whose sound cannot tell are taken as already in sync.
+  kNone,      ///< All devices start at the same instant.
+  kAudio,     ///< By sound alone.
+  kTimecode,  ///< The devices' timecodes were jammed.
 };
+
+/// A time for a camera, the recorder, or one of their files.
+struct NamedTime {
+  std::string name;
+  Time time{};
+};
+
+/// As Sources::audio_channel, mixes the channels.
+inline constexpr int kAllChannels = -1;
 
 /// The files of a shoot.
 struct Sources {
   std::vector<CameraSource> cameras;
-  std::filesystem::path audio;  ///< The soundtrack; empty for a camera's own, the main wide camera's by preference.
+  /// The soundtrack, as a file or a folder; empty for a camera's own, the main wide camera's by preference.
+  std::filesystem::path audio;
   Sync sync = Sync::kAuto;
+  /// The channel of `audio` that is heard, from 0. If absent, the voice is looked for among three or more channels.
+  std::optional<int> audio_channel;
+  /// Each starts this long after the reference does: the first wide camera that has no offset, or else the first
+  /// camera that has none, or else the recorder.
+  std::vector<NamedTime> offsets;
+  std::vector<NamedTime> nudges;  ///< Each is moved this much later than it was placed.
+  std::vector<std::string> skip;  ///< Files to leave out, by name or path.
 };
 
 }  // namespace sav

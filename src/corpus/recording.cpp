@@ -56,23 +56,29 @@ std::span<const BestView> ended_by(const std::vector<BestView>& windows, Time ti
   return {windows.begin(), std::ranges::upper_bound(windows, time, {}, [](const BestView& w) { return w.span.end; })};
 }
 
-}  // namespace
-
-Recording edited_recording(CorpusVideo video, FrameRate rate, const std::vector<LabelledSpan>& shown,
-                           const std::vector<LabelledSpan>& truth, const MomentOptions& options) {
+std::vector<Moment> moments_of(const std::vector<LabelledSpan>& shown, const std::vector<LabelledSpan>& truth, Time end,
+                               const MomentOptions& options) {
   std::set<Time> times;
-  for (Time time = options.stride; time < video.duration; time += options.stride) times.insert(time);
+  for (Time time = options.stride; time < end; time += options.stride) times.insert(time);
   for (size_t i = 1; i < shown.size(); ++i) {
     if (shown[i].view() != shown[i - 1].view()) times.insert(shown[i].span.begin);
   }
-  Recording recording;
+  std::vector<Moment> moments;
   for (const Time time : times) {
     const std::optional<View> target = main_view(truth, {time, time + options.ahead});
     // Far enough back for true labels whose times were rounded.
     const Time before = time - std::chrono::milliseconds(20);
     const std::optional<View> previous = main_view(truth, {before, before + Time(1)});
-    if (target && previous) recording.moments.push_back({time, *target, previous});
+    if (target && previous) moments.push_back({time, *target, previous});
   }
+  return moments;
+}
+
+}  // namespace
+
+Recording edited_recording(CorpusVideo video, FrameRate rate, const std::vector<LabelledSpan>& shown,
+                           const std::vector<LabelledSpan>& truth, const MomentOptions& options) {
+  Recording recording{.moments = moments_of(shown, truth, video.duration, options)};
   recording.history = [shown](TimeSpan span) {
     std::vector<PastShot> history;
     for (const LabelledSpan& label : overlapping(shown, span)) {
@@ -108,6 +114,29 @@ Recording labelled_recording(Scene scene, const std::vector<BestView>& labels, H
   }
   recording.history = [windows = std::move(windows), rule](TimeSpan span) {
     return nearest_labels(rule == HistoryRule::kPaper ? windows : ended_by(windows, span.end), span);
+  };
+  return recording;
+}
+
+Recording directed_recording(Scene scene, const std::vector<PastShot>& shown, const CandidateFinder& candidate,
+                             const MomentOptions& options) {
+  std::vector<LabelledSpan> views;
+  views.reserve(shown.size());
+  for (const PastShot& shot : shown) {
+    views.push_back({shot.span, scene.shoot.cameras[shot.camera].view == View::kEgo ? 1.F : 0.F});
+  }
+  Recording recording{std::move(scene)};
+  for (Moment moment : moments_of(views, views, shown.empty() ? Time{} : shown.back().span.end, options)) {
+    moment.ego_camera = candidate(View::kEgo, {moment.time, moment.time + options.ahead});
+    moment.exo_camera = candidate(View::kExo, {moment.time, moment.time + options.ahead});
+    if (moment.ego_camera >= 0 && moment.exo_camera >= 0) recording.moments.push_back(moment);
+  }
+  recording.history = [shown](TimeSpan span) {
+    std::vector<PastShot> history;
+    auto shot = std::ranges::partition_point(shown, [&](const PastShot& past) { return past.span.end <= span.begin; });
+    for (; shot != shown.end() && shot->span.begin < span.end; ++shot)
+      append(history, shot->camera, shot->span.overlap(span));
+    return history;
   };
   return recording;
 }

@@ -67,4 +67,12 @@ enum class HistoryRule {
 Recording labelled_recording(Scene scene, const std::vector<BestView>& labels, HistoryRule rule,
                              const MomentOptions& options);
 
+/// The two cameras that a scorer would be asked about over a span; -1 where none of a kind rolls.
+using CandidateFinder = std::function<int(View, TimeSpan)>;
+
+/// As edited_recording(), for an edit of a shoot: `shown` is in order on the shoot's clock, without overlaps. A moment
+/// is left out unless both kinds of camera roll.
+Recording directed_recording(Scene scene, const std::vector<PastShot>& shown, const CandidateFinder& candidate,
+                             const MomentOptions& options);
+
 }  // namespace sav

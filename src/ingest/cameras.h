@@ -3,6 +3,7 @@
 #include <optional>
 #include <vector>
 
+#include "ingest/ingest_cache.h"
 #include "sav/shoot.h"
 #include "sav/sources.h"
 
@@ -13,18 +14,21 @@ struct FoundShoot {
   std::vector<std::optional<View>> given_views;  ///< By camera. Where absent, the camera's view is yet to be set.
 };
 
-/// Probes, names and syncs the files, and logs what it found. A file named twice is one camera, so that
-/// `--ego head.mp4 *.mp4` works.
-FoundShoot find_shoot(const Sources& sources);
+/// Finds, names and syncs the files, and logs what it found before any slow work. A file or folder named twice is one
+/// camera, so that `--ego head.mp4 *.mp4` works.
+FoundShoot find_shoot(const Sources& sources, const IngestCache& cache);
 
 /// The first wide camera, or else the first. It gives the edit its rate and size.
 const Camera& main_camera(const Shoot& shoot);
 
-/// The files of the camera with the most sound; among equals the main camera, then any wide one. Empty if all are
-/// silent.
-std::vector<Clip> camera_sound(const Shoot& shoot);
+/// Once the roles are known: gives a shoot without a soundtrack that of the camera with the most sound, a wide one by
+/// preference, and puts the shoot on the soundtrack's clock. `rate` is the edit's; if absent, the main camera's.
+void settle_soundtrack(Shoot& shoot, std::optional<FrameRate> rate = {});
 
 /// From the first frame that any camera has to the last, less a tail of a few frames that only some of them have.
 FrameSpan editable_frames(const Shoot& shoot, FrameRate rate);
+
+/// From the start of the last camera to the end of the first. Throws an Error if one ends before another starts.
+FrameSpan common_frames(const Shoot& shoot, FrameRate rate);
 
 }  // namespace sav

@@ -10,6 +10,7 @@ sav_add_part(media
     cut_finder.cpp
     demuxer.cpp
     flatness.cpp
+    fourier.cpp
     frame_sampler.cpp
     jpeg.cpp
     libav.cpp
@@ -17,6 +18,7 @@ sav_add_part(media
     orientation.cpp
     picture_converter.cpp
     probe.cpp
+    proxy.cpp
     render.cpp
     resampler.cpp
     shot_survey.cpp

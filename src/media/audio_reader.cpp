@@ -31,7 +31,8 @@ constexpr Time kLengthSlack = 200ms;
 /// Positions count output samples from the zero of the file's clock.
 class AudioReader::State {
  public:
-  State(const MediaInfo& media, AudioInfo format) : media_(media), format_(format), demuxer_(media.path) {
+  State(const MediaInfo& media, AudioInfo format, std::optional<int> channel)
+      : media_(media), format_(format), channel_(channel), demuxer_(media.path) {
     const AVStream* stream = demuxer_.best_audio();
     if (stream == nullptr) fail_in(media.path, "has no sound; name a file that has");
     demuxer_.select(*stream);
@@ -40,6 +41,10 @@ class AudioReader::State {
     if (codec_->ch_layout.nb_channels > kMaxChannels || codec_->sample_rate > kMaxSampleRate) {
       fail_in(media.path, "its sound is over the limit of {} channels at {} Hz; convert it", kMaxChannels,
               kMaxSampleRate);
+    }
+    if (channel && (*channel < 0 || *channel >= codec_->ch_layout.nb_channels)) {
+      fail_in(media.path, "has no sound channel {}; choose one from 1 to {}", *channel + 1,
+              codec_->ch_layout.nb_channels);
     }
     if (const int status = avcodec_open2(codec_.get(), nullptr, nullptr); status < 0) {
       fail_in(media.path, "its sound cannot be decoded ({}); convert it to AAC or WAV", libav_message(status));
@@ -142,7 +147,7 @@ class AudioReader::State {
   void start_stretch(const AVFrame& frame, Time time) {
     // Recorders write their microphones as uncompressed channels, under whatever loudspeaker names.
     const bool separate_tracks = av_get_exact_bits_per_sample(codec_->codec_id) > 0;
-    run_.resampler.emplace(frame, format_, separate_tracks);
+    run_.resampler.emplace(frame, format_, separate_tracks, channel_);
     run_.converting = true;
     run_.stretch_begin = time;
     run_.stretch_samples = 0;
@@ -152,6 +157,7 @@ class AudioReader::State {
 
   MediaInfo media_;
   AudioInfo format_;
+  std::optional<int> channel_;
   Demuxer demuxer_;
   CodecPtr codec_;
   Time origin_{};
@@ -172,11 +178,11 @@ class AudioReader::State {
   } run_;
 };
 
-AudioReader::AudioReader(const MediaInfo& media, AudioInfo format) {
+AudioReader::AudioReader(const MediaInfo& media, AudioInfo format, std::optional<int> channel) {
   if (format.sample_rate <= 0 || format.channels < 1 || format.channels > 2) {
     throw std::invalid_argument("sound is read as mono or stereo, at a positive rate");
   }
-  state_ = std::make_unique<State>(media, format);
+  state_ = std::make_unique<State>(media, format, channel);
 }
 
 AudioReader::~AudioReader() = default;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <span>
 
 #include "sav/media_info.h"
@@ -10,8 +11,9 @@ namespace sav {
 /// A file's sound as an endless run of samples on the file's clock: silent before it starts, in its gaps and after it.
 class AudioReader {
  public:
-  /// Starts at time zero. `format` is what read() gives, with one channel or two.
-  AudioReader(const MediaInfo& media, AudioInfo format);
+  /// Starts at time zero. `format` is what read() gives, with one channel or two. It holds the file's `channel`,
+  /// counted from 0, or else a mix of them all.
+  AudioReader(const MediaInfo& media, AudioInfo format, std::optional<int> channel = std::nullopt);
   ~AudioReader();
   AudioReader(AudioReader&&) noexcept;
   AudioReader& operator=(AudioReader&&) noexcept;

@@ -36,7 +36,7 @@ CodecPtr make_encoder(const char* name) {
   return encoder;
 }
 
-CodecPtr make_picture_encoder(FrameRate rate, ImageSize size) {
+CodecPtr make_picture_encoder(FrameRate rate, ImageSize size, Mp4Use use) {
   if (std::min(size.width, size.height) < 1 || std::max(size.width, size.height) > kMaxSide) {
     fail("a video of {}x{} cannot be written; use 1 to {} pixels a side", size.width, size.height, kMaxSide);
   }
@@ -52,6 +52,15 @@ CodecPtr make_picture_encoder(FrameRate rate, ImageSize size) {
   encoder->color_primaries = AVCOL_PRI_BT709;
   encoder->color_trc = AVCOL_TRC_BT709;
   encoder->chroma_sample_location = AVCHROMA_LOC_LEFT;
+  if (use == Mp4Use::kProxyPicture) {
+    encoder->thread_count = 1;  // Proxies are made side by side.
+    // A seek decodes at most half a second, with no frames to reorder.
+    encoder->gop_size = static_cast<int>(std::ceil(rate.fps() / 2));
+    encoder->max_b_frames = 0;
+    set_option(encoder.get(), "preset", "superfast");
+    set_option(encoder.get(), "crf", "27");
+    return encoder;
+  }
   encoder->thread_count = 0;
   // A key frame every two seconds keeps scrubbing quick.
   encoder->gop_size = static_cast<int>(std::ceil(2 * rate.fps()));
@@ -93,8 +102,9 @@ class Mp4Writer::State {
     output_.reset(output);
     set_option(output, "movflags", "+faststart");
     set_option(output, "movie_timescale", std::to_string(movie_timescale(format.rate)));
-    picture_ = add_track(make_picture_encoder(format.rate, format.size));
-    sound_ = add_track(make_sound_encoder(format.channels));
+    if (format.use != Mp4Use::kProxySound)
+      picture_ = add_track(make_picture_encoder(format.rate, format.size, format.use));
+    if (format.use != Mp4Use::kProxyPicture) sound_ = add_track(make_sound_encoder(format.channels));
     if (!format.start_timecode.empty()) set_timecode(format.start_timecode);
     check_written(avio_open(&output->pb, url.c_str(), AVIO_FLAG_WRITE));
     check_written(avformat_write_header(output, nullptr));
@@ -116,12 +126,8 @@ class Mp4Writer::State {
   }
 
   void finish() {
-    const std::vector<float> silence(format_.channels);
-    const int64_t length = samples_in(picture_.written, format_.rate);
-    while (sound_.written + std::ssize(pending_) / format_.channels < length) write_sound(silence);
-    if (!pending_.empty()) encode_pending();
-    encode(picture_, nullptr);
-    encode(sound_, nullptr);
+    if (picture_.encoder) encode(picture_, nullptr);
+    if (sound_.encoder) finish_sound();
     check_written(av_write_trailer(output_.get()));
     check_written(avio_closep(&output_->pb));
   }
@@ -148,6 +154,14 @@ class Mp4Writer::State {
       fail("\"{}\" is no timecode at {} fps; write it as 01:00:00:00", text, format_frame_rate(format_.rate));
     }
     check(av_dict_set(&picture_.stream->metadata, "timecode", text.c_str(), 0), "set the timecode");
+  }
+
+  void finish_sound() {
+    const std::vector<float> silence(format_.channels);
+    const int64_t length = samples_in(picture_.written, format_.rate);
+    while (sound_.written + std::ssize(pending_) / format_.channels < length) write_sound(silence);
+    if (!pending_.empty()) encode_pending();
+    encode(sound_, nullptr);
   }
 
   void encode_pending() {

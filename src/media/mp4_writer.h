@@ -15,11 +15,18 @@ namespace sav {
 
 inline constexpr int kMp4SampleRate = 48'000;
 
+enum class Mp4Use {
+  kDelivery,      ///< Picture and sound, to be watched.
+  kProxyPicture,  ///< A picture alone: coarse, and quick to make and to scrub.
+  kProxySound,    ///< Sound alone.
+};
+
 struct Mp4Format {
   FrameRate rate;
   ImageSize size;              ///< An odd width or height is rounded up, as H.264 in 4:2:0 demands.
   int channels = 2;            ///< One or two.
   std::string start_timecode;  ///< "01:00:00:00", with ';' before the frames for drop-frame. May be empty.
+  Mp4Use use = Mp4Use::kDelivery;
 };
 
 /// How many samples per channel go with the first `frames` frames.

@@ -16,6 +16,11 @@ struct Orientation {
 
   /// Takes a stored size to the upright one, and back.
   [[nodiscard]] ImageSize apply(ImageSize size) const { return transpose ? ImageSize{size.height, size.width} : size; }
+  /// The clockwise turn in degrees, of a picture that may be mirrored left to right afterwards.
+  [[nodiscard]] int rotation() const {
+    if (transpose) return mirror_y ? 270 : 90;
+    return mirror_y ? 180 : 0;
+  }
 };
 
 /// From the frame's display matrix, to the nearest quarter turn.

@@ -67,7 +67,13 @@ void describe_picture(VideoDecoder decoder, MediaInfo& media) {
   require_stated_duration(demuxer, media.duration);
 
   const ImageSize size = display_size(*first);
-  media.video = VideoInfo{size.width, size.height, rate, variable, is_hdr(*first), read_start_timecode(demuxer, rate)};
+  media.video = VideoInfo{size.width,
+                          size.height,
+                          rate,
+                          variable,
+                          is_hdr(*first),
+                          read_start_timecode(demuxer, rate),
+                          orientation_of(*first).rotation()};
 }
 
 Time sound_duration(Demuxer& demuxer) {
@@ -89,7 +95,8 @@ MediaInfo probe(const std::filesystem::path& path) {
   Demuxer demuxer(path);
   MediaInfo media{.path = plain_path(path)};
   if (const AVStream* sound = demuxer.best_audio()) {
-    media.audio = AudioInfo{sound->codecpar->sample_rate, sound->codecpar->ch_layout.nb_channels};
+    media.audio =
+        AudioInfo{sound->codecpar->sample_rate, sound->codecpar->ch_layout.nb_channels, read_start_sample(demuxer)};
   }
   if (demuxer.best_video() != nullptr) {
     const bool loses_sound = !media.audio && has_sound_stream(demuxer.format());

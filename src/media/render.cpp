@@ -1,6 +1,7 @@
 #include "media/render.h"
 
 #include <algorithm>
+#include <functional>
 #include <list>
 #include <span>
 #include <stdexcept>
@@ -19,10 +20,10 @@ constexpr size_t kMaxOpenFiles = 6;
 constexpr unsigned kMaxDecoderThreads = 4;
 
 /// The readers of the files used last, so that a cut back to a camera goes on from where it was left.
-template <class Reader, class Options>
+template <class Reader>
 class OpenReaders {
  public:
-  explicit OpenReaders(Options options) : options_(std::move(options)) {}
+  explicit OpenReaders(std::function<Reader(const MediaInfo&)> open) : open_(std::move(open)) {}
 
   /// Valid until the next call.
   Reader& of(const MediaInfo& media) {
@@ -31,7 +32,7 @@ class OpenReaders {
       entries_.splice(entries_.begin(), entries_, found);
     } else {
       if (entries_.size() == kMaxOpenFiles) entries_.pop_back();
-      entries_.push_front({media.path, Reader(media, options_)});
+      entries_.push_front({media.path, open_(media)});
     }
     return entries_.front().reader;
   }
@@ -41,7 +42,7 @@ class OpenReaders {
     std::filesystem::path path;
     Reader reader;
   };
-  Options options_;
+  std::function<Reader(const MediaInfo&)> open_;
   std::list<Entry> entries_;  ///< The latest first.
 };
 
@@ -49,7 +50,12 @@ class OpenReaders {
 class Soundtrack {
  public:
   Soundtrack(const RenderPlan& plan, int channels)
-      : rate_(plan.rate), channels_(channels), pieces_(plan.sound), readers_({kMp4SampleRate, channels}) {}
+      : rate_(plan.rate),
+        channels_(channels),
+        pieces_(plan.sound),
+        readers_([channels, heard = plan.sound_channel](const MediaInfo& media) {
+          return AudioReader(media, {kMp4SampleRate, channels}, heard);
+        }) {}
 
   std::span<const float> during(int64_t frame) {
     samples_.assign((samples_in(frame + 1, rate_) - samples_in(frame, rate_)) * channels_, 0.0F);
@@ -66,7 +72,7 @@ class Soundtrack {
   FrameRate rate_;
   int channels_;
   std::span<const RenderPiece> pieces_;  ///< Those not yet over.
-  OpenReaders<AudioReader, AudioInfo> readers_;
+  OpenReaders<AudioReader> readers_;
   std::vector<float> samples_;
 };
 
@@ -95,9 +101,10 @@ int channels_for(const std::vector<RenderPiece>& sound) {
 
 void render_mp4(const RenderPlan& plan, const std::filesystem::path& out) {
   require_order(plan);
-  const int channels = channels_for(plan.sound);
+  const int channels = plan.sound_channel ? 1 : channels_for(plan.sound);
   const auto threads = static_cast<int>(std::min(std::thread::hardware_concurrency(), kMaxDecoderThreads));
-  OpenReaders<VideoReader, VideoReaderOptions> cameras({.threads = threads});
+  OpenReaders<VideoReader> cameras(
+      [threads](const MediaInfo& media) { return VideoReader(media, {.threads = threads}); });
   Soundtrack soundtrack(plan, channels);
   Mp4Writer writer(out, {plan.rate, plan.size, channels, plan.start_timecode});
   Progress progress("Rendering", plan.picture.back().finished.end);

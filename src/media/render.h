@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -21,6 +22,7 @@ struct RenderPlan {
   ImageSize size;                    ///< An odd width or height is rounded up.
   std::vector<RenderPiece> picture;  ///< In order, tiling the video from frame 0.
   std::vector<RenderPiece> sound;    ///< In order, without overlaps. Gaps are silent.
+  std::optional<int> sound_channel;  ///< The one channel that is heard, from 0; if absent, all are.
   std::string start_timecode;        ///< "01:00:00:00", with ';' before the frames for drop-frame. May be empty.
 };
 

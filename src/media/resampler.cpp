@@ -4,9 +4,9 @@
 
 namespace sav {
 
-Resampler::Resampler(const AVFrame& sample, AudioInfo format, bool separate_tracks)
+Resampler::Resampler(const AVFrame& sample, AudioInfo format, bool separate_tracks, std::optional<int> channel)
     : input_{sample.sample_rate, sample.ch_layout.nb_channels}, output_(format), input_encoding_(sample.format) {
-  const bool has_speakers = sample.ch_layout.order == AV_CHANNEL_ORDER_NATIVE && !separate_tracks;
+  const bool has_speakers = sample.ch_layout.order == AV_CHANNEL_ORDER_NATIVE && !separate_tracks && !channel;
   AVChannelLayout from = {.order = AV_CHANNEL_ORDER_UNSPEC, .nb_channels = input_.channels};
   if (input_.channels <= 2) {
     av_channel_layout_default(&from, input_.channels);
@@ -21,7 +21,11 @@ Resampler::Resampler(const AVFrame& sample, AudioInfo format, bool separate_trac
                             static_cast<AVSampleFormat>(input_encoding_), input_.sample_rate, 0, nullptr),
         "set up a resampler");
   context_.reset(context);
-  if (input_.channels == 1 || from.order == AV_CHANNEL_ORDER_UNSPEC) {
+  if (channel) {
+    std::vector<double> gains(size_t{2} * input_.channels);
+    if (*channel < input_.channels) gains[*channel] = gains[input_.channels + *channel] = 1;
+    check(swr_set_matrix(context, gains.data(), input_.channels), "pick a channel");
+  } else if (input_.channels == 1 || from.order == AV_CHANNEL_ORDER_UNSPEC) {
     // Every microphone goes to every output, at the gain that keeps the power of unrelated signals.
     const std::vector<double> gains(size_t{2} * input_.channels, 1 / std::sqrt(input_.channels));
     check(swr_set_matrix(context, gains.data(), input_.channels), "mix the channels");

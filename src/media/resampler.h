@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "media/libav.h"
@@ -11,7 +12,8 @@ namespace sav {
 class Resampler {
  public:
   /// For frames like `sample`. With `separate_tracks`, channels beyond two are microphones, not loudspeakers.
-  Resampler(const AVFrame& sample, AudioInfo format, bool separate_tracks);
+  /// With `channel`, only that one is heard.
+  Resampler(const AVFrame& sample, AudioInfo format, bool separate_tracks, std::optional<int> channel);
 
   [[nodiscard]] bool accepts(const AVFrame& frame) const;
   /// Appends to `samples` [time, channel]. Null ends the run and gives the samples that were held back.

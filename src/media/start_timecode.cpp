@@ -5,6 +5,8 @@
 #include <fstream>
 #include <span>
 
+#include "core/text.h"
+
 namespace sav {
 namespace {
 
@@ -58,6 +60,16 @@ std::optional<StartTimecode> read_start_timecode(const Demuxer& demuxer, FrameRa
   }
   if (const auto timecode = from_tag(demuxer.stream().metadata, rate, TimecodeSource::kTag)) return timecode;
   return from_tag(format.metadata, rate, TimecodeSource::kTag);
+}
+
+std::optional<int64_t> read_start_sample(const Demuxer& demuxer) {
+  const AVDictionaryEntry* tag = av_dict_get(demuxer.format().metadata, "time_reference", nullptr, 0);
+  // Converters copy the tag to other formats, whatever they did to the sample rate.
+  if (tag == nullptr || !demuxer.is("wav")) return std::nullopt;
+  const std::optional<double> sample = parse_number(tag->value);
+  const double latest = to_seconds(kMaxTime) * demuxer.best_audio()->codecpar->sample_rate;
+  if (!sample || *sample < 0 || *sample > latest) return std::nullopt;
+  return static_cast<int64_t>(*sample);
 }
 
 }  // namespace sav

@@ -51,4 +51,21 @@ CameraRating rate_camera(const ShootCues& cues, int camera, Time time) {
   return {.merit = -std::min(lag, kMaxRankCost) - fault.cost, .fault = fault.cost > kNoticeableCost ? fault.name : ""};
 }
 
+int best_camera(const ShootCues& cues, View view, TimeSpan span) {
+  int best = -1;
+  double best_merit = 0;
+  for (int camera = 0; camera < std::ssize(cues.shoot().cameras); ++camera) {
+    if (cues.shoot().cameras[camera].view != view || !cues.rolling(camera, span.begin)) continue;
+    double merit = 0;
+    for (Time time = span.begin; time < span.end; time += std::chrono::milliseconds(500)) {
+      merit += rate_camera(cues, camera, time).merit;
+    }
+    if (best < 0 || merit > best_merit) {
+      best = camera;
+      best_merit = merit;
+    }
+  }
+  return best;
+}
+
 }  // namespace sav

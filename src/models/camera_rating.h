@@ -9,4 +9,8 @@ namespace sav {
 /// It holds for every scorer: a scorer only weighs ego against exo.
 CameraRating rate_camera(const ShootCues& cues, int camera, Time time);
 
+/// The camera of one kind that is rated best over `span`, among those that roll at its start; -1 if none does. As in an
+/// edit, it is the candidate that a scorer is asked about.
+int best_camera(const ShootCues& cues, View view, TimeSpan span);
+
 }  // namespace sav

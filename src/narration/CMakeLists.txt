@@ -6,6 +6,7 @@ sav_add_part(narration
     markup.cpp
     narration.cpp
     sentences.cpp
+    srt_writer.cpp
     subtitles.cpp
     word_times.cpp
     words.cpp

@@ -1,22 +1,31 @@
 sav_add_part(pipeline
   SOURCES
+    agreement.cpp
+    check_setup.cpp
     config.cpp
     corpus_builder.cpp
     corpus_recordings.cpp
     evaluate.cpp
+    final_edits.cpp
     finetune.cpp
     frame_analyzer.cpp
     frame_pass.cpp
+    narrator.cpp
     outputs.cpp
     pretrained.cpp
+    proxies.cpp
     pseudolabel.cpp
+    render_plan.cpp
     resources.cpp
+    review.cpp
     scenes.cpp
     select.cpp
+    shot_choice.cpp
     shot_labeller.cpp
     shot_reports.cpp
     switch_settings.cpp
     switch_training.cpp
+    take_files.cpp
     takes.cpp
     text_analyzer.cpp
     train_detector.cpp

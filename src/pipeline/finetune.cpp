@@ -4,6 +4,8 @@
 #include "core/fail.h"
 #include "core/files.h"
 #include "models/heads.h"
+#include "pipeline/agreement.h"
+#include "pipeline/final_edits.h"
 #include "pipeline/outputs.h"
 #include "pipeline/switch_settings.h"
 #include "pipeline/switch_training.h"
@@ -22,7 +24,7 @@ Recordings with_label_count(const Recordings& takes, int64_t count, uint64_t see
     for (const Moment& moment : std::exchange(take->moments, {})) moments.emplace_back(take, moment);
   }
   if (count < 1 || count > std::ssize(moments)) {
-    fail("--labels is {}, and the takes that are not held out give {} samples; use 1 to {}", count, moments.size(),
+    fail("--labels is {}, and what is not held out gives {} samples; use 1 to {}", count, moments.size(),
          moments.size());
   }
   std::ranges::shuffle(moments, std::mt19937_64(seed));
@@ -32,7 +34,7 @@ Recordings with_label_count(const Recordings& takes, int64_t count, uint64_t see
 }
 
 /// Labels say which view is best and not where to cut, so their changes of view stand in for cuts.
-nlohmann::json style_of_labels(const Takes& takes, const MomentOptions& options) {
+Style style_of_labels(const Takes& takes, const MomentOptions& options) {
   const Recordings recordings = takes.recordings(HistoryRule::kEnded, options);
   double moments = 0;
   double ego = 0;
@@ -53,7 +55,7 @@ nlohmann::json style_of_labels(const Takes& takes, const MomentOptions& options)
       covered = std::max(covered, label.span.end);
     }
   }
-  return {{"cuts_per_minute", changes * 60 / to_seconds(labelled)}, {"ego_share", ego / moments}};
+  return {changes * 60 / to_seconds(labelled), ego / moments};
 }
 
 /// A model that is only a view classifier, and so puts no demand on the text features.
@@ -65,23 +67,69 @@ StoredModel classifier_of(const StoredModel& source) {
   return model;
 }
 
-SwitchModel new_model(const Takes& takes, const Workbench& bench) {
+SwitchModel new_model(const Recordings& recordings, const Workbench& bench) {
   int64_t text_width = 0;
-  for (const Take& take : takes.takes) {
-    if (!take.scene.speech.spans.empty()) text_width = take.scene.speech.states.size(1);
+  int64_t frame_width = 0;
+  for (const std::string& key : recordings.keys) {
+    const std::shared_ptr<const Recording> recording = recordings.load(key);
+    const Scene& scene = recording->scene;
+    if (!scene.speech.spans.empty()) text_width = scene.speech.states.size(1);
+    frame_width = scene.frames.front().front().picture.size(1);
   }
-  const int64_t frame_width = takes.takes.front().scene.frames.front().front().picture.size(1);
   return {switch_shape(bench.config, frame_width, text_width), bench.compute};
+}
+
+/// What is learned from, whichever kind of labels it came from.
+struct Lessons {
+  Split data;
+  Style style;
+  std::map<std::string, EncoderIdentity> encoders;
+};
+
+TrainingResult learn(Lessons lessons, StoredModel stored, const TrainingFolder& folder, const Workbench& bench,
+                     const FinetuneOptions& options) {
+  const bool fresh = options.detector.empty();
+  Split& data = lessons.data;
+  if (options.label_count) data.training = with_label_count(data.training, *options.label_count, options.run.seed);
+  at::manual_seed(options.run.seed);
+  SwitchModel model =
+      fresh ? new_model(data.training, bench) : LoadedSwitchModel(stored, bench.config, bench.compute).model;
+  SampleOptions sample = sample_options(bench.config, /*selector=*/true);
+  if (model.shape().text_width == 0) sample.past_words = sample.next_words = false;
+  stored.kind = "selector";
+  for (const auto& [input, identity] : lessons.encoders) {
+    stored.encoders[input] = identity;
+    stored.settings[input] = bench.config.at(input);
+  }
+  stored.measurements["style"] = {{"cuts_per_minute", lessons.style.cuts_per_minute},
+                                  {"ego_share", lessons.style.ego_share}};
+  return folder.train(model, fresh, sample, std::move(data), bench.config, "finetune", std::move(stored));
+}
+
+/// The final edits themselves, one camera throughout, the starter, the model before and the model after.
+void add_agreement(TrainingResult& result, const std::vector<FinalCut>& cuts, const StoredModel& before,
+                   const Workbench& bench, const FinetuneOptions& options) {
+  // The starter has encoders and settings of its own. Where they are the model's too, its features are in the cache.
+  const StoredModel starter = load_model({});
+  const Workbench starter_bench({.device = options.run.device, .cache = options.run.cache}, starter.settings);
+  result.agreement = naive_agreement(cuts);
+  result.agreement.push_back(agreement_of("starter", starter, starter_bench, cuts));
+  if (!options.detector.empty()) result.agreement.push_back(agreement_of("before", before, bench, cuts));
+  result.agreement.push_back(agreement_of("after", StoredModel::read(options.output), bench, cuts));
+  result.held_out_s = to_seconds(tested_time(cuts));
+  write_file(options.output / "agreement.json", to_json(result.agreement, result.held_out_s));
 }
 
 }  // namespace
 
 TrainingResult finetune(const FinetuneOptions& options) {
+  if (options.takes.labels.empty() == options.edits.empty()) fail("give either a CSV of best-view labels or --edit");
   const bool fresh = options.detector.empty();
   const TrainingFolder folder(options.output, options.run);
   require_writable(options.output / StoredModel::kFileName,
                    {options.detector, options.detector / StoredModel::kFileName}, true);
-  StoredModel stored = fresh ? classifier_of(load_model(options.classifier)) : StoredModel::read(options.detector);
+  const StoredModel stored =
+      fresh ? classifier_of(load_model(options.classifier)) : StoredModel::read(options.detector);
   if (!fresh && !is_switch_model(stored)) {
     fail_in(stored.source, "is a {}; name a model from sav-train detector, or pass --from-scratch", stored.kind);
   }
@@ -89,23 +137,22 @@ TrainingResult finetune(const FinetuneOptions& options) {
   const Config& config = bench.config;
   const SampleOptions sample = sample_options(config, /*selector=*/true);
   const bool with_words = (sample.past_words || sample.next_words) && (fresh || stored.encoders.contains("text"));
-  const Takes takes = read_takes(options.takes, bench, stored, with_words);
-
   const MomentOptions moments = moment_options(config);
-  Split data = split_recordings(takes.recordings(history_rule(config), moments), config, options.run.seed, "take");
-  if (options.label_count) data.training = with_label_count(data.training, *options.label_count, options.run.seed);
 
-  at::manual_seed(options.run.seed);
-  SwitchModel model = fresh ? new_model(takes, bench) : LoadedSwitchModel(stored, config, bench.compute).model;
-  stored.kind = "selector";
-  for (const auto& [input, identity] : takes.encoders) {
-    stored.encoders[input] = identity;
-    stored.settings[input] = config.at(input);
+  if (options.edits.empty()) {
+    const Takes takes = read_takes(options.takes, bench, stored, with_words);
+    Style style = style_of_labels(takes, moments);
+    if (!fresh) style.cuts_per_minute = learned_style(stored).cuts_per_minute;
+    const Recordings recordings = takes.recordings(history_rule(config), moments);
+    return learn({split_recordings(recordings, config, options.run.seed, "take"), style, takes.encoders}, stored,
+                 folder, bench, options);
   }
-  nlohmann::json style = style_of_labels(takes, moments);
-  if (!fresh) style["cuts_per_minute"] = stored.measurements["style"]["cuts_per_minute"];
-  stored.measurements["style"] = style;
-  return folder.train(model, fresh, sample, std::move(data), config, "finetune", std::move(stored));
+  SceneAnalyzer analyzer(bench, stored);
+  const std::vector<FinalCut> cuts = read_final_cuts(options.edits, analyzer, bench, with_words);
+  TrainingResult result = learn({split_cuts(cuts, stored, moments), taught_style(cuts), analyzer.encoders()}, stored,
+                                folder, bench, options);
+  add_agreement(result, cuts, stored, bench, options);
+  return result;
 }
 
 }  // namespace sav

@@ -2,72 +2,71 @@
 
 #include <algorithm>
 #include <array>
-#include <functional>
 #include <list>
 #include <ranges>
 #include <set>
 
 #include <fmt/ranges.h>
+#include <spdlog/spdlog.h>
 #include <unistd.h>
 
 #include "core/fail.h"
 #include "core/files.h"
 #include "core/interrupt.h"
-#include "media/render.h"
+#include "pipeline/render_plan.h"
+#include "pipeline/review.h"
 #include "timeline/edit_file.h"
+#include "timeline/editors.h"
 #include "timeline/edl.h"
-#include "timeline/events.h"
+#include "timeline/fcpxml.h"
+#include "timeline/media_files.h"
+#include "timeline/mlt.h"
 #include "timeline/otio.h"
-#include "timeline/timecode.h"
+#include "timeline/xmeml.h"
 
 namespace sav {
 namespace {
 
-/// Begins an output file.
-using Stage = std::function<StagedFile&(const fs::path&)>;
-
-/// cut.edl, cut.2.edl, cut.3.edl.
-void write_edl(const Edit& edit, const fs::path& path, const Stage& stage) {
-  const std::vector<std::string> parts = to_edl(edit);
-  for (size_t i = 0; i < parts.size(); ++i) {
-    const std::string extension = fmt::format(".{}{}", i + 1, path.extension().string());
-    stage(i == 0 ? path : fs::path(path).replace_extension(extension)).append(parts[i]);
-  }
+void write_edl(const Edit& edit, const Dialect& dialect, const fs::path& path, const Stage& stage) {
+  const std::vector<std::string> parts = to_edl(edit, dialect);
+  for (size_t i = 0; i < parts.size(); ++i) stage(edl_part_path(path, i + 1)).append(parts[i]);
+  spdlog::info("{}: an EDL does not state its frame rate; import it at {} fps", path.string(),
+               format_frame_rate(edit.rate));
 }
 
-void write_mp4(const Edit& edit, const fs::path& path, const Stage& stage) {
-  const auto pieces = [&](const std::vector<Event>& events) {
-    std::vector<RenderPiece> result;
-    result.reserve(events.size());
-    for (const Event& event : events) {
-      result.push_back({event.clip->media, edit.rate.time_of(event.source_begin), event.finished});
-    }
-    return result;
-  };
-  const bool has_timecode = edit.start_frame != 0 || edit.drop_frame;
-  render_mp4({.rate = edit.rate,
-              .size = {edit.width, edit.height},
-              .picture = pieces(picture_events(edit)),
-              .sound = pieces(sound_events(edit)),
-              .start_timecode = has_timecode ? format_timecode(edit.start_frame, edit.rate, edit.drop_frame) : ""},
-             stage(path).staging_path());
+void write_mp4(const Edit& edit, const Dialect& /*dialect*/, const fs::path& path, const Stage& stage) {
+  render_mp4(render_plan(edit), stage(path).staging_path());
+}
+
+void write_json(const Edit& edit, const Dialect& /*dialect*/, const fs::path& path, const Stage& stage) {
+  stage(path).append(to_edit_json(edit));
+}
+
+std::string to_mlt(const Edit& edit, const Dialect& dialect) {
+  return dialect.editor == Editor::kKdenlive ? to_kdenlive(edit, dialect) : to_shotcut(edit, dialect);
 }
 
 template <auto ToText>
-void write_text(const Edit& edit, const fs::path& path, const Stage& stage) {
-  stage(path).append(ToText(edit));
+void write_timeline(const Edit& edit, const Dialect& dialect, const fs::path& path, const Stage& stage) {
+  stage(path).append(ToText(edit, dialect));
 }
 
 struct Format {
   std::string_view extension;
-  void (*write)(const Edit&, const fs::path&, const Stage&);
+  void (*write)(const Edit&, const Dialect&, const fs::path&, const Stage&);
+  bool is_timeline = true;  ///< Meant for an editing program.
 };
 
-constexpr std::array<Format, 4> kFormats{{
+constexpr std::array<Format, 9> kFormats{{
+    {".fcpxml", write_timeline<to_fcpxml>},
+    {".xml", write_timeline<to_xmeml>},
+    {".otio", write_timeline<to_otio>},
+    {".mlt", write_timeline<to_mlt>},
+    {".kdenlive", write_timeline<to_kdenlive>},
     {".edl", write_edl},
-    {".otio", write_text<to_otio>},
-    {".json", write_text<to_edit_json>},
-    {".mp4", write_mp4},
+    {".json", write_json, false},
+    {".mp4", write_mp4, false},
+    {".html", write_review, false},
 }};
 
 const Format& format_of(const fs::path& path) {
@@ -95,24 +94,28 @@ void require_writable(const fs::path& output, const std::vector<fs::path>& input
   }
 }
 
-EditOutputs::EditOutputs(std::vector<fs::path> paths, std::vector<fs::path> inputs, bool force)
-    : paths_(std::move(paths)), inputs_(std::move(inputs)), force_(force) {
+EditOutputs::EditOutputs(Outputs outputs, std::vector<fs::path> inputs, bool force)
+    : paths_(std::move(outputs.files)),
+      dialect_(std::move(outputs.dialect)),
+      inputs_(std::move(inputs)),
+      force_(force) {
   std::set<fs::path> seen;
   std::erase_if(paths_,
                 [&](const fs::path& path) { return !seen.insert(fs::absolute(path).lexically_normal()).second; });
   for (const fs::path& path : paths_) {
-    format_of(path);
+    if (format_of(path).is_timeline && dialect_.editor) require_readable_by(*dialect_.editor, path);
     require_writable(path, inputs_, force_);
   }
 }
 
 std::vector<fs::path> EditOutputs::write(const Edit& edit) const {
+  warn_of_unused_maps(edit.shoot, dialect_.path_maps);
   std::list<StagedFile> staged;
   const Stage stage = [&](const fs::path& path) -> StagedFile& {
     require_writable(path, inputs_, force_);
     return staged.emplace_back(path);
   };
-  for (const fs::path& path : paths_) format_of(path).write(edit, path, stage);
+  for (const fs::path& path : paths_) format_of(path).write(edit, dialect_, path, stage);
   throw_if_interrupted();
 
   std::vector<fs::path> written;

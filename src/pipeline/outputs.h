@@ -4,21 +4,23 @@
 #include <vector>
 
 #include "sav/edit.h"
+#include "sav/export.h"
 
 namespace sav {
 
 /// The files that an edit is to be written to, each in the format of its extension.
 class EditOutputs {
  public:
-  /// Refuses now what would otherwise fail after the slow work: an unknown format, a folder that cannot be written, a
-  /// file that exists unless `force` is set, and any of `inputs` even then.
-  EditOutputs(std::vector<std::filesystem::path> paths, std::vector<std::filesystem::path> inputs, bool force);
+  /// Refuses now what would otherwise fail after the slow work: an unknown format or one that the chosen editor cannot
+  /// read, a folder that cannot be written, a file that exists unless `force` is set, and any of `inputs` even then.
+  EditOutputs(Outputs outputs, std::vector<std::filesystem::path> inputs, bool force);
 
   /// Writes all of the files or none, and returns their paths.
   [[nodiscard]] std::vector<std::filesystem::path> write(const Edit& edit) const;
 
  private:
   std::vector<std::filesystem::path> paths_;
+  Dialect dialect_;
   std::vector<std::filesystem::path> inputs_;
   bool force_;
 };

@@ -1,11 +1,7 @@
 #include "pipeline/scenes.h"
 
-#include <algorithm>
-
 #include "models/heads.h"
 #include "models/roles.h"
-#include "pipeline/frame_analyzer.h"
-#include "pipeline/text_analyzer.h"
 
 namespace sav {
 namespace {
@@ -30,35 +26,44 @@ void add_frames(std::vector<Scene>& scenes, FrameAnalyzer& analyzer) {
 
 }  // namespace
 
-AnalyzedScenes analyze_scenes(std::vector<NarratedShoot> shoots, const Workbench& bench, const StoredModel& model) {
-  AnalyzedScenes result;
-  const ViewClassifier classifier = ViewClassifier::load(model.weights());
-  FrameAnalyzer frames(bench);
-  result.encoders["frames"] = frames.identity();
-  std::optional<TextAnalyzer> text;
-  if (std::ranges::any_of(shoots, [](const NarratedShoot& shoot) { return !shoot.narration.empty(); })) {
-    result.encoders["text"] = text.emplace(bench).identity();
-  }
-  for (const auto& [input, identity] : result.encoders) {
-    if (model.encoders.contains(input)) model.require_encoder(input, identity);
-  }
-
-  for (NarratedShoot& shoot : shoots) result.scenes.push_back({std::move(shoot.found.shoot), frames.rate()});
-  add_frames(result.scenes, frames);
-  for (size_t i = 0; i < shoots.size(); ++i) {
-    Scene& scene = result.scenes[i];
-    const std::vector<View> roles = recognise_roles(ShootCues(scene, classifier).usual(), shoots[i].found.given_views);
-    for (size_t camera = 0; camera < roles.size(); ++camera) scene.shoot.cameras[camera].view = roles[camera];
-    if (scene.shoot.sound.empty()) scene.shoot.sound = camera_sound(scene.shoot);
-    if (!shoots[i].narration.empty()) scene.speech = text->analyze(shoots[i].narration).features;
-    for (TimeSpan& sentence : scene.speech.spans) sentence = on_shoot_clock(sentence, scene.shoot);
-  }
-  return result;
+SceneAnalyzer::SceneAnalyzer(const Workbench& bench, const StoredModel& model)
+    : bench_(bench), model_(model), frames_(bench) {
+  use("frames", frames_.identity());
 }
 
-TimeSpan on_shoot_clock(TimeSpan spoken, const Shoot& shoot) {
-  if (shoot.sound.empty()) return spoken;
-  return {shoot.sound.front().to_shoot(spoken.begin), shoot.sound.front().to_shoot(spoken.end)};
+void SceneAnalyzer::use(const std::string& input, const EncoderIdentity& identity) {
+  if (model_.encoders.contains(input)) model_.require_encoder(input, identity);
+  encoders_[input] = identity;
+}
+
+void SceneAnalyzer::prepare_to_listen() {
+  if (!text_) use("text", text_.emplace(bench_).identity());
+}
+
+std::vector<Scene> SceneAnalyzer::look_at(std::vector<FoundShoot> shoots) {
+  const ViewClassifier classifier = ViewClassifier::load(model_.weights());
+  std::vector<Scene> scenes;
+  scenes.reserve(shoots.size());
+  for (FoundShoot& found : shoots) scenes.push_back({std::move(found.shoot), frames_.rate()});
+  add_frames(scenes, frames_);
+  for (size_t i = 0; i < shoots.size(); ++i) {
+    Scene& scene = scenes[i];
+    const std::vector<View> roles = recognise_roles(ShootCues(scene, classifier).usual(), shoots[i].given_views);
+    for (size_t camera = 0; camera < roles.size(); ++camera) scene.shoot.cameras[camera].view = roles[camera];
+  }
+  return scenes;
+}
+
+void SceneAnalyzer::listen(Scene& scene, const Narration& narration) {
+  if (narration.empty()) return;
+  prepare_to_listen();
+  scene.speech = text_->analyze(narration).features;
+}
+
+FoundShoot with_known_roles(const Shoot& shoot) {
+  FoundShoot found{shoot};
+  for (const Camera& camera : shoot.cameras) found.given_views.emplace_back(camera.view);
+  return found;
 }
 
 }  // namespace sav

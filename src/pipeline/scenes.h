@@ -1,31 +1,46 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "corpus/scene.h"
 #include "ingest/cameras.h"
 #include "narration/narration.h"
+#include "pipeline/frame_analyzer.h"
+#include "pipeline/text_analyzer.h"
 #include "pipeline/workbench.h"
 
 namespace sav {
 
-struct NarratedShoot {
-  FoundShoot found;
-  Narration narration;  ///< Timed like the soundtrack. Empty if there is none, or if it is not to be encoded.
+/// Turns shoots into the scenes that a model looks at. Encoders that do not suit the model are refused.
+class SceneAnalyzer {
+ public:
+  /// Both must outlive this.
+  SceneAnalyzer(const Workbench& bench, const StoredModel& model);
+
+  /// Fetches and checks the text encoder now, rather than after the slow work on the pictures.
+  void prepare_to_listen();
+  /// Gives each shoot its frame features and its cameras' roles.
+  std::vector<Scene> look_at(std::vector<FoundShoot> shoots);
+  /// `narration` is on the shoot's clock, and may be empty.
+  void listen(Scene& scene, const Narration& narration);
+
+  /// Those that were used, by input.
+  [[nodiscard]] const std::map<std::string, EncoderIdentity>& encoders() const { return encoders_; }
+
+ private:
+  void use(const std::string& input, const EncoderIdentity& identity);
+
+  const Workbench& bench_;
+  const StoredModel& model_;
+  FrameAnalyzer frames_;
+  std::optional<TextAnalyzer> text_;
+  std::map<std::string, EncoderIdentity> encoders_;
 };
 
-struct AnalyzedScenes {
-  std::vector<Scene> scenes;
-  std::map<std::string, EncoderIdentity> encoders;  ///< Those that were used, by input.
-};
-
-/// Gives each shoot its features, its cameras' roles and its soundtrack. Encoders that do not suit `model` are refused
-/// before any slow work; its view classifier recognises the roles.
-AnalyzedScenes analyze_scenes(std::vector<NarratedShoot> shoots, const Workbench& bench, const StoredModel& model);
-
-/// Moves a span of narration to the shoot's clock.
-TimeSpan on_shoot_clock(TimeSpan spoken, const Shoot& shoot);
+/// A shoot that has been analysed before, as look_at() takes it.
+FoundShoot with_known_roles(const Shoot& shoot);
 
 }  // namespace sav

@@ -60,6 +60,11 @@ SwitchShape switch_shape(const Config& config, int64_t frame_width, int64_t text
   return shape;
 }
 
+Style learned_style(const StoredModel& model) {
+  const nlohmann::json& habits = model.measurements.at("style");
+  return {habits.at("cuts_per_minute"), habits.at("ego_share")};
+}
+
 void require_scorer(const StoredModel& model) {
   if (model.kind == "starter" || is_switch_model(model)) return;
   fail_in(model.source, "is a {}, which cannot choose views; make a starter of it with sav-train starter", model.kind);

@@ -2,6 +2,7 @@
 
 #include "corpus/recording.h"
 #include "corpus/sample.h"
+#include "director/style.h"
 #include "models/starter_scorer.h"
 #include "models/stored_model.h"
 #include "models/switch_model.h"
@@ -18,6 +19,9 @@ StarterOptions starter_options(const Config& config);
 SwitchShape switch_shape(const Config& config, int64_t frame_width, int64_t text_width);
 
 inline bool is_switch_model(const StoredModel& model) { return model.kind == "detector" || model.kind == "selector"; }
+
+/// The habits of the edits that a detector or selector learned from.
+Style learned_style(const StoredModel& model);
 
 /// Refuses a model that cannot score views.
 void require_scorer(const StoredModel& model);

@@ -94,17 +94,14 @@ TrainingResult TrainingFolder::train(SwitchModel& model, bool fresh, const Sampl
                          .seed = run_.seed,
                          .checkpoint = folder_ / kCheckpointFile,
                          .identity = hash_bytes(identity.dump(-1, ' ', false, json::error_handler_t::replace))};
-  const size_t held_out = data.validation.keys.size();
-  const size_t recordings = held_out + data.training.keys.size();
   const SwitchTask task(model, std::move(data.training), std::move(data.validation),
                         {.sample = sample,
                          .batch = config.whole("train.batch", 1, 65536),
                          .micro_batch = config.whole("train.micro_batch", 1, 65536),
                          .balance_switches = config.flag("train.balance_switches"),
                          .validation_samples = config.whole("train.validation_samples", 2, 100'000'000)});
-  spdlog::info("Training on {}, {} of them switches; {} from {} of the {} recordings are held out",
-               counted(task.sample_count(), "sample"), task.switch_count(), task.validation_count(), held_out,
-               recordings);
+  spdlog::info("Training on {}, {} of them switches; {} more are held out to choose the best step",
+               counted(task.sample_count(), "sample"), task.switch_count(), task.validation_count());
   if (fresh && config.flag("model.standardize")) model.standardize_by(task.draw_samples(kStatisticsSamples, run_.seed));
   if (run_.force) fs::remove(loop.checkpoint);
 

@@ -1,17 +1,15 @@
 #include "pipeline/takes.h"
 
 #include <algorithm>
-#include <set>
 
 #include "core/fail.h"
 #include "core/files.h"
 #include "core/table.h"
 #include "core/text.h"
-#include "corpus/content_hash.h"
-#include "ingest/file_kinds.h"
 #include "ingest/sync.h"
 #include "models/camera_rating.h"
 #include "models/heads.h"
+#include "pipeline/take_files.h"
 
 namespace sav {
 namespace {
@@ -39,48 +37,17 @@ std::map<std::string, std::vector<Row>> read_rows(const fs::path& path) {
   return rows;
 }
 
-/// Every video in the folder is a camera. A name that begins with "ego" or "exo" fixes its role.
-NarratedShoot find_take(const fs::path& folder, bool with_words) {
-  if (!fs::is_directory(folder)) fail_in(folder, "no such folder; each take is a folder of cameras under --takes");
-  Sources sources;
-  std::vector<fs::path> narrations;
-  for (const fs::path& file : std::set<fs::path>(fs::directory_iterator(folder), fs::directory_iterator())) {
-    if (is_video_file(file)) sources.cameras.push_back({file, parse_view(file.stem().string().substr(0, 3))});
-    if (is_narration_file(file)) narrations.push_back(file);
-  }
-  if (sources.cameras.size() < 2) fail_in(folder, "holds fewer than two videos; a take needs both kinds of camera");
-  if (narrations.size() > 1) {
-    fail_in(folder, "holds both {} and {}; keep one narration", narrations[0].filename().string(),
-            narrations[1].filename().string());
-  }
-  return {find_shoot(sources), with_words && !narrations.empty() ? read_narration(narrations.front()) : Narration{}};
-}
-
-/// As in an edit, the candidate is the camera of its kind that is rated best.
-int best_camera(const ShootCues& cues, View view, TimeSpan span) {
-  int best = -1;
-  double best_merit = 0;
-  for (int camera = 0; camera < std::ssize(cues.shoot().cameras); ++camera) {
-    if (cues.shoot().cameras[camera].view != view) continue;
-    double merit = 0;
-    for (Time time = span.begin; time < span.end; time += std::chrono::milliseconds(500)) {
-      merit += rate_camera(cues, camera, time).merit;
-    }
-    if (best < 0 || merit > best_merit) std::tie(best, best_merit) = std::pair(camera, merit);
-  }
-  return best;
-}
-
 BestView place_label(const Row& row, const std::string& take, const ShootCues& cues, const fs::path& file) {
   const std::vector<Camera>& cameras = cues.shoot().cameras;
-  const Time length = cameras.front().clips.back().span().end;
+  Time length{};
+  for (const Camera& camera : cameras) length = std::max(length, camera.clips.back().span().end);
   if (row.span.end > length + kEqualLengths) {
     fail_in(file, "line {} ends after {} does, at {}; correct its times", row.line, take, format_time(length));
   }
   BestView label{row.span, row.view, best_camera(cues, View::kEgo, row.span), best_camera(cues, View::kExo, row.span)};
   if (label.ego_camera < 0 || label.exo_camera < 0) {
-    fail_in(file, "take {0} seems to have no {1} camera; begin that file's name with '{1}'", take,
-            label.ego_camera < 0 ? "ego" : "exo");
+    fail_in(file, "line {2}: take {0} seems to have no {1} camera at that time; begin that file's name with '{1}'",
+            take, label.ego_camera < 0 ? "ego" : "exo", row.line);
   }
   if (row.best_exo.empty()) return label;
   const auto named =
@@ -108,20 +75,18 @@ Recordings Takes::recordings(HistoryRule rule, const MomentOptions& options) con
 Takes read_takes(const LabelledTakes& source, const Workbench& bench, const StoredModel& model, bool with_words) {
   const std::map<std::string, std::vector<Row>> rows = read_rows(source.labels);
   const fs::path root = source.root.empty() ? source.labels.parent_path() : source.root;
-  std::vector<NarratedShoot> shoots;
+  std::vector<TakeFiles> shoots;
   shoots.reserve(rows.size());
-  for (const auto& [name, take_rows] : rows) shoots.push_back(find_take(root / name, with_words));
-  AnalyzedScenes analyzed = analyze_scenes(std::move(shoots), bench, model);
+  for (const auto& [name, take_rows] : rows) shoots.push_back(find_take(root / name, bench.ingest_cache()));
+  SceneAnalyzer analyzer(bench, model);
+  std::vector<Scene> scenes = analyze_takes(shoots, analyzer, bench, with_words);
 
-  Takes result{.encoders = std::move(analyzed.encoders)};
+  Takes result{.encoders = analyzer.encoders()};
   const ViewClassifier classifier = ViewClassifier::load(model.weights());
   std::map<std::string, std::string> names_by_key;
   for (const auto& [name, take_rows] : rows) {
-    Take take{.scene = std::move(analyzed.scenes[result.takes.size()])};
-    std::string contents;
-    for (const Camera& camera : take.scene.shoot.cameras)
-      contents += bench.store.key_of(camera.clips.front().media.path);
-    take.key = hash_bytes(contents);
+    Take take{.scene = std::move(scenes[result.takes.size()])};
+    take.key = key_of(take.scene.shoot, bench);
     if (const auto [other, is_new] = names_by_key.emplace(take.key, name); !is_new) {
       fail_in(source.labels, "takes {} and {} are the same footage; use one name", other->second, name);
     }

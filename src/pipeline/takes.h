@@ -21,7 +21,7 @@ struct Takes {
   [[nodiscard]] Recordings recordings(HistoryRule rule, const MomentOptions& options) const;
 };
 
-/// Reads the labels and analyses the takes that they name. `model` is as for analyze_scenes().
+/// Reads the labels and analyses the takes that they name. `model` is as for SceneAnalyzer.
 Takes read_takes(const LabelledTakes& source, const Workbench& bench, const StoredModel& model, bool with_words);
 
 }  // namespace sav

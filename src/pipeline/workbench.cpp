@@ -25,6 +25,10 @@ Workbench::Workbench(const RunOptions& run, const nlohmann::json& model_settings
       compute(choose_compute(run.device, config.text("precision"))),
       store(cache_folder(run)) {}
 
+IngestCache Workbench::ingest_cache() const {
+  return {store.root(), [this](const fs::path& file) { return store.key_of(file); }};
+}
+
 StoredModel load_model(const fs::path& folder) {
   if (!folder.empty()) return StoredModel::read(folder);
   const std::string name = "the shipped starter";

@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "corpus/feature_store.h"
+#include "ingest/ingest_cache.h"
 #include "models/stored_model.h"
 #include "nn/compute.h"
 #include "pipeline/config.h"
@@ -13,6 +14,9 @@ namespace sav {
 /// What a command makes of its RunOptions.
 struct Workbench {
   explicit Workbench(const RunOptions& run, const nlohmann::json& model_settings = nlohmann::json::object());
+
+  /// Valid as long as this is.
+  [[nodiscard]] IngestCache ingest_cache() const;
 
   Config config;
   Compute compute;

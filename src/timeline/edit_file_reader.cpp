@@ -22,6 +22,7 @@ namespace {
 using Json = nlohmann::json;
 
 constexpr int64_t kMaxPixels = 16384;
+constexpr int64_t kMaxChannels = 1024;
 constexpr int64_t kMaxFrame = 1'000'000'000;
 
 /// A JSON object that knows its place in the file, and refuses keys that nobody will read.
@@ -64,11 +65,12 @@ class Object {
     return at(key).get<double>();
   }
 
-  [[nodiscard]] int whole(const char* key, int64_t least, int64_t most) const {
+  template <class Integer = int>
+  [[nodiscard]] Integer whole(const char* key, int64_t least, int64_t most) const {
     const double value = number(key);
     if (value != std::floor(value)) refuse(key, "a whole number");
     if (value < least || value > most) refuse(key, fmt::format("{} to {}", least, most));
-    return static_cast<int>(value);
+    return static_cast<Integer>(value);
   }
 
   [[nodiscard]] Time seconds(const char* key) const {
@@ -102,9 +104,13 @@ class Object {
 
 VideoInfo read_video(const Object& clip) {
   const Object object(clip.at("video"), "the video of " + clip.place(),
-                      {"width", "height", "rate", "variable_rate", "hdr", "timecode", "timecode_source"});
+                      {"width", "height", "rate", "variable_rate", "hdr", "rotation", "timecode", "timecode_source"});
   VideoInfo video{object.whole("width", 1, kMaxPixels), object.whole("height", 1, kMaxPixels), object.rate("rate"),
                   object.flag("variable_rate"), object.flag("hdr")};
+  if (object.has("rotation")) {
+    if (std::fmod(object.number("rotation"), 90) != 0) object.refuse("rotation", "0, 90, 180 or 270");
+    video.rotation = object.whole("rotation", 0, 270);
+  }
   if (!object.has("timecode")) return video;
   video.timecode = object.timecode("timecode", video.rate);
   if (object.has("timecode_source")) {
@@ -117,8 +123,13 @@ VideoInfo read_video(const Object& clip) {
 }
 
 AudioInfo read_audio(const Object& clip) {
-  const Object object(clip.at("audio"), "the audio of " + clip.place(), {"sample_rate", "channels"});
-  return {object.whole("sample_rate", 1, 10'000'000), object.whole("channels", 1, 1024)};
+  const Object object(clip.at("audio"), "the audio of " + clip.place(), {"sample_rate", "channels", "start_sample"});
+  AudioInfo audio{object.whole("sample_rate", 1, 10'000'000), object.whole("channels", 1, kMaxChannels)};
+  if (object.has("start_sample")) {
+    audio.start_sample =
+        object.whole<int64_t>("start_sample", 0, std::llround(to_seconds(kMaxTime)) * audio.sample_rate);
+  }
+  return audio;
 }
 
 std::vector<Clip> read_clips(const Json& list, std::string_view owner, const fs::path& folder) {
@@ -149,7 +160,21 @@ Shoot read_shoot(const Object& root, const fs::path& folder) {
     shoot.cameras.push_back({name, *view, read_clips(object.list("clips"), "camera " + name, folder)});
   }
   if (root.has("sound")) shoot.sound = read_clips(root.list("sound"), "the sound", folder);
+  if (root.has("sound_channel")) shoot.sound_channel = root.whole("sound_channel", 1, kMaxChannels) - 1;
   return shoot;
+}
+
+std::vector<SpokenLine> read_transcript(const Json& list) {
+  std::vector<SpokenLine> lines;
+  lines.reserve(list.size());
+  for (const Json& json : list) {
+    const Object object(json, fmt::format("line {} of the transcript", lines.size() + 1), {"begin_s", "end_s", "text"});
+    const TimeSpan span{object.seconds("begin_s"), object.seconds("end_s")};
+    if (span.end < span.begin) object.refuse("end_s", R"(a time from "begin_s" on)");
+    lines.push_back({span, object.text("text")});
+  }
+  std::ranges::stable_sort(lines, {}, [](const SpokenLine& line) { return line.span.begin; });
+  return lines;
 }
 
 void read_shots(const Object& root, Edit& edit) {
@@ -184,7 +209,7 @@ Edit read_edit(const Json& json, const fs::path& folder) {
   require_known_format(json);
   const Object root(json, "the edit",
                     {"format", "version", "title", "rate", "start_timecode", "width", "height", "made_with", "shots",
-                     "cameras", "sound"});
+                     "cameras", "sound", "sound_channel", "transcript"});
   Edit edit{.rate = root.rate("rate"),
             .width = root.whole("width", 1, kMaxPixels),
             .height = root.whole("height", 1, kMaxPixels)};
@@ -203,6 +228,7 @@ Edit read_edit(const Json& json, const fs::path& folder) {
   }
   edit.shoot = read_shoot(root, folder);
   read_shots(root, edit);
+  if (root.has("transcript")) edit.transcript = read_transcript(root.list("transcript"));
   validate(edit);
   return edit;
 }

@@ -23,10 +23,17 @@ Json to_json(const VideoInfo& video) {
   Json json = {{"width", video.width}, {"height", video.height}, {"rate", exact_rate(video.rate)}};
   if (video.variable_rate) json["variable_rate"] = true;
   if (video.hdr) json["hdr"] = true;
+  if (video.rotation != 0) json["rotation"] = video.rotation;
   if (video.timecode) {
     json["timecode"] = format_timecode(video.timecode->frame, video.rate, video.timecode->drop_frame);
     json["timecode_source"] = edit_file::kTimecodeSources.at(static_cast<size_t>(video.timecode->source));
   }
+  return json;
+}
+
+Json to_json(const AudioInfo& audio) {
+  Json json = {{"sample_rate", audio.sample_rate}, {"channels", audio.channels}};
+  if (audio.start_sample) json["start_sample"] = *audio.start_sample;
   return json;
 }
 
@@ -39,7 +46,7 @@ Json to_json(const std::vector<Clip>& clips) {
                  {"clock_rate", clip.clock_rate},
                  {"duration_s", to_seconds(media.duration)}};
     if (media.video) json["video"] = to_json(*media.video);
-    if (media.audio) json["audio"] = {{"sample_rate", media.audio->sample_rate}, {"channels", media.audio->channels}};
+    if (media.audio) json["audio"] = to_json(*media.audio);
     list.push_back(std::move(json));
   }
   return list;
@@ -66,6 +73,11 @@ Json to_json(const Edit& edit) {
         {{"name", camera.name}, {"view", to_string(camera.view)}, {"clips", to_json(camera.clips)}});
   }
   json["sound"] = to_json(edit.shoot.sound);
+  if (edit.shoot.sound_channel) json["sound_channel"] = *edit.shoot.sound_channel + 1;
+  for (const SpokenLine& line : edit.transcript) {
+    json["transcript"].push_back(
+        {{"begin_s", to_seconds(line.span.begin)}, {"end_s", to_seconds(line.span.end)}, {"text", line.text}});
+  }
   return json;
 }
 

@@ -12,31 +12,26 @@
 #include <spdlog/spdlog.h>
 
 #include "core/text.h"
+#include "timeline/editors.h"
 #include "timeline/events.h"
+#include "timeline/markers.h"
+#include "timeline/media_files.h"
+#include "timeline/one_line.h"
+#include "timeline/reels.h"
 #include "timeline/timecode.h"
 
 namespace sav {
 namespace {
 
 constexpr ptrdiff_t kMaxEvents = 999;
-constexpr size_t kMaxReelLength = 8;
 constexpr size_t kMaxTitleBytes = 70;
 
 /// A file as the list refers to it.
 struct Source {
-  std::string reel;
+  std::string reel, path;
   StartTimecode start;  ///< At the edit's rate.
 };
 using Sources = std::map<std::filesystem::path, Source>;
-
-/// With a space for everything that some reader takes for a line end.
-std::string one_line(std::string text) {
-  std::ranges::replace_if(text, [](unsigned char c) { return c < 0x20 || c == 0x7f; }, ' ');
-  for (const std::string_view line_end : {"\xC2\x85", "\xE2\x80\xA8", "\xE2\x80\xA9"}) {
-    for (size_t at = 0; (at = text.find(line_end, at)) != std::string::npos;) text.replace(at, line_end.size(), " ");
-  }
-  return text;
-}
 
 std::string title_of(const Edit& edit, size_t part, size_t parts) {
   const std::string suffix = parts > 1 ? fmt::format(" (part {} of {})", part + 1, parts) : "";
@@ -46,32 +41,15 @@ std::string title_of(const Edit& edit, size_t part, size_t parts) {
   return (title.empty() ? "Untitled" : title.substr(0, length)) + suffix;
 }
 
-/// Capitals and digits from the file's name, numbered if they are `taken`.
-std::string new_reel(const std::filesystem::path& file, std::set<std::string>& taken) {
-  std::string letters;
-  for (const char c : to_lower(file.stem().string())) {
-    if (c >= 'a' && c <= 'z') letters += static_cast<char>(c - 'a' + 'A');
-    if (c >= '0' && c <= '9') letters += c;
-  }
-  if (letters.empty()) letters = "REEL";
-  std::string reel = letters.substr(0, kMaxReelLength);
-  for (int number = 2; !taken.insert(reel).second; ++number) {
-    const std::string digits = std::to_string(number);
-    reel = letters.substr(0, kMaxReelLength - digits.size()) + digits;
-  }
-  return reel;
-}
-
-Sources describe_sources(const std::vector<Event>& events, const Edit& edit) {
+Sources describe_sources(const Edit& edit, const Dialect& dialect) {
+  const std::map<std::filesystem::path, std::string> reels = reels_of(edit.shoot);
   Sources sources;
-  std::set<std::string> reels{"AUX", "AX", "BARS", "BL", "BLACK", "BLK"};  // These mean something to readers.
-  for (const Event& event : events) {
-    const MediaInfo& media = event.clip->media;
-    if (sources.contains(media.path)) continue;
-    const bool has_timecode = media.video && media.video->timecode;
-    sources[media.path] = {new_reel(media.path, reels),
-                           has_timecode ? relabel(*media.video->timecode, media.video->rate, edit.rate)
-                                        : StartTimecode{0, edit.drop_frame}};
+  for (const MediaInfo* media : files_of(edit.shoot)) {
+    const MediaStart start = media_start(*media, dialect.editor.value_or(Editor::kResolve));
+    std::string path = mapped_path(media->path, dialect.path_maps);
+    if (is_windows_path(path)) std::ranges::replace(path, '/', '\\');
+    sources[media->path] = {reels.at(media->path), one_line(path),
+                            start.timecode_at(edit.rate).value_or(StartTimecode{0, edit.drop_frame})};
   }
   return sources;
 }
@@ -144,13 +122,24 @@ std::vector<Event> in_record_order(const std::vector<Event>& picture, const std:
 
 std::string fcm_line(bool drop_frame) { return drop_frame ? "FCM: DROP FRAME\n" : "FCM: NON-DROP FRAME\n"; }
 
-std::string_view track_of(const Event& event) {
+std::string_view track_of(const Event& event, const Shoot& shoot) {
   if (event.camera >= 0) return "V";
-  return event.clip->media.audio->channels == 1 ? "A" : "AA";
+  return event.clip->media.audio->channels == 1 || shoot.sound_channel ? "A" : "AA";
+}
+
+std::string locator_lines(const std::vector<Marker>& markers, FrameSpan finished, const Edit& edit) {
+  std::string lines;
+  for (const Marker& marker : markers_in(markers, finished)) {
+    lines +=
+        fmt::format("* LOC: {} {:<7} {}\n",
+                    format_timecode(edit.start_frame + marker.frame, edit.rate, edit.drop_frame, Midnight::kCountOn),
+                    marker.doubtful ? "RED" : "BLUE", one_line(marker.text()));
+  }
+  return lines;
 }
 
 std::string write_list(const std::string& title, const std::vector<Event>& events, const Sources& sources,
-                       const Edit& edit) {
+                       const std::vector<Marker>& markers, const Edit& edit) {
   // Readers take a length as out minus in, so timecodes count on past midnight.
   const auto in_and_out = [&](int64_t in, int64_t length, bool drop_frame) {
     return format_timecode(in, edit.rate, drop_frame, Midnight::kCountOn) + " " +
@@ -159,6 +148,7 @@ std::string write_list(const std::string& title, const std::vector<Event>& event
   // The first FCM line describes the record side; a later one describes the sources that follow it.
   std::string text = fmt::format("TITLE: {}\n{}", title, fcm_line(edit.drop_frame));
   bool drop_frame = edit.drop_frame;
+  const int digits = std::ssize(events) > kMaxEvents ? 6 : 3;
   int number = 0;
   for (const Event& event : events) {
     const std::filesystem::path& file = event.clip->media.path;
@@ -166,31 +156,39 @@ std::string write_list(const std::string& title, const std::vector<Event>& event
     const int64_t length = event.finished.length();
     text += '\n';
     if (std::exchange(drop_frame, source.start.drop_frame) != source.start.drop_frame) text += fcm_line(drop_frame);
-    text += fmt::format("{:03}  {:<8} {:<5} C        {} {}\n* FROM CLIP NAME: {}\n* SOURCE FILE: {}\n", ++number,
-                        source.reel, track_of(event),
+    text += fmt::format("{:0{}}  {:<8} {:<5} C        {} {}\n* FROM CLIP NAME: {}\n* SOURCE FILE: {}\n", ++number,
+                        digits, source.reel, track_of(event, edit.shoot),
                         in_and_out(source.start.frame + event.source_begin, length, drop_frame),
                         in_and_out(edit.start_frame + event.finished.begin, length, edit.drop_frame),
-                        one_line(file.filename().string()), one_line(file.string()));
+                        one_line(file.filename().string()), source.path);
+    if (event.camera >= 0) text += locator_lines(markers, event.finished, edit);
   }
   return text;
 }
 
 }  // namespace
 
-std::vector<std::string> to_edl(const Edit& edit) {
-  const std::vector<Event> picture = picture_events(edit);
+std::vector<std::string> to_edl(const Edit& edit, const Dialect& dialect) {
+  const std::vector<Event> picture = joined(picture_events(edit));
   const std::vector<Event> sound = sound_events(edit);
-  const std::vector<Event> all = in_record_order(picture, sound);
-  const Sources sources = describe_sources(all, edit);
-  warn_of_limits(all, sources, edit);
+  const std::vector<Marker> markers = markers_of(edit, dialect.doubt);
+  const Sources sources = describe_sources(edit, dialect);
+  warn_of_limits(in_record_order(picture, sound), sources, edit);
+  warn_of_lost_channel(edit.shoot, "an EDL");
 
-  const std::vector<FrameSpan> parts = split_into_parts(picture, sound);
+  const std::vector<FrameSpan> parts =
+      dialect.wide_edl ? std::vector<FrameSpan>{{0, edit.frame_count()}} : split_into_parts(picture, sound);
   std::vector<std::string> lists;
   for (size_t part = 0; part < parts.size(); ++part) {
     const std::vector<Event> events = in_record_order(trimmed(picture, parts[part]), trimmed(sound, parts[part]));
-    lists.push_back(write_list(title_of(edit, part, parts.size()), events, sources, edit));
+    lists.push_back(write_list(title_of(edit, part, parts.size()), events, sources, markers, edit));
   }
   return lists;
+}
+
+std::filesystem::path edl_part_path(std::filesystem::path first, size_t number) {
+  if (number > 1) first.replace_extension(fmt::format(".{}{}", number, first.extension().string()));
+  return first;
 }
 
 }  // namespace sav

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 namespace sav {
 namespace {
@@ -46,6 +47,38 @@ std::vector<Placement> place(const std::vector<Clip>& clips, FrameRate rate) {
 
 FrameSpan shifted(FrameSpan span, int64_t by) { return {span.begin + by, span.end + by}; }
 
+void append_picture(std::vector<Event>& events, const std::vector<Placement>& placements, const Shot& shot, int index) {
+  for (const Placement& placement : placements) {
+    const FrameSpan part = shot.shoot.overlap(placement.frames);
+    for (int64_t begin = part.begin, end = 0; begin < part.end; begin = end) {
+      const int64_t source = placement.source(begin);
+      end = begin + 1;
+      while (end < part.end && placement.source(end) == source + (end - begin)) ++end;
+      events.push_back(
+          {placement.clip, shot.camera, index, source, shifted({begin, end}, shot.finished.begin - shot.shoot.begin)});
+    }
+  }
+}
+
+/// A recorder that drifts is brought back into step only where the edit jumps, so that no join is heard.
+std::vector<Event> synced_sound(const Edit& edit) {
+  std::set<int64_t> jumps;
+  for (size_t i = 0; i < edit.shots.size(); ++i) {
+    if (i == 0 || edit.shots[i].shoot.begin != edit.shots[i - 1].shoot.end) jumps.insert(edit.shots[i].shoot.begin);
+  }
+  std::vector<Event> events;
+  for (const Placement& placement : place(edit.shoot.sound, edit.rate)) {
+    for (int64_t begin = placement.frames.begin, end = 0; begin < placement.frames.end; begin = end) {
+      const auto jump = jumps.upper_bound(begin);
+      end = jump == jumps.end() ? placement.frames.end : std::min(*jump, placement.frames.end);
+      const int64_t source = placement.source(begin);
+      events.push_back(
+          {placement.clip, -1, 0, source, {begin, std::min(end, begin + placement.media_frames - source)}});
+    }
+  }
+  return joined(events);
+}
+
 }  // namespace
 
 int64_t whole_frames(const MediaInfo& media, FrameRate rate) {
@@ -76,16 +109,17 @@ std::vector<Event> picture_events(const Edit& edit) {
   std::vector<Event> events;
   for (int index = 0; index < std::ssize(edit.shots); ++index) {
     const Shot& shot = edit.shots[index];
-    for (const Placement& placement : placements[shot.camera]) {
-      const FrameSpan part = shot.shoot.overlap(placement.frames);
-      for (int64_t begin = part.begin, end = 0; begin < part.end; begin = end) {
-        const int64_t source = placement.source(begin);
-        end = begin + 1;
-        while (end < part.end && placement.source(end) == source + (end - begin)) ++end;
-        events.push_back({placement.clip, shot.camera, index, source,
-                          shifted({begin, end}, shot.finished.begin - shot.shoot.begin)});
-      }
-    }
+    append_picture(events, placements[shot.camera], shot, index);
+  }
+  return events;
+}
+
+std::vector<Event> angle_events(const Edit& edit, int camera) {
+  const std::vector<Placement> placements = place(edit.shoot.cameras[camera].clips, edit.rate);
+  std::vector<Event> events;
+  for (int index = 0; index < std::ssize(edit.shots); ++index) {
+    const Shot& shot = edit.shots[index];
+    append_picture(events, placements, {camera, shot.shoot, shot.finished}, index);
   }
   return events;
 }
@@ -111,6 +145,30 @@ std::vector<Event> sound_events(const Edit& edit) {
     }
   }
   return events;
+}
+
+std::vector<Event> synced_events(const Edit& edit, int camera) {
+  if (camera < 0) return synced_sound(edit);
+  const std::vector<Placement> placements = place(edit.shoot.cameras[camera].clips, edit.rate);
+  if (placements.empty()) return {};
+  const FrameSpan all{placements.front().frames.begin, placements.back().frames.end};
+  std::vector<Event> events;
+  append_picture(events, placements, {camera, all, all}, 0);
+  return events;
+}
+
+std::vector<Event> joined(const std::vector<Event>& events) {
+  std::vector<Event> result;
+  for (const Event& event : events) {
+    Event* const last = result.empty() ? nullptr : &result.back();
+    if (last && last->clip == event.clip && last->finished.end == event.finished.begin &&
+        last->source_begin + last->finished.length() == event.source_begin) {
+      last->finished.end = event.finished.end;
+    } else {
+      result.push_back(event);
+    }
+  }
+  return result;
 }
 
 }  // namespace sav

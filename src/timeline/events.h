@@ -26,6 +26,16 @@ std::vector<Event> picture_events(const Edit& edit);
 /// never for drift, since that would be heard. Throws as validate() does.
 std::vector<Event> sound_events(const Edit& edit);
 
+/// What `camera` recorded under each shot of a valid edit, chosen or not, split as picture_events() are.
+std::vector<Event> angle_events(const Edit& edit, int camera);
+
+/// All that `camera` recorded, or the sound for -1, with `finished` on the shoot's clock. Where the edit uses it, it
+/// names the same frames as picture_events() and sound_events().
+std::vector<Event> synced_events(const Edit& edit, int camera);
+
+/// Without the cuts at which a file simply plays on.
+std::vector<Event> joined(const std::vector<Event>& events);
+
 /// The frames of the shoot's clock that `camera` can show, in order. Files that follow on directly give one span.
 std::vector<FrameSpan> rolling_frames(const Camera& camera, FrameRate rate);
 

@@ -3,25 +3,17 @@
 #include <algorithm>
 #include <filesystem>
 
-#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include "timeline/events.h"
+#include "timeline/editors.h"
+#include "timeline/markers.h"
+#include "timeline/media_files.h"
+#include "timeline/tracks.h"
 
 namespace sav {
 namespace {
 
 using Json = nlohmann::ordered_json;
-
-std::string file_url(const std::filesystem::path& file) {
-  constexpr std::string_view kPlain = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-._~/";
-  std::string url = "file://";
-  for (const char c : file.generic_string()) {
-    url += kPlain.find(c) != std::string_view::npos ? std::string(1, c)
-                                                    : fmt::format("%{:02X}", static_cast<unsigned char>(c));
-  }
-  return url;
-}
 
 /// Fractional only where the rates differ.
 double rescaled(int64_t frames, FrameRate from, FrameRate to) {
@@ -50,55 +42,82 @@ Json item(std::string_view schema, std::string_view name, Json source_range = nu
           {"enabled", true}};
 }
 
-Json clip_of(const Event& event, const Edit& edit) {
+MediaStart start_of(const MediaInfo& media, FrameRate rate, Editor editor) {
+  if (editor == Editor::kPremiere) return {};  // It counts an OTIO's ranges from the file's head.
+  const MediaStart start = media_start(media, editor);
+  if (editor != Editor::kKdenlive || !start.timecode) return start;
+  // Kdenlive subtracts the timecode's label as read at the timeline's rate.
+  return {start.timecode_at(rate)->frame, rate};
+}
+
+Json clip_of(const Event& event, const Edit& edit, const Dialect& dialect) {
   const MediaInfo& media = event.clip->media;
   const FrameRate own_rate = media.video ? media.video->rate : edit.rate;
-  const int64_t start = media.video && media.video->timecode ? media.video->timecode->frame : 0;
+  const MediaStart start = start_of(media, edit.rate, dialect.editor.value_or(Editor::kResolve));
   // A file of variable rate may end within one of its own frames, and a faster edit can use that fraction.
   const double available =
       std::max<double>(whole_frames(media, own_rate), rescaled(whole_frames(media, edit.rate), edit.rate, own_rate));
   const std::string name = media.path.filename().string();
 
   // Every version of the library reads Clip.1; only 0.15 and later read Clip.2.
-  Json clip =
-      item("Clip.1", name,
-           time_range(rescaled(start, own_rate, edit.rate) + event.source_begin, event.finished.length(), edit.rate));
-  clip["media_reference"] = {{"OTIO_SCHEMA", "ExternalReference.1"},
-                             {"name", name},
-                             {"metadata", Json::object()},
-                             {"target_url", file_url(media.path)},
-                             {"available_range", time_range(start, available, own_rate)}};
-  if (event.camera >= 0) {
-    const Camera& camera = edit.shoot.cameras[event.camera];
-    const Shot& shot = edit.shots[event.shot];
-    clip["metadata"]["sav"] = {{"camera", camera.name},
-                               {"view", to_string(camera.view)},
-                               {"confidence", shot.confidence},
-                               {"reason", shot.reason}};
+  Json clip = item("Clip.1", name,
+                   time_range(rescaled(start.count, start.rate, edit.rate) + event.source_begin,
+                              event.finished.length(), edit.rate));
+  clip["media_reference"] = {
+      {"OTIO_SCHEMA", "ExternalReference.1"},
+      {"name", name},
+      {"metadata", Json::object()},
+      {"target_url", file_url(mapped_path(media.path, dialect.path_maps))},
+      {"available_range", time_range(rescaled(start.count, start.rate, own_rate), available, own_rate)}};
+  if (event.camera < 0) {
+    if (edit.shoot.sound_channel) clip["metadata"]["sav"] = {{"channel", *edit.shoot.sound_channel + 1}};
+    return clip;
+  }
+  const Camera& camera = edit.shoot.cameras[event.camera];
+  Json& about = clip["metadata"]["sav"] = {{"camera", camera.name}, {"view", to_string(camera.view)}};
+  if (is_chosen(event, edit)) {
+    about["confidence"] = edit.shots[event.shot].confidence;
+    about["reason"] = edit.shots[event.shot].reason;
   }
   return clip;
 }
 
-Json track_of(std::string_view name, std::string_view kind, const std::vector<Event>& events, const Edit& edit) {
-  Json track = item("Track.1", name);
-  track["kind"] = kind;
-  Json& children = track["children"] = Json::array();
+Json track_of(const Track& track, std::string_view kind, const Edit& edit, const Dialect& dialect) {
+  Json json = item("Track.1", track.name);
+  json["kind"] = kind;
+  json["enabled"] = !track.hidden;
+  Json& children = json["children"] = Json::array();
   int64_t position = 0;
-  for (const Event& event : events) {
+  for (const Event& event : track.events) {
     const int64_t gap = event.finished.begin - position;
     if (gap > 0) children.push_back(item("Gap.1", "", time_range(0, gap, edit.rate)));
-    children.push_back(clip_of(event, edit));
+    children.push_back(clip_of(event, edit, dialect));
+    children.back()["enabled"] = !track.hidden && is_chosen(event, edit);
     position = event.finished.end;
   }
-  return track;
+  return json;
+}
+
+Json marker_of(const Marker& marker, FrameRate rate) {
+  return {{"OTIO_SCHEMA", "Marker.2"},
+          {"name", marker.name},
+          {"comment", marker.note},
+          {"metadata", Json::object()},
+          {"color", marker.doubtful ? "RED" : "BLUE"},
+          {"marked_range", time_range(marker.frame, 1, rate)}};
 }
 
 }  // namespace
 
-std::string to_otio(const Edit& edit) {
+std::string to_otio(const Edit& edit, const Dialect& dialect) {
+  // Kdenlive neither reads nor writes `enabled`.
+  const Layout layout = dialect.editor == Editor::kKdenlive ? Layout::kCutOnTop : Layout::kTrackPerCamera;
+  const Tracks tracks = tracks_of(edit, dialect.flat ? Layout::kCutAlone : layout);
+  warn_of_lost_channel(edit.shoot, "an OTIO file");
   Json stack = item("Stack.1", "tracks");
-  stack["children"].push_back(track_of("V1", "Video", picture_events(edit), edit));
-  if (!edit.shoot.sound.empty()) stack["children"].push_back(track_of("A1", "Audio", sound_events(edit), edit));
+  for (const Track& track : tracks.picture) stack["children"].push_back(track_of(track, "Video", edit, dialect));
+  if (tracks.sound) stack["children"].push_back(track_of(*tracks.sound, "Audio", edit, dialect));
+  for (const Marker& marker : markers_of(edit, dialect.doubt)) stack["markers"].push_back(marker_of(marker, edit.rate));
 
   Json timeline = {{"OTIO_SCHEMA", "Timeline.1"}, {"name", edit.title}};
   timeline["metadata"]["sav"] = {

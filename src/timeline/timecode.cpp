@@ -61,7 +61,7 @@ std::string format_timecode(int64_t frame, FrameRate rate, bool drop_frame, Midn
                      counting.skipped > 0 ? ';' : ':', label.frames);
 }
 
-std::optional<StartTimecode> parse_timecode(std::string_view text, FrameRate rate) {
+std::optional<StartTimecode> parse_timecode(std::string_view text, FrameRate rate, Midnight midnight) {
   constexpr std::string_view kSeparators = ":;.,";
   text = trim(text);
   std::string uniform(text);
@@ -70,7 +70,7 @@ std::optional<StartTimecode> parse_timecode(std::string_view text, FrameRate rat
   if (fields.size() != 4) return std::nullopt;
 
   const Counting counting(rate, /*drop_frame=*/text[uniform.rfind(':')] != ':');
-  const std::array<int64_t, 4> limits{24, 60, 60, counting.base};
+  const std::array<int64_t, 4> limits{midnight == Midnight::kWrap ? 24 : 200, 60, 60, counting.base};
   std::array<int64_t, 4> values{};
   for (size_t i = 0; i < fields.size(); ++i) {
     const std::optional<int64_t> value = parse_field(fields[i]);

@@ -22,7 +22,7 @@ std::string format_timecode(int64_t frame, FrameRate rate, bool drop_frame, Midn
 
 /// Reads "HH:MM:SS:FF"; ';', '.' or ',' before the frames means drop-frame at the rates that have it.
 /// Gives nothing for other text, or for a label that no frame has.
-std::optional<StartTimecode> parse_timecode(std::string_view text, FrameRate rate);
+std::optional<StartTimecode> parse_timecode(std::string_view text, FrameRate rate, Midnight midnight = Midnight::kWrap);
 
 /// How many frames have a label before midnight.
 int64_t frames_per_day(FrameRate rate, bool drop_frame);

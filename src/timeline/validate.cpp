@@ -51,6 +51,11 @@ void validate_shoot(const Shoot& shoot, FrameRate rate) {
   validate_clips(shoot.sound, rate, "the sound");
   for (const Clip& clip : shoot.sound) {
     if (!clip.media.audio) fail("{} has no audio; remove it from the sound", clip.media.path.string());
+    const int channel = shoot.sound_channel.value_or(0);
+    if (channel < 0 || channel >= clip.media.audio->channels) {
+      fail("{} has {}, so channel {} cannot be heard; choose one that it has, counting from 1",
+           clip.media.path.string(), counted(clip.media.audio->channels, "channel"), channel + 1);
+    }
   }
 }
 

@@ -121,6 +121,22 @@ TEST(EditedRecording, HasAMomentAtEverySwitchAndNoneOnACard) {
   EXPECT_THAT(recording.history({0s, 4s}), ElementsAre(PastShot{0, {2s, 4s}}));
 }
 
+TEST(DirectedRecording, HasNoMomentWhereTimeIsLeftOutOrAKindOfCameraIsMissing) {
+  const Scene scene{.shoot = {{{"wide", View::kExo}, {"head", View::kEgo}, {"side", View::kExo}}}};
+  const std::vector<PastShot> shown{{2, {0s, 2500ms}}, {1, {2500ms, 5s}}, {0, {20s, 26s}}};
+  const auto candidate = [](View view, TimeSpan span) { return view == View::kExo ? 0 : (span.begin < 22s ? 1 : -1); };
+  const Recording recording = directed_recording(scene, shown, candidate, {});
+  std::vector<std::tuple<Time, View, int>> moments;
+  moments.reserve(recording.moments.size());
+  for (const Moment& moment : recording.moments) moments.emplace_back(moment.time, moment.target, moment.exo_camera);
+  // The candidate is not the camera that the editor took, which would give the answer away.
+  EXPECT_THAT(moments,
+              ElementsAre(FieldsAre(1s, View::kExo, 0), FieldsAre(2s, View::kEgo, 0), FieldsAre(2500ms, View::kEgo, 0),
+                          FieldsAre(3s, View::kEgo, 0), FieldsAre(21s, View::kExo, 0)));
+  EXPECT_THAT(recording.history({2s, 21s}),
+              ElementsAre(PastShot{2, {2s, 2500ms}}, PastShot{1, {2500ms, 5s}}, PastShot{0, {20s, 21s}}));
+}
+
 TEST(LabelledRecording, OnlyThePapersRuleLetsTheTargetIntoTheHistory) {
   const std::vector<BestView> labels{{{0s, 2s}, View::kExo, 1, 0}, {{6s, 9s}, View::kEgo, 1, 0}};
   const Recording ended = labelled_recording({}, labels, HistoryRule::kEnded, {});

@@ -77,6 +77,19 @@ TEST_F(AudioReading, MonoAndStereoKeepTheirLevel) {
   EXPECT_EQ(first_samples("0.5|0.25", 1), (std::vector{0.375F}));
 }
 
+TEST_F(AudioReading, OneChannelIsHeardAloneAtItsOwnLevel) {
+  for (const auto& [name, tracks, coding] : {std::tuple("a.wav", "0.125|0.5", "pcm_s24le"),
+                                             {"a.wav", "0.125|0.5|0.25|0", "pcm_f32le"},
+                                             {"a.flac", "0.125|0.5|0.25|0|0.75|0", "flac"}}) {
+    const MediaInfo media = probe(make(name, sound(tracks, 0.1) + "-c:a " + coding));
+    for (const int channels : {1, 2}) {
+      AudioReader reader(media, {48000, channels}, 1);
+      EXPECT_THAT(listen(reader, 0.01), ::testing::Each(0.5F)) << tracks;
+    }
+    EXPECT_THAT([&] { AudioReader(media, kMono, 6); }, fails_with(name, "no sound channel 7"));
+  }
+}
+
 TEST_F(AudioReading, DamageIsAnError) {
   AudioReader reader(probe(damage(make("a.m4a", sound("random(0)-0.5", 4)), 2000)), kMono);
   EXPECT_THAT([&] { listen(reader, 4); }, fails_with("a.m4a", "damaged"));

@@ -1,5 +1,7 @@
 #include "media/probe.h"
 
+#include <fmt/format.h>
+
 #include "media/studio.h"
 #include "support/matchers.h"
 
@@ -20,7 +22,8 @@ TEST_F(Probe, GivesTheExactRateAndLengthInEveryContainer) {
   for (const std::string name : {"a.avi", "a.mpg", "a.mxf"}) {
     const MediaInfo media = probe(make(name, "-i source.mp4 -bf 2"));
     EXPECT_EQ(media.duration, 3003ms) << name;
-    EXPECT_THAT(media.video, Optional(FieldsAre(160, 90, FrameRate{30000, 1001}, false, false, ::testing::_))) << name;
+    EXPECT_THAT(media.video, Optional(FieldsAre(160, 90, FrameRate{30000, 1001}, false, false, ::testing::_, 0)))
+        << name;
   }
 }
 
@@ -67,7 +70,29 @@ TEST_F(Probe, GivesAVariableRateItsNominalRate) {
 TEST_F(Probe, GivesTheSizeAsDisplayed) {
   make("wide.mp4", pattern("25", 0.2) + "-vf setsar=3/2");
   EXPECT_EQ(probe(scratch / "wide.mp4").video, (VideoInfo{240, 90, {25, 1}}));
-  EXPECT_EQ(probe(make("turned.mp4", "-display_rotation 90 -i wide.mp4 -c copy")).video, (VideoInfo{90, 240, {25, 1}}));
+  EXPECT_EQ(probe(make("turned.mp4", "-display_rotation 90 -i wide.mp4 -c copy")).video,
+            (VideoInfo{.width = 90, .height = 240, .rate = {25, 1}, .rotation = 270}));
+}
+
+TEST_F(Probe, GivesTheClockwiseTurnThatMakesThePictureUpright) {
+  make("stored.mp4", pattern("25", 0.08));
+  for (const auto& [flag, clockwise, turn] :
+       {std::tuple(-90, 90, "transpose=clock"), {180, 180, "hflip,vflip"}, {90, 270, "transpose=cclock"}}) {
+    const auto file = make("turned.mp4", fmt::format("-display_rotation {} -i stored.mp4 -c copy", flag));
+    EXPECT_EQ(probe(file).video->rotation, clockwise);
+    EXPECT_TRUE(frames_of(file, {16, 16})[0].rgb == frames_of(scratch / "stored.mp4", {16, 16}, turn)[0].rgb) << turn;
+  }
+}
+
+TEST_F(Probe, ReadsTheStartOfABroadcastWav) {
+  for (const std::string coding : {"pcm_s16le", "pcm_s24le", "pcm_f32le -rf64 always"}) {
+    const auto file =
+        make("a.wav", sound("0|0|0.5|0", 0.1) + "-write_bext 1 -metadata time_reference=1728000000 -c:a " + coding);
+    EXPECT_EQ(probe(file).audio, (AudioInfo{48000, 4, int64_t{36000} * 48000})) << coding;
+  }
+  EXPECT_EQ(probe(make("a.flac", "-i a.wav -ar 44100")).audio->start_sample, std::nullopt);
+  const auto late = make("b.wav", sound("0", 0.1, 96000) + "-write_bext 1 -metadata time_reference=8000000000");
+  EXPECT_EQ(probe(late).audio->start_sample, 8'000'000'000);
 }
 
 TEST_F(Probe, CountsInterlacedFramesAndNotFields) {

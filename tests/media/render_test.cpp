@@ -70,7 +70,7 @@ TEST_F(Render, ReturnsToMoreFilesThanItKeepsOpen) {
 
 TEST_F(Render, IsTaggedAndReadyToStream) {
   const MediaInfo camera = probe(make("a.mp4", barcode("25", 1)));
-  const auto out = render({{30000, 1001}, {65, 33}, {{camera, 0s, {0, 10}}}, {}, "01:00:00;00"});
+  const auto out = render({{30000, 1001}, {65, 33}, {{camera, 0s, {0, 10}}}, {}, {}, "01:00:00;00"});
   EXPECT_EQ(
       stream_fields(out, "v", "codec_name,width,height,pix_fmt,color_range,color_space,color_transfer,color_primaries"),
       "h264,66,34,yuv420p,tv,bt709,bt709,bt709");
@@ -95,6 +95,14 @@ TEST_F(Render, PlacesSoundPiecesAndLeavesGapsSilent) {
   EXPECT_THAT(onsets(samples_of(out)), Pointwise(DoubleNear(0.001), {1.3, 3.5, 4.1}));
 }
 
+TEST_F(Render, PlaysOnlyTheChosenChannel) {
+  const MediaInfo camera = probe(make("a.mp4", barcode("25", 2)));
+  const MediaInfo recorder = probe(make("b.wav", sound(fmt::format("0.9*sin(900*t)|0|{}|0", kBeeps), 2)));
+  const auto out = render({{25, 1}, kBarcodeSize, {{camera, 0s, {0, 40}}}, {{recorder, 0s, {0, 40}}}, 2});
+  EXPECT_THAT(onsets(samples_of(out)), Pointwise(DoubleNear(0.001), {1.0}));
+  EXPECT_EQ(stream_fields(out, "a", "channels"), "1");
+}
+
 TEST_F(Render, SoundCutIntoPiecesHasNoSeams) {
   const MediaInfo camera = probe(make("a.mp4", barcode("25", 3)));
   const MediaInfo tone = probe(make("a.wav", sound("0.5*sin(2000*PI*t)", 3, 44100)));
@@ -111,7 +119,7 @@ TEST_F(Render, SoundCutIntoPiecesHasNoSeams) {
 
 TEST_F(Render, RefusesATimecodeThatDoesNotSuitTheRate) {
   const MediaInfo camera = probe(make("a.mp4", barcode("25", 1)));
-  const RenderPlan plan{{25, 1}, kBarcodeSize, {{camera, 0s, {0, 1}}}, {}, "01:00:00;00"};
+  const RenderPlan plan{{25, 1}, kBarcodeSize, {{camera, 0s, {0, 1}}}, {}, {}, "01:00:00;00"};
   EXPECT_THAT([&] { render_mp4(plan, scratch / "out"); }, fails_with("01:00:00;00", "25 fps"));
 }
 

@@ -3,7 +3,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from support import ROOT, ffmpeg
+from support import ROOT, Edit, ffmpeg
 
 
 @pytest.fixture(scope="session")
@@ -47,3 +47,41 @@ def cameras(tmp_path_factory) -> list[Path]:
     for name, source in (("close", "testsrc2"), ("wide", "testsrc")):
         ffmpeg(f"-f lavfi -i {source}=s=160x90:r=25:d=8 -f lavfi -i sine=d=8 -pix_fmt yuv420p", folder / f"{name}.mp4")
     return [folder / "close.mp4", folder / "wide.mp4"]
+
+
+@pytest.fixture
+def place(bin_dir, tmp_path, monkeypatch):
+    """Finds and syncs footage with sav-select's options and code, without the analysis of pictures."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments, code=0):
+        command = [bin_dir / "place_footage", *map(str, arguments), "--cache", "cache"]
+        result = subprocess.run(command, capture_output=True, text=True, check=False)
+        assert result.returncode == code, result.stderr
+        if code:
+            return result.stderr.splitlines()[-1]
+        Path("placed.json").write_text(result.stdout)
+        return Edit("placed.json", log=result.stderr)
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def reference_sound(tmp_path_factory):
+    """Ten minutes of noise that swells and never repeats."""
+    path = tmp_path_factory.mktemp("sound") / "ref.wav"
+    ffmpeg("-f lavfi -i anoisesrc=r=48000:c=pink:seed=7:d=600 -af volume='0.1+abs(sin(t*t/40))':eval=frame", path)
+    return path
+
+
+@pytest.fixture
+def camera_file(reference_sound, tmp_path):
+    """Makes the file of a camera that rolled for a part of the reference sound."""
+
+    def make(name, start, length, *options, rate=25):
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        inputs = f"-f lavfi -i testsrc2=s=64x36:r={rate}:d={length} -ss {start} -t {length} -i"
+        ffmpeg(inputs, reference_sound, "-preset ultrafast -aac_coder fast -pix_fmt yuv420p", *options, tmp_path / name)
+        return name
+
+    return make

@@ -1,6 +1,8 @@
 import csv
+import itertools
 import json
 import os
+import re
 import subprocess
 from fractions import Fraction
 from pathlib import Path
@@ -33,6 +35,10 @@ def read_rows(path):
         return list(csv.DictReader(file))
 
 
+def page_data(path):
+    return json.loads(re.search(r'type="application/json">(.*?)</script>', path.read_text(), re.DOTALL)[1])
+
+
 def model_folder(name):
     return Path(snapshot_download(name, allow_patterns=["config.json", "model.safetensors", "tokenizer*.json"]))
 
@@ -42,14 +48,34 @@ def environment_with_cache(folder):
     return os.environ | {"XDG_CACHE_HOME": str(folder), "HF_HUB_CACHE": constants.HF_HUB_CACHE}
 
 
+def visible_clips(timeline):
+    """The enabled picture clips of an OpenTimelineIO timeline, in order. They must not overlap or leave gaps."""
+    clips = [clip for track in timeline.video_tracks() if track.enabled for clip in track.find_clips() if clip.enabled]
+    # The FCP7 adapter leaves a clip's switch in its metadata.
+    clips = [clip for clip in clips if clip.metadata.get("fcp_xml", {}).get("enabled") != "FALSE"]
+    clips.sort(key=lambda clip: clip.range_in_parent().start_time)
+    for clip, following in itertools.pairwise(clips):
+        assert clip.range_in_parent().end_time_exclusive().almost_equal(following.range_in_parent().start_time, 1e-6)
+    return clips
+
+
 class Edit:
     """An edit file, with its shots in seconds."""
 
-    def __init__(self, path):
-        self.json = json.loads(Path(path).read_text())
+    def __init__(self, path, log=""):
+        self.json, self.log = json.loads(Path(path).read_text()), log
         rate = Fraction(self.json["rate"])
         self.roles = {camera["name"]: camera["view"] for camera in self.json["cameras"]}
         self.shots = [(s["camera"], float(s["begin"] / rate), float(s["end"] / rate)) for s in self.json["shots"]]
+
+    def clips(self):
+        """The sound's files and the cameras', by name."""
+        clips = [*self.json.get("sound", []), *(clip for camera in self.json["cameras"] for clip in camera["clips"])]
+        return {Path(clip["path"]).name: clip for clip in clips}
+
+    def starts(self, reference):
+        """How many seconds after the file `reference` each file starts."""
+        return {name: clip["offset_s"] - self.clips()[reference]["offset_s"] for name, clip in self.clips().items()}
 
     def seconds(self, wanted, begin=0, end=1e9):
         """How much of a span shows a camera, or a kind of camera."""

@@ -9,7 +9,7 @@ from urllib.parse import unquote, urlparse
 import numpy as np
 import opentimelineio as otio
 import pytest
-from support import ffmpeg, read_frames
+from support import ffmpeg, read_frames, visible_clips
 from timecode import Timecode
 
 BITS, BAR = 16, 8
@@ -39,9 +39,8 @@ def frames_shown(path):
 
 
 def frames_named(timeline, first_frames):
-    (track,) = timeline.video_tracks()
     frames = []
-    for clip in track:
+    for clip in visible_clips(timeline):
         name = (
             Path(unquote(urlparse(clip.media_reference.target_url).path)).name if clip.name not in NAMES else clip.name
         )

@@ -9,7 +9,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
-from support import ROOT, Edit, environment_with_cache, read_rows
+from support import ROOT, Edit, environment_with_cache, page_data, read_rows
 
 
 @pytest.fixture(scope="module")
@@ -23,6 +23,8 @@ def taught(shared_data, cache, tmp_path_factory):
     commands = re.findall(r"^    scripts/run (.+)$", (ROOT / "docs/teach.md").read_text(), re.MULTILINE)
     assert 4 <= len(commands) < 10
     for command in commands:
+        if "--edit review.json" in command:  # What Save gives when nothing was changed.
+            (folder / "review.json").write_text(page_data(folder / "review.html")["editFile"])
         line = f"{shlex.quote(str(ROOT / 'scripts/run'))} {command}"
         subprocess.run(line, shell=True, cwd=folder, env=environment_with_cache(folder), check=True)
     return folder
@@ -35,6 +37,7 @@ def log_of(folder):
 def test_the_guide_ends_in_edits_a_log_and_a_plot(taught):
     assert (taught / "cut.otio").exists()
     assert (taught / "better.otio").exists()
+    assert "before" in json.loads((taught / "my-editor/agreement.json").read_text())["scorers"]
     log = log_of(taught / "my-detector")
     assert log[-1]["loss"] < log[1]["loss"]
     assert not any(row["best"] for row in log[-8:])

@@ -24,7 +24,7 @@ def test_the_demo_cuts_between_the_hands_and_the_presenter(tmp_path):
     edit = Edit(tmp_path / "cut.json")
     assert [edit.roles[camera] for camera, _, _ in (edit.shots[0], edit.shots[-1])] == ["exo", "exo"]
     assert [camera for camera, _, _ in edit.shots].count("hands") == 2
-    assert (tmp_path / "cut.mp4").stat().st_size > 0
+    assert all((tmp_path / name).stat().st_size > 0 for name in ("cut.mp4", "review.html"))
 
 
 def test_rules_reach_the_edit_and_the_summary_tells_of_it(sav, cameras):
@@ -81,7 +81,7 @@ def test_cameras_with_one_file_name_are_told_apart(sav, cameras):
     assert Edit("cut.json").shots == [("B/C0001", 0, 8)]
 
 
-def test_unequal_lengths_need_a_word_on_sync(sav, cameras):
+def test_a_steady_tone_cannot_sync_unequal_lengths(sav, cameras):
     ffmpeg("-i", cameras[0], "-t 5 short.mp4")
     assert_refused(sav("select", "short.mp4", cameras[1], "-q", *OUTPUTS, code=2), "short.mp4", "--sync none")
     sav("select", "short.mp4", cameras[1], "--sync", "none", "--pin", "short@0-5", "-o", "cut.json")

@@ -3,6 +3,18 @@ sav_add_tests(timeline
     edit_file_test.cpp
     edl_test.cpp
     events_test.cpp
+    media_files_test.cpp
     otio_test.cpp
     timecode_test.cpp
   USES timeline)
+
+if(SAV_WITH_MEDIA)
+  find_package(pugixml REQUIRED)
+  target_sources(timeline_tests PRIVATE xml_exports_test.cpp)
+  target_link_libraries(timeline_tests PRIVATE pugixml::pugixml)
+
+  # For tests/python/test_import.py.
+  add_executable(print_showings print_showings.cpp)
+  target_link_libraries(print_showings PRIVATE sav_timeline)
+  add_dependencies(sav_tests print_showings)
+endif()

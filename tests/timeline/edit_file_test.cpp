@@ -21,10 +21,13 @@ constexpr FrameRate k2997{30000, 1001};
 Edit sample_edit() {
   Shoot shoot{{camera_rolling("wide", View::kExo, {{0s, 10010ms}, {20s, 30s}}, k2997),
                camera_rolling("head", View::kEgo, {{-1'234'567us, 10020ms}}, {60000, 1001})},
-              {testing::sound_clip("/shoot/voice \"寿司\".wav", {0s, 30s}, 1)}};
+              {testing::sound_clip("/shoot/voice \"寿司\".wav", {0s, 30s}, 4)}};
+  shoot.sound[0].media.audio->start_sample = 4'000'000'001;
+  shoot.sound_channel = 2;
   Clip& head = shoot.cameras[1].clips[0];
   head.clock_rate = 48007.0 / 48000;
   head.media.video->variable_rate = head.media.video->hdr = true;
+  head.media.video->rotation = 270;
   head.media.video->timecode = StartTimecode{123'456, true, TimecodeSource::kSonyData};
   Edit edit = testing::edit_of(shoot, {{0, {0, 120}}, {1, {120, 300}}, {0, {599, 800}}}, k2997);
   edit.drop_frame = true;
@@ -32,6 +35,7 @@ Edit sample_edit() {
   edit.made_with = {{"scorer", "starter"}};
   edit.shots[1].confidence = 0.875;
   edit.shots[1].reason = "hands at work";
+  edit.transcript = {{{-500ms, 1'250'001us}, "Fold it <over>."}, {{2s, 3s}, "寿司"}};
   return edit;
 }
 
@@ -102,6 +106,10 @@ TEST_F(EditFile, NamesEachMistakeAndItsPlace) {
            {R"("exo")", R"("wide")", R"(camera 1: "view" is "wide")"},
            {R"("hdr": true)", R"("hdr": 1)", R"(the video of clip 1 of camera head: "hdr" is 1)"},
            {R"("offset_s": 20)", R"("offset_s": 1e300)", "at most 360000 seconds"},
+           {R"("rotation": 270)", R"("rotation": 45)", "use 0, 90, 180 or 270"},
+           {R"("sound_channel": 3)", R"("sound_channel": 0)", "use 1 to 1024"},
+           {R"("sound_channel": 3)", R"("sound_channel": 5)", "has 4 channels, so channel 5 cannot be heard"},
+           {R"("end_s": 3)", R"("end_s": 1)", R"(line 2 of the transcript: "end_s" is 1)"},
            {R"("starter")", "1", R"("made_with")"}}) {
     EXPECT_THAT([&] { read_changed(mistake.from, mistake.to); }, fails_with("cut.json: ", mistake.message));
   }

@@ -122,6 +122,19 @@ TEST(Edl, SplitsIntoPartsOfAtMost999EventsEachWithItsSound) {
   EXPECT_EQ(first[1], "002  VOICE    AA    C        00:00:00:00 00:33:16:00 00:00:00:00 00:33:16:00");
   EXPECT_EQ(second[0], "001  WIDE1    V     C        00:33:16:00 00:33:18:00 00:33:16:00 00:33:18:00");
   EXPECT_EQ(second[1], "002  VOICE    AA    C        00:33:16:00 00:40:00:00 00:33:16:00 00:40:00:00");
+  const std::vector<std::string> wide = to_edl(edit, {.wide_edl = true});
+  ASSERT_EQ(wide.size(), 1);
+  EXPECT_THAT(event_lines(wide[0]).back(), StartsWith("001201  HEAD1"));
+}
+
+TEST(Edl, CountsFramesAndNotSeconds) {
+  const auto cut_at = [](int64_t frame, FrameRate rate) {
+    const Shoot shoot{
+        {camera_rolling("a", View::kExo, {{0s, 2h}}, rate), camera_rolling("b", View::kEgo, {{0s, 2h}}, rate)}};
+    return event_lines(to_edl(edit_of(shoot, {{0, {0, frame}}, {1, {frame, frame + 1}}}, rate))[0])[0];
+  };
+  EXPECT_THAT(cut_at(86'400, {24000, 1001}), ::testing::EndsWith(" 01:00:00:00"));
+  EXPECT_THAT(cut_at(27'029, k2997), ::testing::EndsWith(" 00:15:00:29"));
 }
 
 TEST(Edl, GivesEveryFileALegalReelOfItsOwn) {

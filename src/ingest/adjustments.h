@@ -1,0 +1,28 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "ingest/recording.h"
+#include "sav/sources.h"
+
+namespace sav {
+
+/// Typed offsets and nudges, by the recording that they move. They point into the devices.
+struct Adjustments {
+  std::map<const DeviceRecording*, Time> starts;
+  std::map<const DeviceRecording*, Time> nudges;
+};
+
+/// An offset for a device places its first recording, and a nudge moves them all. Throws an Error for a name that
+/// fits nothing or several files, and for two offsets for one recording.
+Adjustments resolve_adjustments(const std::vector<Device>& devices, const Sources& sources);
+
+/// "--offset 'side cam'=12.5", ready for a shell.
+std::string offset_option(const DeviceRecording& recording, const std::string& value);
+
+/// "--skip C0002.MP4", for each of the recording's files.
+std::string skip_option(const DeviceRecording& recording);
+
+}  // namespace sav

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <vector>
+
+#include "ingest/sound_print.h"
+
+namespace sav {
+
+/// From the least promising to the most.
+enum class Verdict {
+  kUnrelated,
+  kRepeats,  ///< The sound fits in several places.
+  kPartial,  ///< A passage fits, as the same music would on another day, and the rest of the overlap does not.
+  kMatched,
+};
+
+/// A jump of the offset, in seconds. A positive one means that the recording lost time that the other has.
+struct ClockStep {
+  double time = 0, other_time = 0;  ///< On each clock.
+  double size = 0;
+};
+
+/// How one recording lies on the clock of another: the other's time = offset + rate * its own, in seconds.
+struct SoundMatch {
+  Verdict verdict = Verdict::kUnrelated;
+  double offset = 0, rate = 1;  ///< Of the longest part between steps.
+  int agreeing = 0;             ///< Stretches that were found just there.
+  int stretches = 0;            ///< Those in the overlap that have something to listen to.
+  double span = 0;              ///< From the first that agrees to the last.
+  double margin = 0;            ///< Their median.
+  double residual = 0;          ///< Nine in ten lie this near.
+  std::vector<ClockStep> steps;
+
+  /// How the other recording lies on this one's clock.
+  [[nodiscard]] SoundMatch reversed() const;
+};
+
+/// Searches the whole of both recordings, or takes the result from the cache.
+SoundMatch match_sound(const SoundPrint& own, const SoundPrint& other, const IngestCache& cache);
+
+}  // namespace sav

@@ -1,0 +1,68 @@
+#include <functional>
+
+#include "core/files.h"
+#include "core/interrupt.h"
+#include "ingest/speech_recogniser.h"
+#include "media/mp4_writer.h"
+#include "media/probe.h"
+#include "pipeline/narrator.h"
+#include "pipeline/scenes.h"
+#include "pipeline/shot_choice.h"
+#include "sav/select.h"
+
+namespace sav {
+namespace {
+
+SetupCheck attempt(std::string subject, const std::function<std::string()>& trial) {
+  try {
+    return {subject, true, trial()};
+  } catch (const std::exception& error) {
+    throw_if_interrupted();
+    return {std::move(subject), false, error.what()};
+  }
+}
+
+std::string try_ffmpeg(const fs::path& folder) {
+  const StagedFile scratch(folder / "check.mp4");
+  const ImageSize size{64, 64};
+  Mp4Writer writer(scratch.staging_path(), {.size = size});
+  writer.write_frame(Image{size, std::vector<uint8_t>(size_t{3} * size.width * size.height)});
+  writer.finish();
+  probe(scratch.staging_path());
+  return "writes and reads H.264 and AAC";
+}
+
+}  // namespace
+
+std::vector<SetupCheck> check_setup(const SelectOptions& options) {
+  const StoredModel model = load_model(options.model);
+  const Workbench bench(options.run, model.settings);
+  check_editing(model, bench.config);
+  std::vector<SetupCheck> checks{
+      {"device", true, fmt::format("{} in {}", bench.compute.device.str(), bench.compute.precision())},
+      attempt("cache",
+              [&] {
+                const StagedFile scratch(bench.store.root() / "check");
+                return fmt::format("{}, with {} GB free", bench.store.root().string(),
+                                   fs::space(bench.store.root()).available / 1'000'000'000);
+              }),
+      attempt("FFmpeg", [] { return try_ffmpeg(fs::temp_directory_path()); }),
+      attempt("frame encoder", [&] { return SceneAnalyzer(bench, model).encoders().at("frames").reference(); })};
+  if (listens(model, bench.config)) {
+    checks.push_back(attempt("text encoder", [&] {
+      const EncoderIdentity identity = TextAnalyzer(bench).identity();
+      if (model.encoders.contains("text")) model.require_encoder("text", identity);
+      return identity.reference();
+    }));
+  }
+  if (options.narration.transcribe) {
+    checks.push_back(attempt("Whisper", [&] {
+      const fs::path file = whisper_model(options.narration.whisper);
+      const SpeechRecogniser loaded(file, "");
+      return file.string();
+    }));
+  }
+  return checks;
+}
+
+}  // namespace sav

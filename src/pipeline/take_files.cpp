@@ -1,0 +1,53 @@
+#include "pipeline/take_files.h"
+
+#include <set>
+
+#include "core/fail.h"
+#include "core/files.h"
+#include "corpus/content_hash.h"
+#include "ingest/file_kinds.h"
+
+namespace sav {
+
+TakeFiles find_take(const fs::path& folder, const IngestCache& cache) {
+  if (!fs::is_directory(folder)) fail_in(folder, "no such folder; each take is a folder of cameras under --takes");
+  Sources sources;
+  std::vector<fs::path> narrations;
+  for (const fs::path& file : std::set<fs::path>(fs::directory_iterator(folder), fs::directory_iterator())) {
+    if (is_video_file(file)) sources.cameras.push_back({file, parse_view(file.stem().string().substr(0, 3))});
+    if (is_narration_file(file)) narrations.push_back(file);
+  }
+  if (sources.cameras.size() < 2) fail_in(folder, "holds fewer than two videos; a take needs both kinds of camera");
+  if (narrations.size() > 1) {
+    fail_in(folder, "holds both {} and {}; keep one narration", narrations[0].filename().string(),
+            narrations[1].filename().string());
+  }
+  return {find_shoot(sources, cache),
+          Narrator({.file = narrations.empty() ? "" : narrations.front(), .transcribe = false})};
+}
+
+std::vector<Scene> analyze_takes(const std::vector<TakeFiles>& takes, SceneAnalyzer& analyzer, const Workbench& bench,
+                                 bool with_words) {
+  std::vector<FoundShoot> shoots;
+  shoots.reserve(takes.size());
+  for (const TakeFiles& take : takes) {
+    shoots.push_back(take.found);
+    if (with_words && take.narrator.has_file()) analyzer.prepare_to_listen();
+  }
+  std::vector<Scene> scenes = analyzer.look_at(std::move(shoots));
+  for (size_t i = 0; i < takes.size(); ++i) {
+    settle_soundtrack(scenes[i].shoot);
+    if (with_words) analyzer.listen(scenes[i], takes[i].narrator.narrate(scenes[i].shoot, bench.ingest_cache()));
+  }
+  return scenes;
+}
+
+std::string key_of(const Shoot& shoot, const Workbench& bench) {
+  std::set<std::string> files;
+  for (const Camera& camera : shoot.cameras) {
+    for (const Clip& clip : camera.clips) files.insert(bench.store.key_of(clip.media.path));
+  }
+  return hash_bytes(nlohmann::json(files).dump());
+}
+
+}  // namespace sav

@@ -1,0 +1,50 @@
+// The figures in the bars: the format, the timecode, the shot under the playhead and the state of the work.
+
+class Inspector {
+  #editor;
+
+  constructor(editor) {
+    this.#editor = editor;
+    const { title, width, height, fps, dropFrame } = editor.project;
+    document.title = `${title} – review`;
+    setText(byId("title"), title);
+    setText(byId("format"), `${width} × ${height}  ·  ${Number(fps.toFixed(3))} fps${dropFrame ? " drop-frame" : ""}`);
+  }
+
+  arrange() {
+    const { project, sequence } = this.#editor;
+    const { shots, length } = sequence;
+    const reviewed = shots.filter(isReviewed).length;
+    setText(byId("duration"), new Timecode(project.fps, project.dropFrame, 0).format(length));
+    setText(byId("doubts"), String(shots.filter((shot) => project.isDoubtful(shot)).length));
+    setText(byId("totals"), counted(shots.length, "shot") + (reviewed ? `, ${reviewed} reviewed` : ""));
+  }
+
+  draw() {
+    const { project, player, history } = this.#editor;
+    setText(byId("timecode"), project.timecode.format(player.frame));
+    setText(byId("speed"), player.speed === 0 || player.speed === 1 ? "" : `${player.speed}×`.replace("-", "−"));
+    document.body.classList.toggle("playing", player.speed !== 0);
+    setText(byId("save-state"), history.unsaved ? "Unsaved changes" : history.canUndo ? "Saved" : "");
+    byId("save-state").classList.toggle("unsaved", history.unsaved);
+    document.querySelector("[data-command=undo]").disabled = !history.canUndo;
+    document.querySelector("[data-command=redo]").disabled = !history.canRedo;
+    this.#drawShot();
+  }
+
+  #drawShot() {
+    const { project, sequence, shot, shotIndex } = this.#editor;
+    const camera = project.cameraOf(shot);
+    byId("shot").classList.toggle("doubtful", project.isDoubtful(shot));
+    byId("shot").classList.toggle("reviewed", isReviewed(shot));
+    byId("shot-key").style.setProperty("--camera", camera.colour);
+    byId("shot-meter").style.width = percent(shot.confidence);
+    byId("shot-reason").title = shot.reason;
+    setText(byId("shot-number"), `Shot ${shotIndex + 1} of ${sequence.shots.length}`);
+    setText(byId("shot-key"), camera.key);
+    setText(byId("shot-camera"), camera.name);
+    setText(byId("shot-length"), `${((shot.end - shot.begin) / project.fps).toFixed(2)} s`);
+    setText(byId("shot-confidence"), percent(shot.confidence));
+    setText(byId("shot-reason"), shot.reason || "–");
+  }
+}

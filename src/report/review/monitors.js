@@ -1,0 +1,82 @@
+// The grid of angles, and the programme monitor, which copies the chosen one. A cut therefore needs no seek.
+
+const ANGLE_GAP = 6;
+
+function cameraBadge(camera) {
+  const badge = element("kbd", "camera-key", camera.key);
+  badge.style.setProperty("--camera", camera.colour);
+  return badge;
+}
+
+class Monitors {
+  #editor;
+  #tiles;
+  #programme = byId("programme").getContext("2d", { alpha: false });
+
+  constructor(editor) {
+    this.#editor = editor;
+    const { cameras } = editor.project;
+    this.#tiles = cameras.map((camera) => this.#makeTile(camera));
+    byId("angles").append(...this.#tiles);
+    const share = cameras.length <= 3 ? 24 : Math.min(28 + 3 * cameras.length, 54);
+    document.body.style.setProperty("--angles-share", `${share}fr`);
+    new ResizeObserver(() => this.#layOut()).observe(byId("angles"));
+  }
+
+  draw() {
+    const { project, player, shot } = this.#editor;
+    const chosen = project.cameraOf(shot);
+    for (const camera of project.cameras) {
+      const tile = this.#tiles[camera.index];
+      const rolling = rollingSpan(camera, player.shootFrame) !== undefined;
+      tile.classList.toggle("on-air", camera === chosen);
+      tile.classList.toggle("absent", !rolling || !player.angles[camera.index].usable);
+      setText(tile.querySelector(".absence"), rolling ? "No proxy" : "Not rolling");
+    }
+    this.#copyToProgramme(player.angles[chosen.index]);
+    byId("angles").ariaBusy = player.speed === 0 && player.busy;
+    setText(byId("angle-hint"), player.speed > 0 ? "A number cuts at the playhead" : "A number changes this shot");
+  }
+
+  #makeTile(camera) {
+    const video = this.#editor.player.angles[camera.index].element;
+    const view = element("span", "view", camera.view === "ego" ? "close-up" : "wide");
+    const label = element("div", "label", cameraBadge(camera), userText("span", "name", camera.name), view);
+    const tile = element("div", "angle", video, element("div", "absence"), label);
+    tile.title = camera.name;
+    tile.style.setProperty("--camera", camera.colour);
+    tile.addEventListener("click", () => this.#editor.chooseAngle(camera));
+    // A new frame may reach the element after its "seeked" event.
+    const watch = () => {
+      this.#editor.redraw();
+      video.requestVideoFrameCallback(watch);
+    };
+    watch();
+    return tile;
+  }
+
+  #copyToProgramme({ element: video, usable, busy }) {
+    const { canvas } = this.#programme;
+    if (!usable) this.#programme.clearRect(0, 0, canvas.width, canvas.height);
+    if (!usable || (busy && video.videoWidth === 0)) return;
+    if (canvas.width !== video.videoWidth || canvas.height !== video.videoHeight) {
+      Object.assign(canvas, { width: video.videoWidth, height: video.videoHeight });
+    }
+    this.#programme.drawImage(video, 0, 0);
+  }
+
+  /** Takes the number of columns that makes the pictures largest. */
+  #layOut() {
+    const grid = byId("angles");
+    const { width, height } = this.#editor.project;
+    const room = (length, count) => (length - ANGLE_GAP * (count + 1)) / count;
+    const widths = this.#tiles.map((_, index) => {
+      const rows = Math.ceil(this.#tiles.length / (index + 1));
+      return Math.floor(Math.min(room(grid.clientWidth, index + 1), (room(grid.clientHeight, rows) * width) / height));
+    });
+    const best = Math.max(...widths);
+    grid.style.gridTemplateColumns = `repeat(${widths.indexOf(best) + 1}, ${best}px)`;
+    grid.style.gridAutoRows = `${Math.floor((best * height) / width)}px`;
+    grid.classList.toggle("small", best < 190);
+  }
+}

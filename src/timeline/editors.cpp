@@ -1,0 +1,83 @@
+#include "timeline/editors.h"
+
+#include <algorithm>
+#include <array>
+#include <ranges>
+
+#include <fmt/ranges.h>
+#include <spdlog/spdlog.h>
+
+#include "core/fail.h"
+#include "core/files.h"
+#include "core/text.h"
+#include "timeline/timecode.h"
+
+namespace sav {
+namespace {
+
+struct Program {
+  std::string_view option, name;
+  std::string_view extensions;  ///< The best one first.
+};
+
+/// In the order of Editor.
+constexpr std::array<Program, 5> kPrograms{{
+    {"premiere", "Premiere", ".xml .otio .edl"},
+    {"resolve", "Resolve", ".fcpxml .xml .otio .edl"},
+    {"finalcut", "Final Cut", ".fcpxml"},
+    {"kdenlive", "Kdenlive", ".kdenlive .mlt .otio"},
+    {"shotcut", "Shotcut", ".mlt"},
+}};
+
+bool sees_timecode(Editor editor, const MediaInfo& media) {
+  const TimecodeSource source = media.video->timecode->source;
+  if (editor == Editor::kShotcut) return false;
+  if (source == TimecodeSource::kTrack || extension_of(media.path) == ".mxf") return true;
+  if (editor == Editor::kPremiere) return source == TimecodeSource::kSonyData;
+  return editor != Editor::kFinalCut;
+}
+
+}  // namespace
+
+Editor parse_editor(std::string_view name) {
+  std::string letters = to_lower(name);
+  std::erase_if(letters, [](char c) { return c == ' ' || c == '-' || c == '_'; });
+  const auto* const program = std::ranges::find(kPrograms, letters, &Program::option);
+  if (program == kPrograms.end()) {
+    fail("--for {} names no editing program; use one of: {}", name,
+         fmt::join(kPrograms | std::views::transform(&Program::option), ", "));
+  }
+  return static_cast<Editor>(program - kPrograms.begin());
+}
+
+void require_readable_by(Editor editor, const fs::path& timeline) {
+  const Program& program = kPrograms.at(static_cast<size_t>(editor));
+  const std::vector<std::string_view> extensions = split(program.extensions, ' ');
+  if (std::ranges::find(extensions, extension_of(timeline)) != extensions.end()) return;
+  fail_in(timeline, "{} does not read {} files; write {} instead", program.name, extension_of(timeline),
+          fs::path(timeline).replace_extension(extensions.front()).string());
+}
+
+std::optional<StartTimecode> MediaStart::timecode_at(FrameRate other) const {
+  if (timecode) return relabel(*timecode, rate, other);
+  if (count == 0) return std::nullopt;
+  return StartTimecode{other.nearest_frame(rate.time_of(count))};
+}
+
+MediaStart media_start(const MediaInfo& media, Editor editor) {
+  if (media.video) {
+    if (!media.video->timecode || !sees_timecode(editor, media)) return {};
+    return {media.video->timecode->frame, media.video->rate, media.video->timecode};
+  }
+  if (!media.audio || editor == Editor::kKdenlive || editor == Editor::kShotcut) return {};
+  return {media.audio->start_sample.value_or(0), {media.audio->sample_rate, 1}};
+}
+
+void warn_of_lost_channel(const Shoot& shoot, std::string_view format) {
+  const auto clip = std::ranges::find_if(shoot.sound, [](const Clip& c) { return c.media.audio->channels > 1; });
+  if (!shoot.sound_channel || clip == shoot.sound.end()) return;
+  spdlog::warn("{}: {} cannot say that only channel {} is heard; choose it after import", clip->media.path.string(),
+               format, *shoot.sound_channel + 1);
+}
+
+}  // namespace sav

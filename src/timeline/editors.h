@@ -1,0 +1,36 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string_view>
+
+#include "sav/export.h"
+#include "sav/shoot.h"
+
+namespace sav {
+
+// What each editing program reads.
+
+/// Reads "premiere", "Final Cut" and so on, or throws an Error that lists them.
+Editor parse_editor(std::string_view name);
+
+/// Throws an Error, naming the right extension, unless `editor` opens timelines such as this one.
+void require_readable_by(Editor editor, const std::filesystem::path& timeline);
+
+/// The time at which a program takes a file to begin: `count` frames or samples since midnight.
+struct MediaStart {
+  int64_t count = 0;
+  FrameRate rate{1, 1};
+  std::optional<StartTimecode> timecode;  ///< If that is where it comes from.
+
+  /// As a label at another rate; nothing for a file that has no start of its own.
+  [[nodiscard]] std::optional<StartTimecode> timecode_at(FrameRate other) const;
+};
+
+/// The file's timecode or broadcast-WAV start if `editor` sees it, else zero. With the wrong one, clips stay offline.
+MediaStart media_start(const MediaInfo& media, Editor editor);
+
+/// For a format, such as "an EDL", that cannot say which channel of the sound is heard.
+void warn_of_lost_channel(const Shoot& shoot, std::string_view format);
+
+}  // namespace sav

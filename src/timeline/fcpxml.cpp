@@ -1,0 +1,279 @@
+#include "timeline/fcpxml.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <map>
+#include <numeric>
+#include <tuple>
+
+#include <fmt/format.h>
+
+#include "timeline/editors.h"
+#include "timeline/markers.h"
+#include "timeline/media_files.h"
+#include "timeline/tracks.h"
+#include "timeline/xml.h"
+
+namespace sav {
+namespace {
+
+/// An exact time. It is not reduced, so that frames and samples stay recognisable.
+struct Seconds {
+  int64_t num = 0, den = 1;
+
+  static Seconds of(int64_t count, FrameRate rate) { return {count * rate.den, rate.num}; }
+
+  Seconds operator+(Seconds other) const {
+    const int64_t common = std::lcm(den, other.den);
+    return {num * (common / den) + other.num * (common / other.den), common};
+  }
+  bool operator<(Seconds other) const { return (*this + Seconds{-other.num, other.den}).num < 0; }
+
+  [[nodiscard]] std::string text() const {
+    return num % den == 0 ? fmt::format("{}s", num / den) : fmt::format("{}/{}s", num, den);
+  }
+};
+
+/// Final Cut plays a clip of a nearby rate frame for frame unless told not to, which would lose the sync.
+void add_conform_rate(pugi::xml_node clip, FrameRate own_rate) {
+  constexpr std::array<std::string_view, 10> kKnown{"23.98", "24", "25", "29.97", "30",
+                                                    "47.95", "48", "50", "59.94", "60"};
+  const pugi::xml_node conform = add_element(clip, "conform-rate", {{"scaleEnabled", 0}});
+  const std::string name = fmt::format("{:.4g}", own_rate.fps());
+  if (std::ranges::find(kKnown, name) != kKnown.end()) add_attributes(conform, {{"srcFrameRate", name}});
+}
+
+const char* timecode_format(bool drop_frame) { return drop_frame ? "DF" : "NDF"; }
+
+/// The recorder is an angle of its own, since Final Cut drops sound that hangs beneath a clip inside an angle.
+std::string angle_id(int camera) { return camera < 0 ? "sound" : fmt::format("camera{}", camera + 1); }
+
+class Writer {
+ public:
+  Writer(const Edit& edit, const Dialect& dialect, pugi::xml_node root)
+      : edit_(edit),
+        editor_(dialect.editor.value_or(Editor::kFinalCut)),
+        markers_(markers_of(edit, dialect.doubt)),
+        resources_(add_element(root, "resources")),
+        format_(format_id(edit.width, edit.height, edit.rate)),
+        event_(add_element(add_element(root, "library"), "event", {{"name", edit.title}})) {
+    for (const MediaInfo* media : files_of(edit.shoot)) add_asset(*media, mapped_path(media->path, dialect.path_maps));
+  }
+
+  void add_multicam_project() {
+    std::vector<std::pair<int, std::vector<Event>>> angles;
+    angles.reserve(edit_.shoot.cameras.size() + 1);
+    for (int camera = 0; camera < std::ssize(edit_.shoot.cameras); ++camera) {
+      angles.emplace_back(camera, synced_events(edit_, camera));
+    }
+    const bool has_sound = !edit_.shoot.sound.empty();
+    if (has_sound) angles.emplace_back(-1, synced_events(edit_, -1));
+    FrameSpan all = edit_.shots.front().shoot;
+    for (const auto& [camera, events] : angles) {
+      if (events.empty()) continue;
+      all = {std::min(all.begin, events.front().finished.begin), std::max(all.end, events.back().finished.end)};
+    }
+
+    const std::string id = new_id(), name = edit_.title + " multicam";
+    const pugi::xml_node multicam =
+        add_element(add_element(resources_, "media", {{"id", id}, {"name", name}}), "multicam",
+                    {{"format", format_}, {"tcStart", "0s"}, {"tcFormat", timecode_format(edit_.drop_frame)}});
+    for (const auto& [camera, events] : angles) add_angle(multicam, camera, events, all.begin);
+
+    const auto add_multicam_clip = [&](pugi::xml_node parent, int camera, FrameSpan shoot) {
+      const pugi::xml_node clip = add_element(
+          parent, "mc-clip",
+          {{"ref", id}, {"name", name}, {"start", time(shoot.begin - all.begin)}, {"duration", time(shoot.length())}});
+      add_element(clip, "mc-source", {{"angleID", angle_id(camera)}, {"srcEnable", "video"}});
+      if (has_sound) add_element(clip, "mc-source", {{"angleID", angle_id(-1)}, {"srcEnable", "audio"}});
+      return clip;
+    };
+    add_multicam_clip(event_, edit_.shots.front().camera, all);  // For the browser.
+    const pugi::xml_node spine = add_spine();
+    for (const Shot& shot : edit_.shots) {
+      const pugi::xml_node clip = add_multicam_clip(spine, shot.camera, shot.shoot);
+      add_attributes(clip, {{"offset", time(edit_.start_frame + shot.finished.begin)}});
+      add_markers(clip, shot.finished, frames(shot.shoot.begin - all.begin));
+    }
+  }
+
+  void add_flat_project() {
+    const Tracks tracks = tracks_of(edit_, Layout::kCutAlone);
+    const std::vector<Event> sound = tracks.sound.value_or(Track{}).events;
+    auto next_sound = sound.begin();
+    const pugi::xml_node spine = add_spine();
+    for (const Event& event : tracks.picture.front().events) {
+      const pugi::xml_node clip = add_stream_clip(spine, event, frames(edit_.start_frame + event.finished.begin));
+      for (; next_sound != sound.end() && next_sound->finished.begin < event.finished.end; ++next_sound) {
+        const Seconds offset = start_of(event) + frames(next_sound->finished.begin - event.finished.begin);
+        add_attributes(add_stream_clip(clip, *next_sound, offset), {{"lane", -1}});
+      }
+      add_markers(clip, event.finished, start_of(event));
+    }
+  }
+
+ private:
+  struct Asset {
+    std::string id, format;
+    Seconds start, duration;
+    bool drop_frame = false;
+  };
+
+  [[nodiscard]] Seconds frames(int64_t count) const { return Seconds::of(count, edit_.rate); }
+  [[nodiscard]] std::string time(int64_t count) const { return frames(count).text(); }
+  [[nodiscard]] Seconds start_of(const Event& event) const {
+    return assets_.at(event.clip->media.path).start + frames(event.source_begin);
+  }
+  std::string new_id() { return fmt::format("r{}", ++resource_count_); }
+
+  std::string format_id(int width, int height, FrameRate rate) {
+    const std::string frame = Seconds::of(1, rate).text();
+    std::string& id = formats_[{width, height, frame}];
+    if (id.empty()) {
+      id = new_id();
+      add_element(resources_, "format", {{"id", id}, {"frameDuration", frame}, {"width", width}, {"height", height}});
+    }
+    return id;
+  }
+
+  void add_asset(const MediaInfo& media, const std::string& path) {
+    const MediaStart start = media_start(media, editor_);
+    const FrameRate own_rate = media.video ? media.video->rate : FrameRate{media.audio->sample_rate, 1};
+    const int64_t count = media.video ? whole_frames(media, own_rate) : own_rate.nearest_frame(media.duration);
+    Asset& asset = assets_[media.path];
+    if (media.video) asset.format = format_id(media.video->width, media.video->height, own_rate);
+    asset.id = new_id();
+    asset.start = Seconds::of(start.count, start.rate);
+    // A file of variable rate may end within one of its own frames, and a faster edit can use that fraction.
+    asset.duration = std::max(Seconds::of(count, own_rate), frames(whole_frames(media, edit_.rate)));
+    asset.drop_frame = start.timecode && start.timecode->drop_frame;
+
+    const pugi::xml_node element = add_element(resources_, "asset",
+                                               {{"id", asset.id},
+                                                {"name", media.path.filename().string()},
+                                                {"start", asset.start.text()},
+                                                {"duration", asset.duration.text()}});
+    if (media.video) add_attributes(element, {{"hasVideo", 1}, {"format", asset.format}, {"videoSources", 1}});
+    if (media.audio) {
+      add_attributes(element, {{"hasAudio", 1},
+                               {"audioSources", 1},
+                               {"audioChannels", media.audio->channels},
+                               {"audioRate", media.audio->sample_rate}});
+    }
+    add_element(element, "media-rep", {{"kind", "original-media"}, {"src", file_url(path)}});
+  }
+
+  void add_angle(pugi::xml_node multicam, int camera, const std::vector<Event>& events, int64_t first_frame) const {
+    const std::string name = camera < 0 ? "Sound" : edit_.shoot.cameras[camera].name;
+    const pugi::xml_node angle = add_element(multicam, "mc-angle", {{"name", name}, {"angleID", angle_id(camera)}});
+    int64_t position = first_frame;
+    for (const Event& event : events) {
+      if (event.finished.begin > position) {
+        add_element(angle, "gap",
+                    {{"name", "Gap"},
+                     {"offset", time(position - first_frame)},
+                     {"duration", time(event.finished.begin - position)}});
+      }
+      const Seconds offset = frames(event.finished.begin - first_frame);
+      if (editor_ == Editor::kResolve) {
+        add_stream_clip(angle, event, offset);
+      } else {
+        add_asset_clip(angle, event, offset);
+      }
+      position = event.finished.end;
+    }
+  }
+
+  pugi::xml_node add_timed(pugi::xml_node parent, const char* tag, const Event& event, Seconds offset) const {
+    const MediaInfo& media = event.clip->media;
+    const pugi::xml_node clip = add_element(parent, tag,
+                                            {{"name", media.path.filename().string()},
+                                             {"offset", offset.text()},
+                                             {"start", start_of(event).text()},
+                                             {"duration", time(event.finished.length())}});
+    if (!media.video) return clip;
+    const Asset& asset = assets_.at(media.path);
+    add_attributes(clip, {{"format", asset.format}, {"tcFormat", timecode_format(asset.drop_frame)}});
+    if (media.video->rate != edit_.rate) add_conform_rate(clip, media.video->rate);
+    return clip;
+  }
+
+  /// A camera keeps its own sound, which the editor can then switch to.
+  void add_asset_clip(pugi::xml_node parent, const Event& event, Seconds offset) const {
+    const MediaInfo& media = event.clip->media;
+    const pugi::xml_node clip = add_timed(parent, "asset-clip", event, offset);
+    add_attributes(clip, {{"ref", assets_.at(media.path).id}});
+    if (media.audio) add_attributes(clip, {{"audioRole", "dialogue"}});
+    if (event.camera >= 0) return;
+    if (media.video) add_attributes(clip, {{"srcEnable", "audio"}});
+    for (int channel = 0; edit_.shoot.sound_channel && channel < media.audio->channels; ++channel) {
+      add_element(
+          clip, "audio-channel-source",
+          {{"srcCh", channel + 1}, {"role", "dialogue"}, {"active", channel == edit_.shoot.sound_channel ? 1 : 0}});
+    }
+  }
+
+  /// Holds the picture or the sound alone. Resolve ignores `srcEnable`, and would let a camera's sound leak in.
+  pugi::xml_node add_stream_clip(pugi::xml_node parent, const Event& event, Seconds offset) const {
+    const Asset& asset = assets_.at(event.clip->media.path);
+    const pugi::xml_node clip = add_timed(parent, "clip", event, offset);
+    const pugi::xml_node stream = add_element(clip, event.camera < 0 ? "audio" : "video",
+                                              {{"ref", asset.id},
+                                               {"offset", asset.start.text()},
+                                               {"start", asset.start.text()},
+                                               {"duration", asset.duration.text()}});
+    if (event.camera < 0 && edit_.shoot.sound_channel)
+      add_attributes(stream, {{"srcCh", *edit_.shoot.sound_channel + 1}});
+    return clip;
+  }
+
+  /// Always stereo: Final Cut refuses a mono sequence.
+  [[nodiscard]] pugi::xml_node add_spine() const {
+    const pugi::xml_node sequence = add_element(add_element(event_, "project", {{"name", edit_.title}}), "sequence",
+                                                {{"format", format_},
+                                                 {"duration", time(edit_.frame_count())},
+                                                 {"tcStart", time(edit_.start_frame)},
+                                                 {"tcFormat", timecode_format(edit_.drop_frame)},
+                                                 {"audioLayout", "stereo"},
+                                                 {"audioRate", "48k"}});
+    return add_element(sequence, "spine");
+  }
+
+  /// A doubt is a to-do marker, which the editor ticks off.
+  void add_markers(pugi::xml_node clip, FrameSpan finished, Seconds start) const {
+    for (const Marker& marker : markers_in(markers_, finished)) {
+      const pugi::xml_node element = add_element(clip, "marker",
+                                                 {{"start", (start + frames(marker.frame - finished.begin)).text()},
+                                                  {"duration", time(1)},
+                                                  {"value", marker.name}});
+      if (marker.doubtful) add_attributes(element, {{"completed", 0}, {"note", marker.note}});
+    }
+  }
+
+  const Edit& edit_;
+  Editor editor_;
+  std::vector<Marker> markers_;
+  int resource_count_ = 0;
+  std::map<std::tuple<int, int, std::string>, std::string> formats_;
+  std::map<std::filesystem::path, Asset> assets_;
+  pugi::xml_node resources_;
+  std::string format_;  ///< The timeline's.
+  pugi::xml_node event_;
+};
+
+}  // namespace
+
+std::string to_fcpxml(const Edit& edit, const Dialect& dialect) {
+  validate(edit);
+  pugi::xml_document document;
+  Writer writer(edit, dialect, add_root(document, "fcpxml", {{"version", "1.10"}}, /*has_doctype=*/true));
+  if (dialect.flat) {
+    writer.add_flat_project();
+  } else {
+    writer.add_multicam_project();
+  }
+  return xml_text(document);
+}
+
+}  // namespace sav

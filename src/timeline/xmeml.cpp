@@ -1,0 +1,213 @@
+#include "timeline/xmeml.h"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "core/fail.h"
+#include "timeline/editors.h"
+#include "timeline/markers.h"
+#include "timeline/media_files.h"
+#include "timeline/timecode.h"
+#include "timeline/tracks.h"
+#include "timeline/xml.h"
+
+namespace sav {
+namespace {
+
+const char* truth(bool value) { return value ? "TRUE" : "FALSE"; }
+
+int timebase_of(FrameRate rate) { return static_cast<int>(std::lround(rate.fps())); }
+
+/// A rate is a whole number, or one slowed by 1000/1001.
+FrameRate expressible(FrameRate rate) {
+  const FrameRate ntsc{timebase_of(rate) * 1000, 1001};
+  return rate == ntsc ? ntsc : FrameRate{timebase_of(rate), 1};
+}
+
+void add_rate(pugi::xml_node parent, FrameRate rate) {
+  add_fields(add_element(parent, "rate"),
+             {{"timebase", timebase_of(rate)}, {"ntsc", truth(expressible(rate).den != 1)}});
+}
+
+void add_timecode(pugi::xml_node parent, StartTimecode start, FrameRate rate) {
+  const pugi::xml_node timecode = add_element(parent, "timecode");
+  add_rate(timecode, rate);
+  add_fields(timecode, {{"string", format_timecode(start.frame, rate, start.drop_frame)},
+                        {"frame", start.frame},
+                        {"displayformat", start.drop_frame ? "DF" : "NDF"}});
+}
+
+void add_picture_format(pugi::xml_node parent, FrameRate rate, int width, int height) {
+  const pugi::xml_node format = add_element(parent, "samplecharacteristics");
+  add_rate(format, rate);
+  add_fields(format, {{"width", width},
+                      {"height", height},
+                      {"anamorphic", "FALSE"},
+                      {"pixelaspectratio", "square"},
+                      {"fielddominance", "none"}});
+}
+
+void add_sound_format(pugi::xml_node parent, int sample_rate) {
+  add_fields(add_element(parent, "samplecharacteristics"), {{"depth", 16}, {"samplerate", sample_rate}});
+}
+
+void add_parameter(pugi::xml_node effect, const char* id, const char* name, FrameSpan limits, double value) {
+  add_fields(add_element(effect, "parameter"), {{"parameterid", id},
+                                                {"name", name},
+                                                {"valuemin", limits.begin},
+                                                {"valuemax", limits.end},
+                                                {"value", fmt::format("{:g}", value)}});
+}
+
+class Writer {
+ public:
+  Writer(const Edit& edit, const Dialect& dialect)
+      : edit_(edit), dialect_(dialect), editor_(dialect.editor.value_or(Editor::kPremiere)) {}
+
+  void add_sequence(pugi::xml_node root, const Tracks& tracks) {
+    const pugi::xml_node sequence = add_element(root, "sequence", {{"id", "sequence-1"}, {"explodedTracks", "true"}});
+    add_fields(sequence, {{"name", edit_.title}, {"duration", edit_.frame_count()}});
+    add_rate(sequence, edit_.rate);
+    add_timecode(sequence, {edit_.start_frame, edit_.drop_frame}, edit_.rate);
+    const pugi::xml_node media = add_element(sequence, "media");
+
+    const pugi::xml_node video = add_element(media, "video");
+    add_picture_format(add_element(video, "format"), edit_.rate, edit_.width, edit_.height);
+    for (const Track& track : tracks.picture) add_picture_track(video, track);
+
+    const pugi::xml_node audio = add_fields(add_element(media, "audio"), {{"numOutputChannels", 2}});
+    add_sound_format(add_element(audio, "format"), 48000);
+    if (tracks.sound) add_sound_tracks(audio, *tracks.sound);
+
+    for (const Marker& marker : markers_of(edit_, dialect_.doubt)) {
+      add_fields(add_element(sequence, "marker"),
+                 {{"name", marker.name}, {"comment", marker.note}, {"in", marker.frame}, {"out", -1}});
+    }
+  }
+
+ private:
+  void add_picture_track(pugi::xml_node video, const Track& track) {
+    const pugi::xml_node element = add_element(video, "track", {{"MZ.TrackName", track.name}});
+    for (const Event& event : track.events) {
+      const pugi::xml_node item = add_item(element, event, fmt::format("picture-{}", ++picture_items_));
+      if (editor_ == Editor::kPremiere) add_motion(item, *event.clip->media.video);
+    }
+    add_fields(element, {{"enabled", "TRUE"}, {"locked", "FALSE"}});
+  }
+
+  /// The format has one track for each channel. Premiere joins a pair that is marked as "exploded" into stereo.
+  void add_sound_tracks(pugi::xml_node audio, const Track& track) {
+    const std::optional<int> only = edit_.shoot.sound_channel;
+    const auto channels = [&](const Event& event) { return only ? 1 : event.clip->media.audio->channels; };
+    const bool stereo = std::ranges::all_of(track.events, [&](const Event& event) { return channels(event) == 2; });
+    std::vector<pugi::xml_node> elements;
+    std::vector<int> item_counts;
+    const auto id_of = [&](int index) { return fmt::format("sound-{}-{}", index + 1, item_counts[index]); };
+    for (const Event& event : track.events) {
+      for (int index = 0; index < channels(event); ++index) {
+        if (index == std::ssize(elements)) {
+          elements.push_back(add_element(audio, "track",
+                                         {{"MZ.TrackName", track.name},
+                                          {"currentExplodedTrackIndex", stereo ? index : 0},
+                                          {"totalExplodedTrackCount", stereo ? 2 : 1},
+                                          {"premiereTrackType", stereo ? "Stereo" : "Mono"}}));
+          item_counts.push_back(0);
+        }
+        ++item_counts[index];
+      }
+      for (int index = 0; index < channels(event); ++index) {
+        const pugi::xml_node item = add_item(elements[index], event, id_of(index));
+        add_attributes(item, {{"premiereChannelType", stereo ? "stereo" : "mono"}});
+        add_fields(add_element(item, "sourcetrack"),
+                   {{"mediatype", "audio"}, {"trackindex", only.value_or(index) + 1}});
+        for (int other = 0; channels(event) > 1 && other < channels(event); ++other) {
+          const pugi::xml_node link = add_fields(add_element(item, "link"), {{"linkclipref", id_of(other)},
+                                                                             {"mediatype", "audio"},
+                                                                             {"trackindex", other + 1},
+                                                                             {"clipindex", item_counts[other]}});
+          if (stereo) add_fields(link, {{"groupindex", 1}});
+        }
+      }
+    }
+    for (int index = 0; index < std::ssize(elements); ++index) {
+      add_fields(elements[index], {{"enabled", "TRUE"}, {"locked", "FALSE"}});
+      if (stereo) add_fields(elements[index], {{"outputchannelindex", index + 1}});
+    }
+  }
+
+  /// `in` and `out` are on the sequence's grid. Some readers follow the item's rate, so that is the sequence's too.
+  pugi::xml_node add_item(pugi::xml_node track, const Event& event, const std::string& id) {
+    const MediaInfo& media = event.clip->media;
+    const auto [file, is_new] = file_numbers_.emplace(media.path, file_numbers_.size() + 1);
+    const pugi::xml_node item = add_element(track, "clipitem", {{"id", id}});
+    add_fields(item, {{"masterclipid", fmt::format("master-{}", file->second)},
+                      {"name", media.path.filename().string()},
+                      {"enabled", truth(is_chosen(event, edit_))},
+                      {"duration", whole_frames(media, edit_.rate)}});
+    add_rate(item, edit_.rate);
+    add_fields(item, {{"start", event.finished.begin},
+                      {"end", event.finished.end},
+                      {"in", event.source_begin},
+                      {"out", event.source_begin + event.finished.length()}});
+    const pugi::xml_node element = add_element(item, "file", {{"id", fmt::format("file-{}", file->second)}});
+    if (is_new) describe_file(element, media);
+    return item;
+  }
+
+  void describe_file(pugi::xml_node file, const MediaInfo& media) const {
+    const FrameRate rate = media.video ? expressible(media.video->rate) : edit_.rate;
+    const UrlStyle style = editor_ == Editor::kPremiere ? UrlStyle::kPremiere : UrlStyle::kStandard;
+    add_fields(file, {{"name", media.path.filename().string()},
+                      {"pathurl", file_url(mapped_path(media.path, dialect_.path_maps), style)}});
+    add_rate(file, rate);
+    add_fields(file, {{"duration", whole_frames(media, rate)}});
+    add_timecode(file, media_start(media, editor_).timecode_at(rate).value_or(StartTimecode{}), rate);
+    const pugi::xml_node streams = add_element(file, "media");
+    if (const std::optional<VideoInfo>& video = media.video) {
+      const bool sideways = editor_ == Editor::kPremiere && video->rotation % 180 != 0;
+      add_picture_format(add_element(streams, "video"), rate, sideways ? video->height : video->width,
+                         sideways ? video->width : video->height);
+    }
+    if (const std::optional<AudioInfo>& sound = media.audio) {
+      const pugi::xml_node audio = add_element(streams, "audio");
+      add_sound_format(audio, sound->sample_rate);
+      add_fields(audio, {{"channelcount", sound->channels}});
+    }
+  }
+
+  /// On import, Premiere neither turns a picture upright nor fits it into the frame.
+  void add_motion(pugi::xml_node item, const VideoInfo& video) const {
+    const double scale = std::min(100.0 * edit_.width / video.width, 100.0 * edit_.height / video.height);
+    if (scale == 100 && video.rotation == 0) return;
+    const pugi::xml_node effect = add_element(add_element(item, "filter"), "effect");
+    add_fields(effect, {{"name", "Basic Motion"},
+                        {"effectid", "basic"},
+                        {"effectcategory", "motion"},
+                        {"effecttype", "motion"},
+                        {"mediatype", "video"}});
+    add_parameter(effect, "scale", "Scale", {0, 1000}, scale);
+    add_parameter(effect, "rotation", "Rotation", {-8640, 8640}, video.rotation);
+  }
+
+  const Edit& edit_;
+  const Dialect& dialect_;
+  Editor editor_;
+  std::map<std::filesystem::path, size_t> file_numbers_;
+  int picture_items_ = 0;
+};
+
+}  // namespace
+
+std::string to_xmeml(const Edit& edit, const Dialect& dialect) {
+  const Tracks tracks = tracks_of(edit, dialect.flat ? Layout::kCutAlone : Layout::kTrackPerCamera);
+  if (expressible(edit.rate) != edit.rate) {
+    fail("FCP7 XML cannot state {} frames a second; write .otio, or choose a standard --rate",
+         format_frame_rate(edit.rate));
+  }
+  pugi::xml_document document;
+  Writer(edit, dialect).add_sequence(add_root(document, "xmeml", {{"version", 4}}, /*has_doctype=*/true), tracks);
+  return xml_text(document);
+}
+
+}  // namespace sav

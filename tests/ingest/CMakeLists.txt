@@ -1,0 +1,8 @@
+sav_add_tests(ingest
+  SOURCES
+    clock_test.cpp
+  USES ingest)
+
+add_executable(place_footage place_footage.cpp)
+target_link_libraries(place_footage PRIVATE sav_select_options)
+add_dependencies(sav_tests place_footage)

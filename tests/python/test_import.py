@@ -1,0 +1,170 @@
+"""Timelines that come back from an editing program are read as what they show of the shoot."""
+
+import json
+import subprocess
+
+import opentimelineio as otio
+import pytest
+from opentimelineio.opentime import RationalTime, TimeRange
+from studio import CAMERAS, JUMPING_SHOTS, RATE, SHOTS, Studio, cuts
+
+FORMATS = pytest.mark.parametrize("extension", [".edl", ".otio", ".xml"])
+HOUR = 3600 * 25
+
+
+def clip(path, offset=0, **video):
+    return {
+        "path": path,
+        "offset_s": offset,
+        "duration_s": 3000,
+        "video": {"width": 8, "height": 8, "rate": "25"} | video,
+    }
+
+
+# The files need not exist. `head` starts two seconds late, and both cards call their file C0001.MP4.
+SHOOT = {
+    **{"format": "sav-edit", "version": 1, "rate": "25", "width": 8, "height": 8},
+    "shots": [{"camera": "wide", "begin": 0, "end": 25}],
+    "cameras": [
+        {"name": "wide", "view": "exo", "clips": [clip("/cards/wide.mov", timecode="01:00:00:00")]},
+        {"name": "head", "view": "ego", "clips": [clip("/cards/head.mp4", 2)]},
+        {"name": "A", "view": "exo", "clips": [clip("/cards/A/C0001.MP4")]},
+        {"name": "B", "view": "exo", "clips": [clip("/cards/B/C0001.MP4")]},
+    ],
+}
+
+
+@pytest.fixture
+def read(bin_dir, tmp_path):
+    def run(timeline, edit=SHOOT, code=0):
+        (tmp_path / "shoot.json").write_text(json.dumps(edit))
+        command = [bin_dir / "print_showings", tmp_path / "shoot.json", timeline]
+        result = subprocess.run(command, capture_output=True, text=True, check=False)
+        assert result.returncode == code, result.stderr
+        rows = map(str.split, result.stdout.splitlines())
+        return result.stderr if code else [(edit["cameras"][int(i)]["name"], float(a), float(b)) for i, a, b in rows]
+
+    return run
+
+
+@pytest.fixture(scope="module")
+def studio(bin_dir, tmp_path_factory):
+    return Studio(tmp_path_factory.mktemp("Café #1 100%"), bin_dir / "sav-select")
+
+
+def piece(path, begin, length, start=0):
+    """Seconds from the head of a file whose timecode is `start` frames."""
+    media = otio.schema.ExternalReference(f"file://{path}", TimeRange(RationalTime(start, 25), RationalTime(75000, 25)))
+    span = TimeRange(RationalTime(start + 25 * begin, 25), RationalTime(25 * length, 25))
+    return otio.schema.Clip(path.rsplit("/", 1)[1], media, span)
+
+
+def gap(length):
+    return otio.schema.Gap(duration=RationalTime(25 * length, 25))
+
+
+def write(path, *tracks):
+    timeline = otio.schema.Timeline(
+        "final", [otio.schema.Track(children=track) for track in tracks], RationalTime(0, 25)
+    )
+    otio.adapters.write_to_file(timeline, str(path), **({"rate": 25} if path.suffix == ".edl" else {}))
+    return path
+
+
+@FORMATS
+@pytest.mark.parametrize("shots", [SHOTS, JUMPING_SHOTS], ids=["plain", "jumping"])
+def test_an_export_reads_back_across_chapters_drift_and_remapping(read, studio, extension, shots):
+    edit = studio.edit(shots)
+    studio.export(edit, "cut" + extension, options=["--remap", f"{studio.folder}=D:\\Shoot"])
+    shown = read(studio.folder / f"cut{extension}", edit)
+    assert {camera for camera, _, _ in shown} == set(CAMERAS)
+    for (camera, *span), (wanted, *frames) in zip(shown, cuts(shots), strict=True):
+        assert (camera, [time * float(RATE) for time in span]) == (wanted, pytest.approx(frames, abs=0.52))
+
+
+def test_the_parts_of_a_long_edl_are_read_as_one(read, sav, tmp_path):
+    shots = [{"camera": "wide" if i % 2 else "head", "begin": 50 * i, "end": 50 * i + 50} for i in range(1, 1201)]
+    (tmp_path / "long.json").write_text(json.dumps(SHOOT | {"shots": shots}))
+    assert "long.edl, long.2.edl" in sav("select", "--edit", "long.json", "-o", "long.edl").stdout
+    assert read("long.edl") == [(camera, begin / 25, end / 25) for camera, begin, end in cuts(shots)]
+    (tmp_path / "long.2.edl").unlink()
+    assert "long.2.edl: is missing" in read("long.edl", code=2)
+
+
+@FORMATS
+def test_a_timeline_from_opentimelineio_with_moved_and_other_media(read, tmp_path, extension):
+    track = [piece("/Volumes/X/wide.mov", 10, 4, HOUR), piece("/Volumes/X/head.mp4", 12, 3), gap(1)]
+    track += [piece("/stock/city.mov", 0, 2), piece("/Volumes/X/B/C0001.MP4", 5, 2)]
+    assert read(write(tmp_path / f"final{extension}", track)) == [("wide", 10, 14), ("head", 14, 17), ("B", 5, 7)]
+
+
+@pytest.mark.parametrize("extension", [".otio", ".xml"])
+def test_the_top_track_counts_but_not_a_title(read, tmp_path, extension):
+    base = [piece("/cards/wide.mov", 0, 20, HOUR)]
+    inserts = [gap(4), piece("/cards/head.mp4", 2, 3), gap(3), piece("/stock/city.mov", 0, 2)]
+    titles = [gap(1), piece("/art/title.png", 0, 5)]
+    shown = read(write(tmp_path / f"final{extension}", base, inserts, titles))
+    assert shown == [("wide", 0, 4), ("head", 4, 7), ("wide", 7, 10), ("wide", 12, 20)]
+
+
+@FORMATS
+def test_a_dissolve_cuts_at_its_middle(read, tmp_path, extension):
+    half = RationalTime(10, 25)
+    dissolve = otio.schema.Transition("mix", otio.schema.TransitionTypes.SMPTE_Dissolve, half, half)
+    track = [piece("/cards/wide.mov", 10, 4, HOUR), dissolve, piece("/cards/head.mp4", 12, 3)]
+    assert read(write(tmp_path / f"final{extension}", track)) == [("wide", 10, 14), ("head", 14, 17)]
+
+
+def test_a_nest_is_looked_into_and_a_retimed_clip_is_left_out(read, tmp_path):
+    inner = otio.schema.Track(children=[piece("/cards/wide.mov", 0, 4, HOUR), piece("/cards/head.mp4", 2, 4)])
+    nest = otio.schema.Stack(children=[inner], source_range=TimeRange(RationalTime(50, 25), RationalTime(100, 25)))
+    fast = piece("/cards/wide.mov", 30, 2, HOUR)
+    fast.effects.append(otio.schema.LinearTimeWarp(time_scalar=8))
+    assert read(write(tmp_path / "final.otio", [nest, fast])) == [("wide", 2, 4), ("head", 4, 6)]
+
+
+EDL = """TITLE: final
+FCM: NON-DROP FRAME
+001  AX  V  C  01:00:10:00 01:00:14:00 10:00:00:00 10:00:04:00
+* FROM CLIP NAME: wide.mov
+002  AX  AA C  01:00:10:00 01:00:17:00 10:00:00:00 10:00:07:00
+* FROM CLIP NAME: wide.mov
+003  AX  B  C  00:00:12:00 00:00:15:00 10:00:04:00 10:00:07:00
+* FROM CLIP NAME: head.mp4
+"""
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        EDL,
+        "\ufeff" + EDL.replace("\n", "\r\n\r\n"),
+        EDL.replace("\n", "\r"),
+        EDL.lower().replace("  ", "\t"),
+        EDL.upper(),
+    ],
+    ids=["clean", "windows", "mac", "tabs", "capitals"],
+)
+def test_an_edl_as_programs_save_it(read, tmp_path, text):
+    (tmp_path / "final.EDL").write_bytes(text.encode())
+    assert read(tmp_path / "final.EDL") == [("wide", 10, 14), ("head", 14, 17)]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "words"),
+    [
+        ("a.edl", EDL.replace("head.mp4", "C0001.MP4"), "could be /cards/A/C0001.MP4 or /cards/B/C0001.MP4"),
+        ("a.edl", EDL.replace("wide", "x").replace("head", "y"), "none of the shoot's files"),
+        ("a.edl", EDL.replace("10:00:07:00\n", "10:00:07:29\n"), "no timecode at 25 fps"),
+        ("a.edl", EDL.replace("01:00:1", "07:00:1"), "line 3"),
+        ("a.edl", "shopping list", "not an EDL"),
+        ("a.xml", "<xmeml>\n<sequence>", "line 2"),
+        ("a.xml", "<fcpxml/>", "not FCP7 XML"),
+        ("a.otio", "[]", "not an OpenTimelineIO timeline"),
+        ("a.aaf", "binary", ".otio"),
+    ],
+)
+def test_a_timeline_that_cannot_be_read_is_named(read, tmp_path, name, text, words):
+    (tmp_path / name).write_text(text)
+    message = read(tmp_path / name, code=2)
+    assert name in message and words in message

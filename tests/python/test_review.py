@@ -1,0 +1,380 @@
+"""The review page, opened from a file in headless Chromium."""
+
+import io
+import json
+import random
+import re
+import shutil
+from fractions import Fraction
+from pathlib import Path
+
+import numpy as np
+import opentimelineio as otio
+import pytest
+from PIL import Image
+from playwright.sync_api import expect, sync_playwright
+from studio import (
+    BAR,
+    BEEP_S,
+    BITS,
+    CAMERAS,
+    HEIGHT,
+    HOSTILE,
+    JUMPING_SHOTS,
+    RATE,
+    SHOTS,
+    START,
+    Studio,
+    cuts,
+    frames_in,
+    read_bars,
+)
+from support import ffmpeg, page_data
+from timecode import Timecode
+
+
+@pytest.fixture(scope="module")
+def studio(bin_dir, tmp_path_factory):
+    studio = Studio(tmp_path_factory.mktemp("Café #1 100%"), bin_dir / "sav-select")
+    studio.export(studio.edit(), "review.html", "original.json")
+    studio.export(studio.edit(JUMPING_SHOTS), "jumping.html", "jumping.json")
+    return studio
+
+
+@pytest.fixture(scope="module")
+def exported(studio):
+    """For each camera, what the MP4 export shows at each frame of the shoot's clock in which it rolls."""
+    angles = page_data(studio.folder / "review.html")["angles"]
+    shots = [{"camera": name, **span} for name, angle in zip(CAMERAS, angles, strict=True) for span in angle["spans"]]
+    studio.export(studio.edit(shots), "all.mp4")
+    shown = iter(frames_in(studio.folder / "all.mp4"))
+    frames = {name: {} for name in CAMERAS}
+    for name, begin, end in cuts(shots):
+        frames[name] |= {frame: next(shown) for frame in range(begin, end)}
+    return frames
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not (chromium := shutil.which("chromium")):
+        pytest.skip("chromium is not installed")
+    with sync_playwright() as playwright:
+        expect.set_options(timeout=30_000)
+        yield playwright.chromium.launch(executable_path=chromium)
+
+
+class Review:
+    """The page, as its user sees it."""
+
+    def __init__(self, page):
+        self.page = page
+
+    def press(self, *keys):
+        for key in keys:
+            self.page.keyboard.press(key)
+
+    def settle(self):
+        drawn = "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
+        self.page.evaluate(drawn)
+        expect(self.page.locator("#angles")).to_have_attribute("aria-busy", "false")
+        self.page.evaluate(drawn)
+
+    def frame(self):
+        self.settle()
+        return Timecode("29.97", self.page.inner_text("#timecode")).frames - Timecode("29.97", START).frames
+
+    def point(self, frame, row="#ruler-head", length=330):
+        tracks, head = self.page.locator("#tracks").bounding_box(), self.page.locator(row).bounding_box()
+        return tracks["x"] + tracks["width"] * frame / length, head["y"] + head["height"] / 2
+
+    def go_to(self, frame, length=330):
+        self.page.mouse.click(*self.point(frame + 0.1, length=length))
+        assert self.frame() == frame
+
+    def pictures(self):
+        """What the screen shows for each camera, or None if it says that it is not rolling; and the programme."""
+        self.settle()
+        screen = np.asarray(Image.open(io.BytesIO(self.page.screenshot())).convert("L"))
+
+        def read(locator):
+            box = locator.bounding_box()
+            width = min(box["width"], box["height"] * BITS * BAR / HEIGHT)
+            left = box["x"] + (box["width"] - width) / 2
+            return read_bars(screen[round(box["y"] + 0.4 * box["height"]), round(left) : round(left + width)])[0]
+
+        tiles = zip(CAMERAS, self.page.locator(".angle").all(), strict=True)
+        angles = {name: None if tile.get_by_text("Not rolling").is_visible() else read(tile) for name, tile in tiles}
+        return angles, read(self.page.locator("#programme"))
+
+    def save(self):
+        with self.page.expect_download() as download:
+            self.press("Control+s")
+        return Path(download.value.path()).read_text()
+
+    def shots(self):
+        return json.loads(self.save())["shots"]
+
+
+@pytest.fixture
+def visit(browser, studio):
+    """Opens a page, and at the end checks that it logged no error and asked for nothing outside its folder."""
+    context = browser.new_context(viewport={"width": 1280, "height": 720})
+    errors, requests = [], []
+    context.on("console", lambda message: message.type == "error" and errors.append(message.text))
+    context.on("weberror", lambda error: errors.append(str(error.error)))
+    context.on("request", lambda request: requests.append(request.url))
+    context.on("dialog", lambda dialog: dialog.accept())
+
+    def open_page(name="review.html"):
+        review = Review(context.new_page())
+        review.page.goto((studio.folder / name).as_uri())
+        review.settle()
+        review.errors = errors
+        return review
+
+    yield open_page
+    context.close()
+    assert errors == []
+    assert any(url.endswith(".mp4") for url in requests)
+    assert [url for url in requests if not url.startswith((studio.folder.as_uri() + "/", "blob:", "data:"))] == []
+
+
+def test_proxies_hold_the_frames_that_the_exports_use(studio, exported):
+    for name, angle in zip(CAMERAS, page_data(studio.folder / "review.html")["angles"], strict=True):
+        assert frames_in(studio.folder / angle["url"]) == list(exported[name].values())
+
+    # Those are the frames that the files' places imply, and all of their footage is there.
+    for name, files in CAMERAS.items():
+        for file, rate, count, offset, clock_rate in files:
+            shown = {frame: number for frame, (source, number) in exported[name].items() if source == file}
+            assert len(shown) == pytest.approx(count / rate * clock_rate * RATE, abs=1.5)
+            for frame, number in shown.items():
+                late_s = (frame / RATE - offset) / clock_rate - number / rate
+                assert -0.51 / RATE - 0.001 <= late_s <= 0.51 / RATE + 1 / rate
+
+
+def test_the_sound_and_its_waveform_hold_the_chosen_channel_on_the_shoots_clock(studio):
+    studio.export(studio.edit(sound_channel=2), "channel.html")
+    data = page_data(studio.folder / "channel.html")
+    (span,) = data["sound"]["spans"]
+    samples = np.frombuffer(ffmpeg("-i", studio.folder / data["sound"]["url"], "-f f32le -"), np.float32)
+    loud = np.flatnonzero(abs(samples) > 0.2)[[0, -1]] / 48000 + float(span["begin"] / RATE)
+    assert loud == pytest.approx([BEEP_S, BEEP_S + 0.2], abs=0.5 / float(RATE))
+    beep = re.fullmatch("a+([b-z]+)a+", data["waveform"])
+    assert span["begin"] + beep.start(1) == pytest.approx(BEEP_S * float(RATE), abs=1)
+    assert len(data["waveform"]) == span["end"] - span["begin"]
+
+
+def test_another_edit_of_the_shoot_reuses_the_proxies_and_a_moved_camera_does_not(studio, tmp_path):
+    def export(edit):
+        studio.export(edit, tmp_path / "review.html")
+        return {(file.name, file.stat().st_ino, file.stat().st_mtime_ns) for file in tmp_path.glob("sav-proxies/*")}
+
+    first = export(studio.edit())
+    waveform = page_data(tmp_path / "review.html")["waveform"]
+    assert len(first) == 5
+    assert export(studio.edit(JUMPING_SHOTS)) == first
+    assert page_data(tmp_path / "review.html")["waveform"] == waveform
+
+    next(tmp_path.glob("sav-proxies/*.peaks")).unlink()
+    moved = studio.edit()
+    moved["cameras"][1]["clips"][1]["clock_rate"] = 1.02
+    assert sorted(name.split(".")[1] for name, _, _ in export(moved) - first) == ["mp4", "peaks"]
+    assert page_data(tmp_path / "review.html")["waveform"] == waveform
+
+
+@pytest.mark.parametrize("content", [None, b"no video"])
+def test_a_failure_leaves_neither_page_nor_folder(studio, tmp_path, content):
+    edit = studio.edit()
+    edit["cameras"][2]["clips"][1]["path"] = str(tmp_path / "broken.mp4")
+    if content:
+        (tmp_path / "broken.mp4").write_bytes(content)
+    (tmp_path / "out").mkdir()
+    assert "broken.mp4" in studio.export(edit, tmp_path / "out/review.html", code=2).stderr
+    assert list((tmp_path / "out").iterdir()) == []
+
+
+def test_paused_angles_show_the_exported_frames(visit, exported):
+    review = visit()
+    # Around the start of the phone, a cut, a chapter's end, the phone's stop and its restart; then backwards.
+    for frame in (59, 60, 75, 151, 152, 180, 255, 329, 100):
+        review.go_to(frame)
+        angles, programme = review.pictures()
+        assert angles == {name: exported[name].get(frame) for name in CAMERAS}
+        assert programme == next(angles[name] for name, begin, end in cuts(SHOTS) if begin <= frame < end)
+    assert 59 not in exported["phone"] and 180 not in exported["phone"]
+
+
+def test_playing_crosses_a_jump_in_time_and_stops_on_the_exported_frames(visit, exported):
+    review = visit("jumping.html")
+    shoot = [(name, frame) for name, begin, end in cuts(JUMPING_SHOTS) for frame in range(begin, end)]
+    review.press("Space")
+    expect(review.page.locator("#shot-number")).to_have_text(re.compile("Shot [34] of 4", re.IGNORECASE))
+    review.press("Space")
+    camera, frame = shoot[review.frame()]
+    angles, programme = review.pictures()
+    assert angles == {name: exported[name].get(frame) for name in CAMERAS}
+    assert programme == angles[camera]
+    # The elements really played, and none of them in the time that the edit leaves out.
+    played = "(e) => Array.from({length: e.played.length}, (_, i) => [e.played.start(i), e.played.end(i)])"
+    ranges = review.page.evaluate(f"[editor.player.angles[0].element, editor.player.sound.element].map({played})")
+    for element in ranges:
+        assert sum(end - begin for begin, end in element) > 1
+        assert not any(begin < 3.5 < end for begin, end in element)
+
+
+def test_changes_reach_the_export(visit, studio, exported):
+    review = visit()
+    page = review.page
+    assert review.save() == (studio.folder / "original.json").read_text()
+
+    review.press("d")
+    assert review.frame() == 75
+    expect(page.locator("#shot")).to_contain_text(re.compile("head.*52%.*close-up view preferred", re.DOTALL))
+    review.press("3")
+    review.go_to(30)
+    review.press("c", "2", ".", ".", ">", ",")
+    page.mouse.move(*review.point(165, "#programme-head"))
+    page.mouse.down()
+    page.mouse.move(*review.point(150, "#programme-head"), steps=3)
+    page.mouse.up()
+    review.go_to(300)
+    review.press("1", "Control+z", "Control+z", "Control+Shift+z")
+    assert review.frame() == 150
+    expect(page.locator("#lane-heads .share")).to_have_text(["49%", "10%", "41%"])
+    expect(page.locator("#doubts")).to_have_text("1")
+
+    saved = review.save()
+    wanted = [("wide", 0, 41), ("head", 41, 75), ("phone", 75, 150), ("wide", 150, 270), ("phone", 270, 330)]
+    shots = json.loads(saved)["shots"]
+    assert cuts(shots) == wanted
+    assert [shot["reason"].endswith("set in review") for shot in shots] == [True, True, True, True, False]
+    assert shots[-1] == SHOTS[-1]
+
+    studio.export(json.loads(saved), "final.mp4", "final.json", "final.otio")
+    assert (studio.folder / "final.json").read_text() == saved
+    assert json.loads(saved) | {"shots": SHOTS} == json.loads((studio.folder / "original.json").read_text())
+    frames = [exported[name][frame] for name, begin, end in wanted for frame in range(begin, end)]
+    assert frames_in(studio.folder / "final.mp4") == frames
+    assert otio.adapters.read_from_file(str(studio.folder / "final.otio")).duration().value == 330
+
+
+def test_a_number_while_playing_cuts_at_the_playhead(visit):
+    review = visit()
+    review.go_to(170)
+    # Pressed within the page, so that a slow machine cannot play on into the next shot.
+    review.page.evaluate("""() => {
+        for (const [key, code] of [[" ", "Space"], ["2", "Digit2"], [" ", "Space"]]) {
+            document.body.dispatchEvent(new KeyboardEvent("keydown", {key, code, bubbles: true}));
+        }
+    }""")
+    assert cuts(review.shots())[2:4] == [("wide", 165, 170), ("head", 170, 270)]
+
+
+def test_a_camera_is_never_shown_where_it_does_not_roll(visit, exported):
+    review = visit()
+    review.go_to(200)
+    review.press("3")
+    expect(review.page.locator("#notice")).to_have_text("phone is not rolling here")
+    assert review.shots() == SHOTS
+
+    restart = min(frame for frame in exported["phone"] if frame > 200)
+    review.go_to(265)
+    review.page.locator(".angle").nth(2).click()
+    review.press("ArrowUp", "<")
+    expect(review.page.locator("#notice")).to_contain_text("can go no further")
+    review.press("ArrowDown", "Delete")
+    assert cuts(review.shots())[2:] == [("wide", 165, restart), ("phone", restart, 330)]
+
+
+def test_any_keys_give_a_valid_edit_and_undo_gives_back_the_first(visit, studio):
+    review = visit("jumping.html")
+    moves = ["Shift+ArrowRight", "Shift+ArrowRight", "Shift+ArrowLeft", "ArrowDown", "ArrowUp", "ArrowRight", "Home"]
+    changes = [*"123123cc,.<>", "Delete", "Enter", "Control+z", "Control+y"]
+    review.press(*random.Random(1).choices(2 * moves + changes, k=300))
+    edit = json.loads(review.save())
+    assert len(edit["shots"]) > len(JUMPING_SHOTS)
+    assert sum(end - begin for _, begin, end in cuts(edit["shots"])) == 300
+    studio.export(edit, "random.json")
+    while review.page.locator("[data-command=undo]").is_enabled():
+        review.press(*["Control+z"] * 20)
+        review.settle()
+    assert review.save() == (studio.folder / "jumping.json").read_text()
+
+
+def test_unsaved_work_survives_a_reload_and_a_close(visit):
+    review = visit()
+    review.press("2")
+    review.page.reload()
+    expect(review.page.locator("#shot-camera")).to_have_text("head")
+    review.press("d", "Enter")
+    review.page.close()
+
+    assert visit("jumping.html").page.inner_text("#save-state") == ""
+    review = visit()
+    expect(review.page.locator("#save-state")).to_have_text("Unsaved changes")
+    kept = SHOTS[1] | {"confidence": 1, "reason": "close-up view preferred; kept in review"}
+    assert review.shots()[:2] == [SHOTS[0] | {"camera": "head", "confidence": 1, "reason": "set in review"}, kept]
+    expect(review.page.locator("#save-state")).to_have_text("Saved")
+    review.press("Control+z")
+    assert review.shots() == SHOTS
+
+
+def test_the_transcript_follows_the_playhead_and_moves_it(visit):
+    review = visit("jumping.html")
+    expect(review.page.locator(".line.left-out")).to_contain_text("Take the dough.")
+    review.page.get_by_text("Fold it over.").click()
+    assert review.frame() == 30 + 210 - 200
+    expect(review.page.locator(".line.current")).to_contain_text("Fold it over.")
+    review.press("End")
+    review.page.get_by_text("Fold it over.").click()
+    assert review.frame() == 150 + 210 - 100
+    review.go_to(18, length=300)
+    expect(review.page.locator(".line.current")).to_contain_text("Hello.")
+
+
+def test_timecodes_agree_with_an_independent_library(visit):
+    page = visit().page
+    frames = [0, 1799, 1800, 3596, 3600, 17981, 17982, 35964, *random.Random(2).sample(range(2_000_000), 200)]
+    for rate, drop in [("24000/1001", False), ("25", False), ("30000/1001", False), (RATE, True), (2 * RATE, True)]:
+        labels = page.evaluate(
+            "([fps, drop, frames]) => frames.map((frame) => new Timecode(fps, drop, 7).format(frame - 7))",
+            [float(Fraction(rate)), drop, frames],
+        )
+        assert labels == [str(Timecode(str(rate), frames=f + 1, force_non_drop_frame=not drop)) for f in frames]
+
+
+def test_markup_in_names_reasons_and_narration_stays_text(visit, studio):
+    edit = studio.hostile_edit()
+    names = [camera["name"] for camera in edit["cameras"]]
+    studio.export(edit, "<b> & 'co'.html", "hostile.json")
+
+    review = visit("<b> & 'co'.html")
+    page = review.page
+    assert page.text_content("#title") == edit["title"]
+    assert page.locator(".angle .name").all_text_contents() == names
+    assert page.locator("#lane-heads .name").all_text_contents() == names
+    assert page.locator(".line p").all_text_contents() == HOSTILE
+    page.get_by_role("tab", name="Shots").click()
+    review.settle()
+    assert page.locator(".shot .reason").all_text_contents() == HOSTILE
+    assert (page.locator("script").count(), page.locator("img").count()) == (2, 0)
+    assert review.save() == (studio.folder / "hostile.json").read_text()
+
+
+def test_the_policy_forbids_loading_anything_but_media(visit):
+    review = visit()
+    assert review.page.evaluate("fetch('data:,text').then(() => 'fetched', () => 'refused')") == "refused"
+    review.settle()
+    assert any("Content Security Policy" in error for error in review.errors)
+    review.errors.clear()
+
+
+def test_a_page_without_its_proxies_says_so_and_still_edits(visit, studio):
+    (studio.folder / "moved").mkdir()
+    shutil.copy(studio.folder / "review.html", studio.folder / "moved")
+    review = visit("moved/review.html")
+    expect(review.page.locator("#notice")).to_contain_text("Cannot play sav-proxies/")
+    review.press("2")
+    assert review.shots()[0]["camera"] == "head"
+    review.errors[:] = [error for error in review.errors if "ERR_FILE_NOT_FOUND" not in error]

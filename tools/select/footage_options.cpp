@@ -1,0 +1,68 @@
+#include "ingest/source_options.h"
+#include "select/options.h"
+
+namespace sav {
+namespace {
+
+constexpr const char* kInputs = "Footage";
+
+CLI::Option* add_cameras(CLI::App& app, const std::string& name, Sources& sources, std::optional<View> view,
+                         const std::string& description) {
+  const auto store = [&sources, view](const std::vector<std::string>& paths) {
+    for (const std::string& path : paths) sources.cameras.push_back({path, view});
+    // Those with a role come first, so that the first --exo is the main camera.
+    std::ranges::stable_sort(sources.cameras, {}, [](const CameraSource& camera) { return camera.view != View::kEgo; });
+    std::ranges::stable_sort(sources.cameras, {}, [](const CameraSource& camera) { return !camera.view; });
+  };
+  return app.add_option_function<std::vector<std::string>>(name, store, description);
+}
+
+void add_named_times(CLI::App& app, const std::string& name, std::vector<NamedTime>& times,
+                     const std::string& description) {
+  const auto store = [&times, name](const std::vector<std::string>& texts) {
+    for (const std::string& text : texts) times.push_back(parse_named_time(name, text));
+  };
+  app.add_option_function<std::vector<std::string>>(name, store, description)
+      ->type_name("NAME=SECONDS")
+      ->allow_extra_args(false)
+      ->group(kInputs);
+}
+
+}  // namespace
+
+void add_footage_options(CLI::App& app, Sources& sources) {
+  add_cameras(app, "camera", sources, std::nullopt,
+              "A camera's video, or a folder of its files; its role is recognised")
+      ->type_name("");
+  add_cameras(app, "--ego", sources, View::kEgo, "A head camera, or a close-up of the work")
+      ->type_name("CAMERA")
+      ->allow_extra_args(false)
+      ->group(kInputs);
+  add_cameras(app, "--exo", sources, View::kExo, "A wide camera; the first sets the rate and size")
+      ->type_name("CAMERA")
+      ->allow_extra_args(false)
+      ->group(kInputs);
+  app.add_option("--audio", sources.audio, "The soundtrack: a file or a recorder's folder (default: a wide camera's)")
+      ->type_name("PATH")
+      ->group(kInputs);
+  app.add_option_function<std::string>(
+         "--audio-channel", [&sources](const std::string& text) { sources.audio_channel = parse_channel(text); },
+         "The channel of --audio to use, from 1, or all (default: the voice, among three or more)")
+      ->type_name("N")
+      ->group(kInputs);
+  app.add_option("--skip", sources.skip, "Leave this file of a folder out")
+      ->type_name("FILE")
+      ->allow_extra_args(false)
+      ->group(kInputs);
+  app.add_option_function<std::string>(
+         "--sync", [&sources](const std::string& text) { sources.sync = parse_sync(text); },
+         "auto (default): by sound, but silent files of equal length are in sync. audio: by sound alone. "
+         "timecode: the devices were jammed. none: all start together")
+      ->type_name("HOW")
+      ->group(kInputs);
+  add_named_times(app, "--offset", sources.offsets,
+                  "This camera or file starts so long after the first wide camera that has no offset, as in side=-2.5");
+  add_named_times(app, "--nudge", sources.nudges, "Move this camera or file later than sync put it, as in wide=0.02");
+}
+
+}  // namespace sav
