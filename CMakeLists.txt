@@ -12,9 +12,9 @@ include(SavDependencies)
 include(SavTargets)
 
 # From the lowest floor to the highest: see docs/architecture.md.
-set(SAV_PARTS core media narration timeline hub metrics ingest director nn encoders corpus models train report pipeline)
+set(SAV_PARTS core media narration timeline hub metrics ingest director datasets nn encoders corpus models train report pipeline)
 if(NOT SAV_WITH_MEDIA)
-  list(REMOVE_ITEM SAV_PARTS media hub ingest pipeline)
+  list(REMOVE_ITEM SAV_PARTS media hub ingest datasets pipeline)
 endif()
 foreach(part IN LISTS SAV_PARTS)
   add_subdirectory(src/${part})

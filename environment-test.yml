@@ -5,6 +5,7 @@ channels: [conda-forge, nodefaults]
 dependencies:
   - python=3.12
   - pytorch=2.10=cpu*
+  - torchvision # pytorchvideo imports it.
   - transformers
   - sentencepiece
   - protobuf # transformers reads sentencepiece models with it.
@@ -24,5 +25,6 @@ dependencies:
       - otio-cmx3600-adapter==1.0.0
       - otio-fcp-adapter==1.0.0
       - playwright==1.55.0 # Drives the system's Chromium.
+      - pytorchvideo==0.1.5
       - scenedetect-headless==0.7.1
       - timecode==1.5.1

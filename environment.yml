@@ -20,6 +20,7 @@ dependencies:
   - libcurl=8
   - openssl=3
   - xxhash=0.8
+  - icu
   - pugixml=1
   - whisper.cpp=1.8
   # Tests

@@ -19,6 +19,7 @@ function(sav_add_tool name)
   target_link_libraries(${name} PRIVATE sav_command_line)
 endfunction()
 
+sav_add_tool(sav-annotate sav_annotate.cpp)
 sav_add_tool(sav-eval sav_eval.cpp)
 sav_add_tool(sav-finetune sav_finetune.cpp)
 sav_add_tool(sav-pseudolabel sav_pseudolabel.cpp)

@@ -8,6 +8,7 @@
 
 #include "core/fail.h"
 #include "core/interrupt.h"
+#include "datasets/manifest.h"
 
 namespace sav {
 namespace {
@@ -63,6 +64,16 @@ void add_run_options(CLI::App& command, RunOptions& run) {
 
 void add_seed_option(CLI::App& command, RunOptions& run) {
   command.add_option("--seed", run.seed, "Fixes every random choice (default 0)")->type_name("N")->group("General");
+}
+
+CLI::Option* add_dataset_options(CLI::App& command, DatasetArguments& arguments) {
+  const auto parse = [&arguments](const std::string& name) { arguments.dataset = parse_dataset(name); };
+  CLI::Option* dataset = command.add_option_function<std::string>(
+      "--dataset", parse, "The folder is a download of howto100m, egoexo4d or charades-ego");
+  command.add_option("--split", arguments.split, "Only this part of it: train, val or test")
+      ->type_name("NAME")
+      ->needs(dataset);
+  return dataset->type_name("NAME");
 }
 
 CLI::Option* add_time_option(CLI::App& command, const std::string& name, const std::function<void(Time)>& store,

@@ -4,7 +4,7 @@
 
 #include <CLI/CLI.hpp>
 
-#include "sav/run_options.h"
+#include "sav/dataset.h"
 #include "sav/time.h"
 
 namespace sav {
@@ -13,6 +13,19 @@ namespace sav {
 void add_run_options(CLI::App& command, RunOptions& run);
 
 void add_seed_option(CLI::App& command, RunOptions& run);
+
+struct DatasetArguments {
+  std::optional<Dataset> dataset;
+  std::string split;
+
+  /// With --dataset, `path` is its folder, and is cleared.
+  [[nodiscard]] std::optional<DatasetSource> take_root(std::filesystem::path& path) const {
+    return dataset ? std::optional(DatasetSource{*dataset, std::exchange(path, {}), split}) : std::nullopt;
+  }
+};
+
+/// Adds --dataset, which it returns, and --split.
+CLI::Option* add_dataset_options(CLI::App& command, DatasetArguments& arguments);
 
 /// Adds an option whose value is seconds, or minutes and seconds.
 CLI::Option* add_time_option(CLI::App& command, const std::string& name, const std::function<void(Time)>& store,

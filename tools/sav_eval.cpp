@@ -1,8 +1,9 @@
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "command_line.h"
 #include "metrics/evaluation_text.h"
 #include "sav/learn.h"
+#include "sav/study.h"
 
 namespace sav {
 namespace {
@@ -10,9 +11,25 @@ namespace {
 constexpr const char* kExamples = R"(Examples:
   sav-eval --corpus my-corpus --model my-detector
   sav-eval --labels takes/best_view.csv --model my-selector --json scores.json
-  sav-eval --predictions predictions.csv --json scores.json)";
+  sav-eval --predictions predictions.csv --json scores.json
+  sav-eval --study study.json --config paper -o report)";
 
-void define(CLI::App& app, EvaluateOptions& options) {
+struct Arguments {
+  EvaluateOptions options;
+  StudyOptions study;
+};
+
+void run(Arguments& arguments) {
+  StudyOptions& study = arguments.study;
+  if (study.plan.empty()) return fmt::print("{}", to_table(evaluate(arguments.options)));
+  study.resamples = arguments.options.resamples;
+  study.run = arguments.options.run;
+  const StudyResult result = run_study(study);
+  if (wants_summary()) fmt::print("{}\nWrote {}\n", fmt::join(result.titles, "\n"), result.report.string());
+}
+
+void define(CLI::App& app, Arguments& arguments) {
+  EvaluateOptions& options = arguments.options;
   app.description("Measures a model beside the naive baselines, with the paper's metrics.")->footer(kExamples);
   CLI::Option* corpus =
       app.add_option("--corpus", options.corpus, "Predict the next view of these edited videos")->type_name("FOLDER");
@@ -22,7 +39,8 @@ void define(CLI::App& app, EvaluateOptions& options) {
   CLI::Option* labels =
       app.add_option("--labels", options.takes.labels, "Predict these best views; as for sav-finetune")
           ->type_name("FILE");
-  app.add_option("--takes", options.takes.root, "Holds a folder for each take (default: the CSV's folder)")
+  app.add_option("--takes", options.takes.root,
+                 "Holds a folder for each take, or Ego-Exo4D (default: the CSV's folder)")
       ->type_name("FOLDER")
       ->needs(labels);
   CLI::Option* predictions =
@@ -37,15 +55,22 @@ void define(CLI::App& app, EvaluateOptions& options) {
   app.add_option("--json", options.json, "Write every figure here")->type_name("FILE");
   app.add_option("--save-predictions", options.save_predictions, "Write the model's predictions here")
       ->type_name("FILE");
+  CLI::Option* study = app.add_option("--study", arguments.study.plan,
+                                      "Train and test all that the paper's tables need; resumes if stopped")
+                           ->type_name("FILE.json");
+  for (const char* other : {"--corpus", "--labels", "--predictions", "--model", "--json", "--save-predictions"})
+    study->excludes(other);
+  study->needs(
+      app.add_option("-o,--output", arguments.study.output, "The study's folder")->type_name("FOLDER")->needs(study));
   add_run_options(app, options.run);
   add_seed_option(app, options.run);
-  app.callback([&options] { fmt::print("{}", to_table(evaluate(options))); });
+  app.callback([&arguments] { run(arguments); });
 }
 
 }  // namespace
 }  // namespace sav
 
 int main(int argc, char** argv) {
-  sav::EvaluateOptions options;
-  return sav::run_tool(argc, argv, "sav-eval", [&](CLI::App& app) { sav::define(app, options); });
+  sav::Arguments arguments;
+  return sav::run_tool(argc, argv, "sav-eval", [&](CLI::App& app) { sav::define(app, arguments); });
 }

@@ -28,7 +28,8 @@ void define(CLI::App& app, FinetuneOptions& options) {
          "A final edit: an edit file, or an .edl, .otio or .xml and then its shoot (an edit file or a folder of "
          "cameras)")
       ->type_name("FILE [SHOOT]");
-  app.add_option("--takes", options.takes.root, "Holds a folder of cameras for each take (default: the CSV's folder)")
+  app.add_option("--takes", options.takes.root,
+                 "Holds a folder for each take, or Ego-Exo4D (default: the CSV's folder)")
       ->type_name("FOLDER");
   CLI::Option* detector =
       app.add_option("--detector", options.detector, "The model to start from")->type_name("FOLDER");

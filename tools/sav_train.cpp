@@ -12,11 +12,13 @@ namespace {
 constexpr const char* kExamples = R"(Examples:
   sav-train detector my-corpus -o my-detector
   sav-train classifier views/labels.csv -o my-classifier
+  sav-train classifier --dataset charades-ego /data/charades-ego --config paper --weights SLOW_8x8_R50.pyth -o slow
   sav-train starter sentences.csv --classifier my-classifier -o my-starter
   sav-select shoot/*.mp4 --model my-starter -o cut.otio)";
 
 struct Arguments {
   ClassifierOptions classifier;
+  DatasetArguments dataset;
   StarterTrainingOptions starter;
   DetectorOptions detector;
 };
@@ -52,15 +54,21 @@ void define_detector(CLI::App& app, DetectorOptions& options) {
   command.callback([&options] { print_training_summary(train_detector(options), options.output); });
 }
 
-void define_classifier(CLI::App& app, ClassifierOptions& options) {
+void define_classifier(CLI::App& app, ClassifierOptions& options, DatasetArguments& dataset) {
   CLI::App& command =
       *app.add_subcommand("classifier", "Fit the view classifier, which tells close-ups from wide shots");
   command
       .add_option("labels", options.labels, "CSV: file (a clip or still), view (ego or exo); optionally group, origin")
       ->type_name("")
       ->required();
+  add_dataset_options(command, dataset);
+  command.add_option("--weights", options.weights, "With --config paper: the pretrained Slow-R50, SLOW_8x8_R50.pyth")
+      ->type_name("FILE");
   add_training_options(command, options.output, options.run);
-  command.callback([&options] { print_measurements(train_classifier(options), options.output); });
+  command.callback([&options, &dataset] {
+    options.dataset = dataset.take_root(options.labels);
+    print_measurements(train_classifier(options), options.output);
+  });
 }
 
 void define_starter(CLI::App& app, StarterTrainingOptions& options) {
@@ -83,7 +91,7 @@ int main(int argc, char** argv) {
   return sav::run_tool(argc, argv, "sav-train", [&](CLI::App& app) {
     app.description("Trains a model.")->footer(sav::kExamples)->require_subcommand(1);
     sav::define_detector(app, arguments.detector);
-    sav::define_classifier(app, arguments.classifier);
+    sav::define_classifier(app, arguments.classifier, arguments.dataset);
     sav::define_starter(app, arguments.starter);
   });
 }

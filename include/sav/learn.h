@@ -22,7 +22,7 @@ struct DetectorOptions {
 /// Best-view labels over multi-camera takes.
 struct LabelledTakes {
   std::filesystem::path labels;  ///< CSV with take, start_s, end_s and view; optionally best_exo.
-  std::filesystem::path root;    ///< Holds a folder for each take; empty for the CSV's own folder.
+  std::filesystem::path root;    ///< Holds a folder for each take, or Ego-Exo4D; empty for the CSV's own folder.
 };
 
 /// An edit as its editor finished it.

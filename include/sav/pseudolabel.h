@@ -5,13 +5,14 @@
 #include <string>
 #include <vector>
 
-#include "sav/run_options.h"
+#include "sav/dataset.h"
 #include "sav/time.h"
 
 namespace sav {
 
 struct PseudolabelOptions {
   std::vector<std::filesystem::path> inputs;  ///< Videos, and folders that hold them at any depth.
+  std::optional<DatasetSource> dataset;       ///< HowTo100M, in place of `inputs`.
   std::filesystem::path corpus;               ///< A folder to begin or add to. It takes the place of `run.cache`.
   std::filesystem::path classifier;           ///< A model folder; empty for the shipped one.
   std::filesystem::path csv;                  ///< Gets a row for each shot of `inputs`. May be empty.

@@ -5,14 +5,16 @@
 #include <string>
 #include <vector>
 
-#include "sav/run_options.h"
+#include "sav/dataset.h"
 
 namespace sav {
 
 struct ClassifierOptions {
   /// CSV with `file` (a clip or still, relative to the CSV) and `view`; optionally `group` and `origin`.
   std::filesystem::path labels;
-  std::filesystem::path output;  ///< A folder.
+  std::optional<DatasetSource> dataset;  ///< Charades-Ego, in place of `labels`.
+  std::filesystem::path weights;         ///< For the kind slow-r50: the pretrained encoder.
+  std::filesystem::path output;          ///< A folder.
   RunOptions run;
 };
 
@@ -31,7 +33,8 @@ struct Measurement {
   std::optional<double> ego_recall, exo_recall, balanced_accuracy;
 };
 
-/// Fits the view classifier, and measures it by cross-validation over groups.
+/// Fits the linear view classifier and measures it by cross-validation over groups. With `classifier.kind` slow-r50,
+/// fine-tunes that instead, or resumes, and measures it on held-out groups.
 std::vector<Measurement> train_classifier(const ClassifierOptions& options);
 
 /// Fits and measures the words head, and stores it with a view classifier as a starter.

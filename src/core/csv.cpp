@@ -6,6 +6,14 @@
 
 namespace sav {
 
+std::string text_cell(std::string text, std::string_view guard) {
+  if (text.find_first_of("=+-@ \t\r\n") == 0) text.insert(0, guard);
+  if (text.find_first_of("\",;\t\r\n") == std::string::npos) return text;
+  std::string quoted = "\"";
+  for (const char c : text) quoted.append(c == '"' ? 2 : 1, c);
+  return quoted + '"';
+}
+
 std::optional<CsvRow> CsvScanner::next() {
   while (!rest_.empty()) {
     CsvRow row = take_row();

@@ -13,6 +13,12 @@ struct CsvRow {
   bool unclosed_quote = false;
 };
 
+/// Quoted if need be. Text that a spreadsheet would take for a formula gets `guard` in front.
+std::string text_cell(std::string text, std::string_view guard = "'");
+
+/// With "./" the cell is text, and still names the file.
+inline std::string path_cell(std::string path) { return text_cell(std::move(path), "./"); }
+
 /// Cuts text into rows and cells. Table gives them their meaning.
 class CsvScanner {
  public:

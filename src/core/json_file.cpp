@@ -38,16 +38,28 @@ std::string_view cause_of(const nlohmann::json::exception& error) {
 
 }  // namespace
 
-nlohmann::json read_json(const fs::path& path) {
-  const std::string text = read_text(path);
-  if (nests_too_deep(text)) fail_in(path, "is nested more than {} deep; check that it is the right file", kMaxDepth);
+const nlohmann::json& member_of(const nlohmann::json& object, std::string_view key) {
+  static const nlohmann::json absent;
+  const auto found = object.find(key);
+  return found == object.end() ? absent : *found;
+}
+
+std::string text_of(const nlohmann::json& object, std::string_view key) {
+  const nlohmann::json& value = member_of(object, key);
+  return value.is_string() ? value.get<std::string>() : "";
+}
+
+nlohmann::json read_json(const fs::path& path) { return parse_json(read_text(path), path); }
+
+nlohmann::json parse_json(std::string_view text, const fs::path& name) {
+  if (nests_too_deep(text)) fail_in(name, "is nested more than {} deep; check that it is the right file", kMaxDepth);
   try {
     return nlohmann::json::parse(text);
   } catch (const nlohmann::json::parse_error& error) {
-    const auto line = 1 + std::ranges::count(std::string_view(text).substr(0, error.byte - 1), '\n');
-    fail_in(path, "line {}: is not valid JSON ({}); correct it or export it again", line, cause_of(error));
+    const auto line = 1 + std::ranges::count(text.substr(0, error.byte - 1), '\n');
+    fail_in(name, "line {}: is not valid JSON ({}); correct it or export it again", line, cause_of(error));
   } catch (const nlohmann::json::out_of_range& error) {
-    fail_in(path, "is not valid JSON ({:.80}); correct it or export it again", cause_of(error));
+    fail_in(name, "is not valid JSON ({:.80}); correct it or export it again", cause_of(error));
   }
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <atomic>
 #include <exception>
 #include <functional>
 #include <mutex>
@@ -38,5 +40,16 @@ class Workers {
   std::exception_ptr failure_;
   std::vector<std::jthread> threads_;
 };
+
+/// Calls `work` for 0 to `count` - 1 on several threads, and throws the first failure.
+inline void for_each_index(size_t count, const std::function<void(size_t)>& work) {
+  constexpr unsigned kMaxThreads = 8;  // More would only compete for the disk and for memory.
+  std::atomic<size_t> next = 0;
+  const auto take_turns = [&] {
+    for (size_t i = next++; i < count; i = next++) work(i);
+  };
+  const auto threads = static_cast<int>(std::clamp(std::thread::hardware_concurrency(), 1U, kMaxThreads));
+  Workers(threads, take_turns, [&] { next = count; }).finish();
+}
 
 }  // namespace sav

@@ -43,7 +43,8 @@ CorpusVideo Corpus::load(const std::string& key) const {
   if (!record.speech.spans.empty()) {
     video.speech = {std::move(record.speech.spans), std::move(record.speech.first_rows),
                     read_part(root_ / record.speech.entry, record.source,
-                              [](const fs::path& file) { return read_safetensors(file).tensors.at("states"); })};
+                              [](const fs::path& file) { return read_safetensors(file).tensors.at("states"); }),
+                    std::move(record.speech.texts)};
   }
   return video;
 }

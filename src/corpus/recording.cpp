@@ -78,7 +78,7 @@ std::vector<Moment> moments_of(const std::vector<LabelledSpan>& shown, const std
 
 Recording edited_recording(CorpusVideo video, FrameRate rate, const std::vector<LabelledSpan>& shown,
                            const std::vector<LabelledSpan>& truth, const MomentOptions& options) {
-  Recording recording{.moments = moments_of(shown, truth, video.duration, options)};
+  Recording recording{.moments = moments_of(shown, truth, video.duration, options), .name = video.source.filename()};
   recording.history = [shown](TimeSpan span) {
     std::vector<PastShot> history;
     for (const LabelledSpan& label : overlapping(shown, span)) {

@@ -27,6 +27,7 @@ struct Recording {
   std::vector<Moment> moments;
   /// What was on screen over a span that ends at a moment.
   std::function<std::vector<PastShot>(TimeSpan)> history;
+  std::string name;  ///< For reports.
 
   [[nodiscard]] Query query(const Moment& moment, Time memory) const {
     return {moment.time, history({moment.time - memory, moment.time}), moment.ego_camera, moment.exo_camera};

@@ -21,7 +21,7 @@ class SampleBuilder {
  public:
   SampleBuilder(const Scene& scene, const Query& query, const SampleOptions& options)
       : scene_(scene), query_(query), options_(options), spans_(scene.speech.spans) {
-    past_end_ = std::ranges::upper_bound(spans_, query.time, {}, &TimeSpan::end) - spans_.begin();
+    past_end_ = scene.speech.ended_by(query.time);
     past_begin_ = past_end_;
     for (int64_t rows = 0; options.past_words && past_begin_ > 0; --past_begin_) {
       rows += row_count(past_begin_ - 1, options.past_rows);
@@ -88,15 +88,8 @@ class SampleBuilder {
   }
 
   void add_next_words(int position) {
-    const TimeSpan choice{query_.time, query_.time + options_.ahead};
-    Time longest{};
-    size_t best = 0;
-    for (size_t i = past_end_; i < spans_.size() && spans_[i].begin < choice.end; ++i) {
-      if (spans_[i].overlap(choice).length() <= longest) continue;
-      longest = spans_[i].overlap(choice).length();
-      best = i;
-    }
-    if (longest > Time{}) add_sentence(Input::kNextWords, best, options_.next_rows, 0, position);
+    const std::optional<size_t> next = scene_.speech.overlapping_most({query_.time, query_.time + options_.ahead});
+    if (next) add_sentence(Input::kNextWords, *next, options_.next_rows, 0, position);
   }
 
   /// Returns the position after it.

@@ -13,6 +13,27 @@ std::string to_bytes(const at::Tensor& bytes) {
   return {static_cast<const char*>(bytes.const_data_ptr()), bytes.nbytes()};
 }
 
+void store_strings(const std::string& name, const std::vector<std::string>& strings, TensorMap& tensors) {
+  std::string bytes;
+  std::vector<int64_t> sizes;
+  for (const std::string& string : strings) {
+    bytes += string;
+    sizes.push_back(std::ssize(string));
+  }
+  tensors[name] = from_bytes(bytes);
+  tensors[name + ".sizes"] = at::tensor(sizes);
+}
+
+std::vector<std::string> load_strings(const std::string& name, const TensorMap& tensors) {
+  const std::string bytes = to_bytes(tensors.at(name));
+  std::vector<std::string> strings;
+  size_t position = 0;
+  for (const int64_t size : to_values<int64_t>(tensors.at(name + ".sizes"))) {
+    position += strings.emplace_back(bytes, position, size).size();
+  }
+  return strings;
+}
+
 /// [spans, 2], in microseconds.
 at::Tensor from_spans(const std::vector<TimeSpan>& spans) {
   std::vector<int64_t> ends;
@@ -61,6 +82,7 @@ TensorMap VideoRecord::to_tensors() const {
     tensors["speech.span_us"] = from_spans(speech.spans);
     tensors["speech.first_rows"] = at::tensor(speech.first_rows);
     tensors["speech.entry"] = from_bytes(speech.entry);
+    store_strings("speech.text", speech.texts, tensors);
   }
   return tensors;
 }
@@ -72,27 +94,17 @@ VideoRecord VideoRecord::from_tensors(const TensorMap& tensors) {
                      .frames_entry = to_bytes(tensors.at("frames.entry"))};
   if (tensors.contains("speech.entry")) {
     record.speech = {to_spans(tensors.at("speech.span_us")), to_values<int64_t>(tensors.at("speech.first_rows")),
-                     to_bytes(tensors.at("speech.entry"))};
+                     to_bytes(tensors.at("speech.entry")), load_strings("speech.text", tensors)};
   }
   return record;
 }
 
 TensorMap pack_thumbnails(const std::vector<std::string>& thumbnails) {
-  std::string bytes;
-  std::vector<int64_t> sizes;
-  for (const std::string& thumbnail : thumbnails) {
-    bytes += thumbnail;
-    sizes.push_back(std::ssize(thumbnail));
-  }
-  return {{"jpeg", from_bytes(bytes)}, {"sizes", at::tensor(sizes)}};
+  TensorMap tensors;
+  store_strings("jpeg", thumbnails, tensors);
+  return tensors;
 }
 
-std::vector<std::string> unpack_thumbnails(const TensorMap& tensors) {
-  std::vector<std::string> thumbnails;
-  for (const at::Tensor& jpeg : tensors.at("jpeg").split_with_sizes(to_values<int64_t>(tensors.at("sizes")))) {
-    thumbnails.push_back(to_bytes(jpeg));
-  }
-  return thumbnails;
-}
+std::vector<std::string> unpack_thumbnails(const TensorMap& tensors) { return load_strings("jpeg", tensors); }
 
 }  // namespace sav

@@ -13,6 +13,7 @@ struct SpeechRecord {
   std::vector<TimeSpan> spans;  ///< Empty without narration, like the rest.
   std::vector<int64_t> first_rows;
   std::filesystem::path entry;
+  std::vector<std::string> texts;
   bool operator==(const SpeechRecord&) const = default;
 };
 

@@ -2,12 +2,14 @@ add_subdirectory(tokenizers)
 
 sav_add_part(encoders
   SOURCES
+    clip.cpp
     dinov2.cpp
     frame_encoder.cpp
     llama.cpp
     model_config.cpp
     patch_grid.cpp
     picture_measures.cpp
+    slow_r50.cpp
     text_encoder.cpp
   USES nn tokenizers)
 sav_use_tensors(sav_encoders)

@@ -3,6 +3,8 @@
 #include <ATen/ATen.h>
 #include <c10/core/InferenceMode.h>
 
+#include "nn/attention.h"
+
 namespace sav {
 namespace {
 
@@ -77,11 +79,8 @@ at::Tensor Dinov2::tokens(const at::Tensor& pixels) const {
   const c10::InferenceMode inference;
   at::Tensor states = embed(pixels);
   for (const Block& block : blocks_) {
-    // [3, batch, heads, tokens, head width]
-    const at::Tensor qkv = block.query_key_value(normalize(states, block.attention_norm))
-                               .unflatten(2, {3, heads_, -1})
-                               .permute({2, 0, 3, 1, 4});
-    const at::Tensor attended = at::scaled_dot_product_attention(qkv[0], qkv[1], qkv[2]).transpose(1, 2).flatten(2);
+    const at::Tensor attended =
+        self_attention(block.query_key_value(normalize(states, block.attention_norm)), heads_, /*causal=*/false);
     states = block.attention_out.add(attended, states);
     states = block.mlp_out.add(block.mlp_in.gelu(normalize(states, block.mlp_norm)), states);
   }

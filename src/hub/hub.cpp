@@ -118,7 +118,10 @@ std::vector<fs::path> ModelFiles::weights() {
   const bool known_sharded = find_on_disk(kIndexFile) && !find_on_disk(kWeightsFile);
   if (const std::optional<fs::path> single = known_sharded ? std::nullopt : find(kWeightsFile)) return {*single};
   const std::optional<fs::path> index = find(kIndexFile);
-  if (!index) fail_for_lack_of(kWeightsFile, "choose a model with weights in the safetensors format, or convert them");
+  if (!index) {
+    if (const std::optional<fs::path> checkpoint = find("pytorch_model.bin")) return {*checkpoint};
+    fail_for_lack_of(kWeightsFile, "choose a model with weights in the safetensors format, or convert them");
+  }
   std::vector<fs::path> shards;
   for (const std::string& shard : shards_in(*index)) shards.push_back(get(shard));
   return shards;

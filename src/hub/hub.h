@@ -34,7 +34,7 @@ class ModelFiles {
   std::filesystem::path get(const std::string& file);
   /// Like get(), for a file that a model may lack. In offline mode, a model lacks whatever is not cached.
   std::optional<std::filesystem::path> find(const std::string& file);
-  /// model.safetensors, or the shards that model.safetensors.index.json names, sorted.
+  /// model.safetensors, or the shards that model.safetensors.index.json names, sorted; or else pytorch_model.bin.
   std::vector<std::filesystem::path> weights();
 
  private:

@@ -4,8 +4,8 @@
 #include <set>
 
 #include "core/fail.h"
+#include "core/file_kinds.h"
 #include "core/text.h"
-#include "ingest/file_kinds.h"
 #include "sav/export.h"
 
 namespace sav {

@@ -8,9 +8,9 @@
 
 #include <spdlog/spdlog.h>
 
+#include "core/file_kinds.h"
 #include "core/files.h"
 #include "core/text.h"
-#include "ingest/file_kinds.h"
 
 namespace sav {
 namespace {

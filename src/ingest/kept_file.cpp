@@ -5,29 +5,12 @@
 
 #include <nlohmann/json.hpp>
 
+#include "core/checksum.h"
 #include "core/fail.h"
 #include "core/files.h"
 #include "sav/time.h"
 
 namespace sav {
-namespace {
-
-/// 64-bit FNV-1a.
-class Checksum {
- public:
-  static constexpr int64_t kDigits = 16;
-
-  Checksum& add(std::string_view bytes) {
-    for (const char byte : bytes) value_ = (value_ ^ static_cast<uint8_t>(byte)) * 0x100000001b3;
-    return *this;
-  }
-  [[nodiscard]] std::string hex() const { return fmt::format("{:016x}", value_); }
-
- private:
-  uint64_t value_ = 0xcbf29ce484222325;
-};
-
-}  // namespace
 
 KeptFile::KeptFile(const IngestCache& cache, StoredFormat format, const std::string& subject,
                    const std::function<void(const Append&)>& make) {

@@ -8,21 +8,6 @@
 #include "core/workers.h"
 
 namespace sav {
-namespace {
-
-/// More would only compete for the disk and for memory.
-constexpr unsigned kMaxThreads = 8;
-
-void for_each_index(size_t count, const std::function<void(size_t)>& work) {
-  std::atomic<size_t> next = 0;
-  const auto take_turns = [&] {
-    for (size_t i = next++; i < count; i = next++) work(i);
-  };
-  const auto threads = static_cast<int>(std::clamp(std::thread::hardware_concurrency(), 1U, kMaxThreads));
-  Workers(threads, take_turns, [&] { next = count; }).finish();
-}
-
-}  // namespace
 
 SoundLinks::SoundLinks(const std::vector<Member>& members, const IngestCache& cache) : prints_(members.size()) {
   listen(members, cache);

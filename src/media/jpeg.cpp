@@ -33,12 +33,12 @@ std::string to_jpeg(const Image& image) {
   return {packet->data, packet->data + packet->size};
 }
 
-std::string jpeg_data_url(std::string_view jpeg) {
-  std::string text(AV_BASE64_SIZE(jpeg.size()), '\0');
-  av_base64_encode(text.data(), static_cast<int>(text.size()), reinterpret_cast<const uint8_t*>(jpeg.data()),
-                   static_cast<int>(jpeg.size()));
+std::string data_url(std::string_view media_type, std::string_view bytes) {
+  std::string text(AV_BASE64_SIZE(bytes.size()), '\0');
+  av_base64_encode(text.data(), static_cast<int>(text.size()), reinterpret_cast<const uint8_t*>(bytes.data()),
+                   static_cast<int>(bytes.size()));
   text.pop_back();
-  return "data:image/jpeg;base64," + text;
+  return "data:" + std::string(media_type) + ";base64," + text;
 }
 
 }  // namespace sav

@@ -10,7 +10,9 @@ namespace sav {
 /// The bytes of a JPEG file, at a quality that suits a thumbnail.
 std::string to_jpeg(const Image& image);
 
-/// An address that holds the picture itself, for a page that stands alone.
-std::string jpeg_data_url(std::string_view jpeg);
+/// An address that holds the file itself, for a page that stands alone.
+std::string data_url(std::string_view media_type, std::string_view bytes);
+
+inline std::string jpeg_data_url(std::string_view jpeg) { return data_url("image/jpeg", jpeg); }
 
 }  // namespace sav

@@ -1,8 +1,11 @@
 #include "metrics/classification.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace sav {
+
+double Prediction::loss() const { return -std::log(std::max(1e-7, truth == View::kEgo ? p_ego : 1 - p_ego)); }
 
 std::optional<double> recall(std::span<const Prediction> predictions, View view) {
   const auto members = std::ranges::count(predictions, view, &Prediction::truth);

@@ -12,6 +12,8 @@ struct Prediction {
   double p_ego = 0.5;
 
   [[nodiscard]] View predicted() const { return p_ego >= 0.5 ? View::kEgo : View::kExo; }
+  /// Cross-entropy, bounded so that one sure mistake does not make a mean infinite.
+  [[nodiscard]] double loss() const;
 };
 
 /// The share of one class's samples that are predicted right, 0-1. Undefined when it has none.

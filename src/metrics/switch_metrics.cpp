@@ -1,5 +1,6 @@
 #include "metrics/switch_metrics.h"
 
+#include <algorithm>
 #include <map>
 #include <numeric>
 #include <utility>
@@ -58,36 +59,71 @@ void add_intervals(Scores& scores, std::span<const RankingMetrics> resampled) {
   scores.ap.interval = interval_of(&RankingMetrics::ap);
 }
 
-}  // namespace
+/// The two kinds of sample, each ranked.
+struct Subsets {
+  Ranking same_view, switches;
 
-SwitchScores score_switches(std::span<const SwitchPrediction> predictions, int resamples, uint64_t seed) {
-  const Units units = units_of(predictions);
+  [[nodiscard]] std::optional<RankingMetrics> balanced(std::span<const int> weights) const {
+    return mean(same_view.measure(weights), switches.measure(weights));
+  }
+};
+
+Subsets subsets_of(std::span<const SwitchPrediction> predictions, const Units& units) {
   std::vector<Ranking::Sample> staying;
   std::vector<Ranking::Sample> switching;
   for (size_t i = 0; i < predictions.size(); ++i) {
     const SwitchPrediction& sample = predictions[i];
-    (sample.prediction.truth == sample.previous ? staying : switching)
-        .push_back({sample.prediction, units.of_sample[i]});
+    (sample.is_switch() ? switching : staying).push_back({sample.prediction, units.of_sample[i]});
   }
-  const Ranking same_view(std::move(staying));
-  const Ranking switches(std::move(switching));
+  return {Ranking(std::move(staying)), Ranking(std::move(switching))};
+}
 
+}  // namespace
+
+SwitchScores score_switches(std::span<const SwitchPrediction> predictions, int resamples, uint64_t seed) {
+  const Units units = units_of(predictions);
+  const Subsets subsets = subsets_of(predictions, units);
   const std::vector<int> once(units.count, 1);
-  const std::optional<RankingMetrics> of_same_view = same_view.measure(once);
-  const std::optional<RankingMetrics> of_switches = switches.measure(once);
+  const std::optional<RankingMetrics> of_same_view = subsets.same_view.measure(once);
+  const std::optional<RankingMetrics> of_switches = subsets.switches.measure(once);
   SwitchScores scores{.balanced = to_scores(mean(of_same_view, of_switches), predictions.size()),
-                      .same_view = to_scores(of_same_view, same_view.size()),
-                      .switches = to_scores(of_switches, switches.size())};
+                      .same_view = to_scores(of_same_view, subsets.same_view.size()),
+                      .switches = to_scores(of_switches, subsets.switches.size())};
   if (!scores.balanced.auc.value) return scores;
 
   BootstrapDraws draws(units.count, seed);
   std::vector<RankingMetrics> resampled;
   for (int i = 0; i < resamples; ++i) {
-    const std::span<const int> weights = draws.next();
-    if (const auto metrics = mean(same_view.measure(weights), switches.measure(weights))) resampled.push_back(*metrics);
+    if (const auto metrics = subsets.balanced(draws.next())) resampled.push_back(*metrics);
   }
   add_intervals(scores.balanced, resampled);
   return scores;
+}
+
+std::optional<Significance> compare_switches(std::span<const SwitchPrediction> first,
+                                             std::span<const SwitchPrediction> second, int resamples, uint64_t seed) {
+  constexpr std::array kMetrics{&RankingMetrics::accuracy, &RankingMetrics::auc, &RankingMetrics::ap};
+  const Units units = units_of(first);
+  const Subsets ours = subsets_of(first, units), theirs = subsets_of(second, units);
+  BootstrapDraws draws(units.count, seed);
+  std::array<int, 3> not_above{}, not_below{};
+  int defined = 0;
+  for (int i = 0; i < resamples; ++i) {
+    const std::span<const int> weights = draws.next();
+    const std::optional<RankingMetrics> a = ours.balanced(weights), b = theirs.balanced(weights);
+    if (!a || !b) continue;
+    ++defined;
+    for (size_t m = 0; m < kMetrics.size(); ++m) {
+      not_above[m] += *a.*kMetrics[m] <= *b.*kMetrics[m] ? 1 : 0;
+      not_below[m] += *a.*kMetrics[m] >= *b.*kMetrics[m] ? 1 : 0;
+    }
+  }
+  if (defined == 0) return std::nullopt;
+  Significance p{};
+  // Counting one more keeps p above zero, which no number of resamples could show.
+  for (size_t m = 0; m < p.size(); ++m)
+    p[m] = std::min(1.0, 2.0 * (std::min(not_above[m], not_below[m]) + 1) / (defined + 1));
+  return p;
 }
 
 }  // namespace sav

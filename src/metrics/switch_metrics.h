@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -13,10 +14,20 @@ struct SwitchPrediction {
   Prediction prediction;
   View previous = View::kExo;  ///< The true view before the sample. It is a switch if its truth differs.
   int group = 0;               ///< Its video. The bootstrap draws whole groups.
+
+  [[nodiscard]] bool is_switch() const { return prediction.truth != previous; }
 };
 
 /// The paper's metrics. With `resamples` above zero, the balanced ones get 95% intervals.
 /// A single group is resampled sample by sample. A resample in which the metrics are undefined is left out.
 SwitchScores score_switches(std::span<const SwitchPrediction> predictions, int resamples = 0, uint64_t seed = 0);
+
+/// Two-sided p-values, for accuracy, AUC and AP.
+using Significance = std::array<double, 3>;
+
+/// Whether two scorers differ on the same samples, by a paired bootstrap over groups. Nothing where the metrics are
+/// undefined.
+std::optional<Significance> compare_switches(std::span<const SwitchPrediction> first,
+                                             std::span<const SwitchPrediction> second, int resamples, uint64_t seed);
 
 }  // namespace sav

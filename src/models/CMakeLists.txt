@@ -4,11 +4,13 @@ sav_add_part(models
     camera_rating.cpp
     heads.cpp
     rated_starter.cpp
+    retrieval.cpp
     roles.cpp
     shoot_cues.cpp
     starter_scorer.cpp
     stored_model.cpp
     switch_model.cpp
     switch_scorer.cpp
-  USES corpus)
+    video_classifier.cpp
+  USES corpus encoders)
 sav_use_tensors(sav_models)

@@ -3,8 +3,10 @@ sav_add_part(nn
     compute.cpp
     frame_features.cpp
     frozen_linear.cpp
+    pickle.cpp
     safetensors.cpp
     speech_features.cpp
+    torch_checkpoint.cpp
     weights.cpp
   USES core
   OWNS sav_libtorch)

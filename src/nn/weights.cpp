@@ -5,6 +5,8 @@
 #include <fmt/ranges.h>
 
 #include "core/fail.h"
+#include "core/files.h"
+#include "nn/torch_checkpoint.h"
 
 namespace sav {
 
@@ -13,7 +15,9 @@ Weights::Weights(std::string source, TensorMap tensors)
 
 Weights Weights::read(std::string source, const std::vector<std::filesystem::path>& files) {
   TensorMap tensors;
-  for (const std::filesystem::path& file : files) tensors.merge(read_safetensors(file).tensors);
+  for (const fs::path& file : files) {
+    tensors.merge(extension_of(file) == ".safetensors" ? read_safetensors(file).tensors : read_torch_checkpoint(file));
+  }
   return {std::move(source), std::move(tensors)};
 }
 

@@ -15,7 +15,7 @@ class Weights {
  public:
   /// `source` names the model in messages.
   Weights(std::string source, TensorMap tensors);
-  /// From one safetensors file or several shards.
+  /// From one file or several shards: safetensors if they are so named, and otherwise PyTorch checkpoints.
   static Weights read(std::string source, const std::vector<std::filesystem::path>& files);
 
   /// The tensors whose names begin with `scope` and a dot.

@@ -1,10 +1,16 @@
 sav_add_part(pipeline
   SOURCES
     agreement.cpp
+    annotate/merge.cpp
+    annotate/pages.cpp
+    annotate/questions.cpp
+    annotate/sampling.cpp
     check_setup.cpp
+    clip_embedder.cpp
     config.cpp
     corpus_builder.cpp
     corpus_recordings.cpp
+    dataset_survey.cpp
     evaluate.cpp
     final_edits.cpp
     finetune.cpp
@@ -12,6 +18,7 @@ sav_add_part(pipeline
     frame_pass.cpp
     narrator.cpp
     outputs.cpp
+    pixels.cpp
     pretrained.cpp
     proxies.cpp
     pseudolabel.cpp
@@ -19,10 +26,18 @@ sav_add_part(pipeline
     resources.cpp
     review.cpp
     scenes.cpp
+    scoring.cpp
     select.cpp
     shot_choice.cpp
     shot_labeller.cpp
     shot_reports.cpp
+    study/examples.cpp
+    study/paper_results.cpp
+    study/plan.cpp
+    study/runner.cpp
+    study/sections.cpp
+    study/study.cpp
+    study/tabulator.cpp
     switch_settings.cpp
     switch_training.cpp
     take_files.cpp
@@ -30,8 +45,11 @@ sav_add_part(pipeline
     text_analyzer.cpp
     train_detector.cpp
     train_heads.cpp
+    train_video_classifier.cpp
+    training_folder.cpp
+    view_labels.cpp
     workbench.cpp
-  USES corpus encoders hub ingest narration report train)
+  USES corpus datasets encoders hub ingest narration report train)
 sav_use_tensors(sav_pipeline)
 sav_embed(sav_pipeline
   configs/default.json

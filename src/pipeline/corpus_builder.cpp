@@ -23,10 +23,11 @@ std::optional<TextAnalyzer> text_analyzer_for(const Workbench& bench, const std:
 }  // namespace
 
 CorpusBuilder::CorpusBuilder(const Workbench& bench, const StoredModel& classifier,
-                             const std::vector<EditedVideo>& videos)
+                             const std::vector<EditedVideo>& videos, NarrationReader read)
     : bench_(bench),
       videos_(videos),
-      labeller_(bench.config, ViewClassifier::load(classifier.weights())),
+      read_(std::move(read)),
+      labeller_(bench.config, classifier, bench.compute),
       frames_(bench),
       frame_shelf_(frames_.shelf()),
       text_(text_analyzer_for(bench, videos)),
@@ -34,7 +35,7 @@ CorpusBuilder::CorpusBuilder(const Workbench& bench, const StoredModel& classifi
       outcomes_(videos.size()) {}
 
 CorpusManifest CorpusBuilder::manifest(const StoredModel& classifier) const {
-  classifier.require_encoder("frames", frames_.identity());
+  if (!VideoClassifier::holds(classifier.weights())) classifier.require_encoder("frames", frames_.identity());
   const Config& config = bench_.config;
   CorpusInfo info{
       {{"frames", frames_.identity()}}, {{"frames", config.at("frames")}, {"text", config.at("text")}}, frames_.rate()};
@@ -75,7 +76,7 @@ std::optional<FrameJob> CorpusBuilder::prepare(size_t index) {
     return std::nullopt;
   }
 
-  SpeechRecord speech = listen(video);
+  SpeechRecord speech = listen(index);
   std::optional<VideoRecord> record = writer_.find(key);
   if (!record) return decoding_job(index, std::move(*media), std::move(speech));
   if (video.narration.empty() && !record->speech.spans.empty()) {
@@ -100,18 +101,19 @@ std::optional<MediaInfo> CorpusBuilder::identify(size_t index) {
   }
 }
 
-SpeechRecord CorpusBuilder::listen(const EditedVideo& video) {
+SpeechRecord CorpusBuilder::listen(size_t index) {
+  const EditedVideo& video = videos_[index];
   if (!text_ || video.narration.empty()) return {};
   Narration narration;
   try {
-    narration = read_narration(video.narration);
+    narration = read_(index);
   } catch (const Error& error) {
     spdlog::warn("{}. Until then {} has no narration", error.what(), video.path);
   }
   if (narration.empty()) return {};
   AnalyzedSpeech speech = text_->analyze(narration);
   return {std::move(speech.features.spans), std::move(speech.features.first_rows),
-          speech.entry.lexically_relative(bench_.store.root())};
+          speech.entry.lexically_relative(bench_.store.root()), std::move(speech.features.texts)};
 }
 
 FrameJob CorpusBuilder::decoding_job(size_t index, MediaInfo media, SpeechRecord speech) {
@@ -122,7 +124,7 @@ FrameJob CorpusBuilder::decoding_job(size_t index, MediaInfo media, SpeechRecord
     VideoRecord record{.source = media.path,
                        .frames_entry = frame_shelf_.path_of(key).lexically_relative(bench_.store.root()),
                        .speech = speech};
-    labeller_.label(shots, features, frames_.rate(), record);
+    labeller_.label(media, shots, features, frames_.rate(), record);
     frame_shelf_.save(key, features.to_tensors());
     writer_.add(key, record, shots.thumbnails);
     outcomes_[index].decoded = true;

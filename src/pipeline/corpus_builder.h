@@ -19,11 +19,15 @@ struct VideoOutcome {
   bool decoded = false;
 };
 
+/// Gives the narration of the video with this index.
+using NarrationReader = std::function<Narration(size_t)>;
+
 /// Brings videos into the corpus in a workbench's store, doing for each only what is missing.
 class CorpusBuilder {
  public:
   /// Fetches the encoders, the text's only if some video has narration. `bench` and `videos` must outlive this.
-  CorpusBuilder(const Workbench& bench, const StoredModel& classifier, const std::vector<EditedVideo>& videos);
+  CorpusBuilder(const Workbench& bench, const StoredModel& classifier, const std::vector<EditedVideo>& videos,
+                NarrationReader read);
 
   /// An outcome for each video.
   std::vector<VideoOutcome> build() &&;
@@ -32,12 +36,13 @@ class CorpusBuilder {
   [[nodiscard]] CorpusManifest manifest(const StoredModel& classifier) const;
   std::optional<FrameJob> prepare(size_t index);
   std::optional<MediaInfo> identify(size_t index);
-  SpeechRecord listen(const EditedVideo& video);
+  SpeechRecord listen(size_t index);
   FrameJob decoding_job(size_t index, MediaInfo media, SpeechRecord speech);
   void leave_out(size_t index, const Error& error);
 
   const Workbench& bench_;
   const std::vector<EditedVideo>& videos_;
+  NarrationReader read_;
   ShotLabeller labeller_;
   FrameAnalyzer frames_;
   Shelf frame_shelf_;

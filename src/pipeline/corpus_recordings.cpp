@@ -10,24 +10,39 @@
 namespace sav {
 namespace {
 
-using LabelsByFile = std::map<std::string, std::vector<LabelledSpan>>;
+/// Of one video. Either is empty.
+struct Truth {
+  std::vector<LabelledSpan> spans;
+  std::vector<Moment> samples;
+};
 
-/// A row whose view is neither ego nor exo, such as "unclear" or "title", labels nothing.
+using LabelsByFile = std::map<std::string, Truth>;
+
+/// A row whose view is neither ego nor exo, such as "unclear" or "title", labels nothing. With a column
+/// previous_view, each row is one sample.
 LabelsByFile read_truth(const std::filesystem::path& path) {
-  const Table table(path, {{{"file", "video"}}, {{"start_s", "start"}}, {{"end_s", "end"}}, {{"view"}}});
+  const Table table(
+      path, {{{"file", "video"}}, {{"start_s", "start"}}, {{"end_s", "end"}}, {{"view"}}, {{"previous_view"}, false}});
   LabelsByFile labels;
   std::map<std::string, int> other_views;
   for (size_t row = 0; row < table.size(); ++row) {
     const TimeSpan span{table.time(row, "start_s"), table.time(row, "end_s")};
     if (span.empty()) fail_in(path, "line {} does not end after it starts; correct its times", table.line(row));
     if (const std::optional<View> view = parse_view(table.text(row, "view"))) {
-      labels[std::filesystem::path(table.text(row, "file")).filename()].push_back({span, static_cast<float>(*view)});
+      Truth& truth = labels[std::filesystem::path(table.text(row, "file")).filename()];
+      if (table.has("previous_view")) {
+        truth.samples.push_back({span.begin, *view, table.view(row, "previous_view")});
+      } else {
+        truth.spans.push_back({span, static_cast<float>(*view)});
+      }
     } else {
       ++other_views[std::string(table.text(row, "view"))];
     }
   }
   for (const auto& [view, rows] : other_views) spdlog::info("Leaving out the {} rows whose view is '{}'", rows, view);
-  for (auto& [file, spans] : labels) {
+  for (auto& [file, truth] : labels) {
+    std::ranges::stable_sort(truth.samples, {}, &Moment::time);
+    std::vector<LabelledSpan>& spans = truth.spans;
     std::ranges::sort(spans, {}, [](const LabelledSpan& label) { return label.span.begin; });
     const auto clash = std::ranges::adjacent_find(
         spans, [](const LabelledSpan& first, const LabelledSpan& next) { return next.span.begin < first.span.end; });
@@ -58,8 +73,10 @@ Recordings corpus_recordings(const Corpus& corpus, const Config& config, const s
       corpus.keys(), [&corpus, true_labels, by_clip, options = moment_options(config)](const auto& key) {
         const CorpusVideo video = corpus.load(key);
         const std::vector<LabelledSpan> shown = by_clip ? video.clips : labelled_by_shot(video);
-        const auto& targets = true_labels->empty() ? shown : true_labels->at(video.source.filename());
-        return std::make_shared<const Recording>(edited_recording(video, corpus.info().rate, shown, targets, options));
+        const Truth* const known = true_labels->empty() ? nullptr : &true_labels->at(video.source.filename());
+        Recording recording = edited_recording(video, corpus.info().rate, shown, known ? known->spans : shown, options);
+        if (known && !known->samples.empty()) recording.moments = known->samples;
+        return std::make_shared<const Recording>(std::move(recording));
       }};
   if (truth.empty()) return recordings;
 

@@ -2,15 +2,12 @@
 
 #include "core/fail.h"
 #include "core/files.h"
-#include "core/progress.h"
 #include "core/text.h"
 #include "metrics/evaluation_text.h"
 #include "metrics/predictions_file.h"
-#include "models/baselines.h"
-#include "models/rated_starter.h"
-#include "models/switch_scorer.h"
 #include "pipeline/corpus_recordings.h"
 #include "pipeline/outputs.h"
+#include "pipeline/scoring.h"
 #include "pipeline/switch_settings.h"
 #include "pipeline/takes.h"
 #include "sav/learn.h"
@@ -23,19 +20,6 @@ struct ScorerOutput {
   std::vector<SwitchPrediction> predictions;
 };
 
-NamedScorer scorer_of(const StoredModel& stored, const Config& config, const Compute& compute) {
-  if (!is_switch_model(stored)) {
-    StarterOptions options = starter_options(config);
-    options.opening = {};
-    return {stored.kind, [&stored, options](const Scene& scene) {
-              return std::make_unique<RatedStarter>(scene, stored.weights(), options);
-            }};
-  }
-  return {stored.kind, [loaded = std::make_shared<LoadedSwitchModel>(stored, config, compute)](const Scene& scene) {
-            return std::make_unique<SwitchScorer>(loaded->model, loaded->sample, scene);
-          }};
-}
-
 Recordings unseen_by(const StoredModel& model, Recordings recordings, const std::string& what) {
   const auto seen = static_cast<int64_t>(
       std::erase_if(recordings.keys, [&](const std::string& key) { return model.trained_on.contains(key); }));
@@ -45,28 +29,9 @@ Recordings unseen_by(const StoredModel& model, Recordings recordings, const std:
 }
 
 std::vector<ScorerOutput> run_scorers(const std::vector<NamedScorer>& scorers, const Recordings& recordings) {
-  std::vector<ScorerOutput> outputs(scorers.size());
-  Progress progress("Evaluating", std::ssize(recordings.keys));
-  for (int group = 0; group < std::ssize(recordings.keys); ++group) {
-    const std::shared_ptr<const Recording> recording = recordings.load(recordings.keys[group]);
-    std::vector<Moment> moments = recording->moments;
-    // The first label of a take is neither a switch nor the same view.
-    std::erase_if(moments, [](const Moment& moment) { return !moment.previous; });
-    for (size_t i = 0; i < scorers.size(); ++i) {
-      const std::unique_ptr<Scorer> scorer = scorers[i].look_at(recording->scene);
-      std::vector<Query> queries;
-      queries.reserve(moments.size());
-      for (const Moment& moment : moments) queries.push_back(recording->query(moment, scorer->memory()));
-      const std::vector<float> p_ego = scorer->score(queries);
-      outputs[i].scorer = scorers[i].name;
-      for (size_t j = 0; j < moments.size(); ++j) {
-        outputs[i].predictions.push_back({{moments[j].target, p_ego[j]}, *moments[j].previous, group});
-      }
-    }
-    progress.advance();
-  }
-  if (outputs.front().predictions.empty())
-    fail("there is no labelled moment with a known view before it to evaluate on");
+  std::vector<ScorerOutput> outputs;
+  outputs.reserve(scorers.size());
+  for (const NamedScorer& scorer : scorers) outputs.push_back({scorer.name, run_scorer(scorer, recordings)});
   return outputs;
 }
 
@@ -79,14 +44,7 @@ std::vector<NamedScorer> with_baselines(NamedScorer scorer, uint64_t seed) {
 std::vector<ScorerOutput> run_on_corpus(const EvaluateOptions& options, const StoredModel& model) {
   const Config config(options.run, model.settings);
   const Corpus corpus(options.corpus);
-  for (const auto& [input, identity] : corpus.info().encoders) {
-    if (model.encoders.contains(input)) model.require_encoder(input, identity);
-  }
-  if (is_switch_model(model) && corpus.info().rate != FrameRate{config.whole("frames.per_second", 1, 60), 1}) {
-    fail_in(options.corpus,
-            "has {} frames a second, and the model takes {}; label it again with that frames.per_second",
-            corpus.info().rate.num, config.at("frames.per_second").dump());
-  }
+  require_suited(model, config, corpus);
   const NamedScorer scorer = scorer_of(model, config, choose_compute(options.run.device, config.text("precision")));
   return run_scorers(with_baselines(scorer, options.run.seed),
                      unseen_by(model, corpus_recordings(corpus, config, options.truth), "video"));

@@ -42,7 +42,7 @@ Edit read_shoot(const FinalEdit& source, SceneAnalyzer& analyzer, const Workbenc
   Edit edit{.shoot = analyzer.look_at({take.found}).front().shoot};
   settle_soundtrack(edit.shoot);
   edit.rate = main_camera(edit.shoot).clips.front().media.video->rate;
-  for (const Cue& cue : take.narrator.narrate(edit.shoot, bench.ingest_cache()))
+  for (const Cue& cue : take.narrate ? take.narrate(edit.shoot) : Narration())
     edit.transcript.push_back({cue.span, cue.text});
   return edit;
 }

@@ -3,7 +3,6 @@
 
 #include "core/fail.h"
 #include "core/files.h"
-#include "models/heads.h"
 #include "pipeline/agreement.h"
 #include "pipeline/final_edits.h"
 #include "pipeline/outputs.h"
@@ -58,12 +57,14 @@ Style style_of_labels(const Takes& takes, const MomentOptions& options) {
   return {changes * 60 / to_seconds(labelled), ego / moments};
 }
 
-/// A model that is only a view classifier, and so puts no demand on the text features.
-StoredModel classifier_of(const StoredModel& source) {
-  StoredModel model{.source = source.source,
-                    .encoders = {{"frames", source.encoders.at("frames")}},
-                    .settings = {{"frames", source.settings.at("frames")}}};
-  ViewClassifier::load(source.weights()).store(model.tensors);
+/// At most a view classifier, which puts no demand on the text features.
+StoredModel blank_model(const FinetuneOptions& options) {
+  const nlohmann::json frames = load_model(options.classifier).settings.value("frames", nlohmann::json::object());
+  const Workbench bench(options.run, {{"frames", frames}});
+  StoredModel model{.source = "the new model",
+                    .encoders = {{"frames", FrameAnalyzer(bench).identity()}},
+                    .settings = {{"frames", bench.config.at("frames")}}};
+  add_classifier(model, options.classifier);
   return model;
 }
 
@@ -103,7 +104,7 @@ TrainingResult learn(Lessons lessons, StoredModel stored, const TrainingFolder& 
   }
   stored.measurements["style"] = {{"cuts_per_minute", lessons.style.cuts_per_minute},
                                   {"ego_share", lessons.style.ego_share}};
-  return folder.train(model, fresh, sample, std::move(data), bench.config, "finetune", std::move(stored));
+  return train_switch_model(folder, model, fresh, sample, std::move(data), bench.config, "finetune", std::move(stored));
 }
 
 /// The final edits themselves, one camera throughout, the starter, the model before and the model after.
@@ -128,8 +129,7 @@ TrainingResult finetune(const FinetuneOptions& options) {
   const TrainingFolder folder(options.output, options.run);
   require_writable(options.output / StoredModel::kFileName,
                    {options.detector, options.detector / StoredModel::kFileName}, true);
-  const StoredModel stored =
-      fresh ? classifier_of(load_model(options.classifier)) : StoredModel::read(options.detector);
+  const StoredModel stored = fresh ? blank_model(options) : StoredModel::read(options.detector);
   if (!fresh && !is_switch_model(stored)) {
     fail_in(stored.source, "is a {}; name a model from sav-train detector, or pass --from-scratch", stored.kind);
   }

@@ -7,6 +7,7 @@
 #include "core/files.h"
 #include "core/text.h"
 #include "pipeline/corpus_builder.h"
+#include "pipeline/dataset_settings.h"
 #include "pipeline/outputs.h"
 #include "pipeline/shot_reports.h"
 
@@ -23,6 +24,30 @@ std::vector<EditedVideo> find_videos(const std::vector<fs::path>& inputs) {
     require_file(videos.front().path);
   }
   return videos;
+}
+
+/// The videos to label, and how their narration is read.
+struct Selection {
+  std::vector<EditedVideo> videos;
+  std::optional<Manifest> manifest;  ///< With an entry for each video.
+
+  [[nodiscard]] Narration narration(size_t index) const {
+    return manifest ? manifest->narration(manifest->entries[index]) : read_narration(videos[index].narration);
+  }
+};
+
+Selection select_videos(const PseudolabelOptions& options) {
+  if (!options.dataset) return {find_videos(options.inputs)};
+  if (!options.inputs.empty()) fail("give either videos or a data set");
+  if (options.dataset->dataset != Dataset::kHowTo100M) {
+    fail_in(options.dataset->root,
+            "holds no edited videos; Charades-Ego is for sav-train classifier, and Ego-Exo4D for "
+            "sav-annotate, sav-finetune and sav-eval");
+  }
+  Selection selection{.manifest = require_manifest(*options.dataset, Config(options.run))};
+  for (const DatasetEntry& entry : selection.manifest->entries)
+    selection.videos.push_back({entry.videos.front().path, entry.narration});
+  return selection;
 }
 
 /// Refuses now what would otherwise fail after the slow work.
@@ -50,22 +75,29 @@ void check_outputs(const PseudolabelOptions& options, const fs::path& sheet, con
   }
 }
 
-std::vector<VideoOutcome> fill_corpus(const PseudolabelOptions& options, const std::vector<EditedVideo>& videos) {
+std::vector<VideoOutcome> fill_corpus(const PseudolabelOptions& options, const Selection& selection) {
   const StoredModel classifier = load_model(options.classifier);
   RunOptions run = options.run;
   run.cache = options.corpus;
   // A starter's text settings are for its words head, which has no part here.
   const Workbench bench(run, {{"frames", classifier.settings.value("frames", nlohmann::json::object())}});
-  return CorpusBuilder(bench, classifier, videos).build();
+  if (options.classifier.empty() && bench.config.text("classifier.kind") != "linear") {
+    fail(
+        "these settings label with Slow-R50, which does not ship; train it with sav-train classifier and pass it as "
+        "--classifier");
+  }
+  return CorpusBuilder(bench, classifier, selection.videos, [&](size_t index) { return selection.narration(index); })
+      .build();
 }
 
 }  // namespace
 
 PseudolabelResult pseudolabel(const PseudolabelOptions& options) {
   PseudolabelResult result{.sheet = options.sheet.empty() ? options.corpus / "shots.html" : options.sheet};
-  const std::vector<EditedVideo> videos = find_videos(options.inputs);
+  const Selection selection = select_videos(options);
+  const std::vector<EditedVideo>& videos = selection.videos;
   check_outputs(options, result.sheet, videos);
-  const std::vector<VideoOutcome> outcomes = fill_corpus(options, videos);
+  const std::vector<VideoOutcome> outcomes = fill_corpus(options, selection);
 
   std::optional<StagedFile> csv;
   if (!options.csv.empty()) csv.emplace(options.csv).append(kShotCsvHeader);

@@ -1,5 +1,7 @@
 #include "pipeline/scenes.h"
 
+#include <algorithm>
+
 #include "models/heads.h"
 #include "models/roles.h"
 
@@ -41,14 +43,18 @@ void SceneAnalyzer::prepare_to_listen() {
 }
 
 std::vector<Scene> SceneAnalyzer::look_at(std::vector<FoundShoot> shoots) {
-  const ViewClassifier classifier = ViewClassifier::load(model_.weights());
+  const auto has_roles = [](const FoundShoot& found) {
+    return std::ranges::count(found.given_views, std::optional<View>()) == 0;
+  };
+  std::optional<ViewClassifier> classifier;
+  if (!std::ranges::all_of(shoots, has_roles)) classifier = ViewClassifier::load(model_.weights());
   std::vector<Scene> scenes;
   scenes.reserve(shoots.size());
   for (FoundShoot& found : shoots) scenes.push_back({std::move(found.shoot), frames_.rate()});
   add_frames(scenes, frames_);
-  for (size_t i = 0; i < shoots.size(); ++i) {
+  for (size_t i = 0; classifier && i < shoots.size(); ++i) {
     Scene& scene = scenes[i];
-    const std::vector<View> roles = recognise_roles(ShootCues(scene, classifier).usual(), shoots[i].given_views);
+    const std::vector<View> roles = recognise_roles(ShootCues(scene, *classifier).usual(), shoots[i].given_views);
     for (size_t camera = 0; camera < roles.size(); ++camera) scene.shoot.cameras[camera].view = roles[camera];
   }
   return scenes;

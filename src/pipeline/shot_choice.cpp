@@ -23,6 +23,7 @@ DirectorOptions director_options(const Config& config, const StoredModel& model)
 
 void check_editing(const StoredModel& model, const Config& config) {
   require_scorer(model);
+  ViewClassifier::load(model.weights());
   director_options(config, model);
 }
 

@@ -5,8 +5,10 @@
 #include <numeric>
 #include <span>
 
+#include "core/interrupt.h"
 #include "corpus/content_hash.h"
 #include "nn/values.h"
+#include "pipeline/pixels.h"
 
 namespace sav {
 namespace {
@@ -22,9 +24,17 @@ float mean(std::span<const float> values) {
   return static_cast<float>(std::reduce(values.begin(), values.end(), 0.0) / static_cast<double>(values.size()));
 }
 
+/// The head is linear, and was fitted to the mean feature of a clip.
+std::vector<float> read_off(const std::vector<float>& logits, FrameRate rate, const std::vector<TimeSpan>& clips) {
+  std::vector<float> p_ego(clips.size());
+  std::ranges::transform(clips, p_ego.begin(),
+                         [&](TimeSpan clip) { return 1 / (1 + std::exp(-mean(values_within(logits, clip, rate)))); });
+  return p_ego;
+}
+
 }  // namespace
 
-ShotLabeller::ShotLabeller(const Config& config, ViewClassifier classifier)
+ShotLabeller::ShotLabeller(const Config& config, const StoredModel& model, const Compute& compute)
     : cuts_{.method = config.choice("shots.method", {"content", "adaptive"}) == "content" ? CutMethod::kContent
                                                                                           : CutMethod::kAdaptive,
             .threshold = config.number("shots.threshold", 1, 255),
@@ -33,16 +43,40 @@ ShotLabeller::ShotLabeller(const Config& config, ViewClassifier classifier)
                                                                                             : FastCuts::kSuppress,
             .min_shot = from_seconds(config.number("shots.min_s", 0, 600))},
       clip_length_(from_seconds(config.number("shots.clip_s", 0.1, 600))),
-      card_flatness_(config.number("shots.card_flatness", 0.5, 1)),
-      classifier_(std::move(classifier)) {}
-
-std::string ShotLabeller::classifier_hash() const {
-  return hash_bytes(nlohmann::json(to_values(at::cat({classifier_.head.weight, classifier_.head.bias}))).dump());
+      card_flatness_(config.number("shots.card_flatness", 0.5, 1)) {
+  if (VideoClassifier::holds(model.weights())) {
+    video_.emplace(model.weights(), compute);
+    video_pixels_ = Config({}, model.settings).whole("classifier.pixels", 32, 1024);
+  } else {
+    linear_ = ViewClassifier::load(model.weights());
+  }
 }
 
-void ShotLabeller::label(const SurveyedShots& shots, const FrameFeatures& frames, FrameRate rate,
-                         VideoRecord& record) const {
-  const std::vector<float> logits = to_values(classifier_.logits(frames));
+std::string ShotLabeller::classifier_hash() const {
+  const LinearHead head = linear_ ? linear_->head : video_->head();
+  return hash_bytes(nlohmann::json(to_values(at::cat({head.weight, head.bias}))).dump());
+}
+
+std::vector<float> ShotLabeller::watch(const MediaInfo& media, const std::vector<TimeSpan>& clips) const {
+  constexpr size_t kClipsAtOnce = 4;
+  VideoReader reader(media, {.threads = 1});
+  std::vector<float> p_ego;
+  std::vector<at::Tensor> batch;
+  for (const TimeSpan& clip : clips) {
+    throw_if_interrupted();
+    batch.push_back(read_clip(reader, *media.video, clip, video_pixels_));
+    if (batch.size() < kClipsAtOnce && &clip != &clips.back()) continue;
+    std::ranges::copy(video_->p_ego(at::stack(std::exchange(batch, {}))), std::back_inserter(p_ego));
+  }
+  return p_ego;
+}
+
+void ShotLabeller::label(const MediaInfo& media, const SurveyedShots& shots, const FrameFeatures& frames,
+                         FrameRate rate, VideoRecord& record) const {
+  std::vector<TimeSpan> clips;
+  for (const TimeSpan shot : shots.spans) std::ranges::copy(clips_of(shot), std::back_inserter(clips));
+  const std::vector<float> p_ego =
+      linear_ ? read_off(to_values(linear_->logits(frames)), rate, clips) : watch(media, clips);
   const auto is_card = [&](TimeSpan span) {
     const std::span<const float> flatness = values_within(shots.flatness, span, rate);
     return 2 * std::ranges::count_if(flatness, [&](float share) { return share > card_flatness_; }) >
@@ -51,10 +85,8 @@ void ShotLabeller::label(const SurveyedShots& shots, const FrameFeatures& frames
   for (const TimeSpan shot : shots.spans) {
     std::vector<float> of_pictures, of_cards;
     for (const TimeSpan clip : clips_of(shot)) {
-      // The head is linear, and was fitted to the mean feature of a clip.
-      const float p_ego = 1 / (1 + std::exp(-mean(values_within(logits, clip, rate))));
-      record.clips.push_back({clip, p_ego, is_card(clip)});
-      (record.clips.back().card ? of_cards : of_pictures).push_back(p_ego);
+      record.clips.push_back({clip, p_ego[record.clips.size()], is_card(clip)});
+      (record.clips.back().card ? of_cards : of_pictures).push_back(record.clips.back().p_ego);
     }
     // Black at the end of a fade says nothing about the view.
     record.shots.push_back({shot, mean(of_pictures.empty() ? of_cards : of_pictures), is_card(shot)});

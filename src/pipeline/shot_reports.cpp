@@ -4,6 +4,7 @@
 #include <cmath>
 #include <set>
 
+#include "core/csv.h"
 #include "core/fail.h"
 #include "core/files.h"
 #include "core/interrupt.h"
@@ -17,15 +18,6 @@ namespace {
 /// With these a page stays under 10 MB.
 constexpr size_t kMaxSheetShots = 900;
 constexpr size_t kMaxSheetCards = 100;
-
-std::string path_cell(std::string path) {
-  // A spreadsheet would take these for a formula. With "./" the cell is text, and still names the file.
-  if (path.find_first_of("=+-@ \t\r\n") == 0) path.insert(0, "./");
-  if (path.find_first_of("\",;\t\r\n") == std::string::npos) return path;
-  std::string quoted = "\"";
-  for (const char c : path) quoted.append(c == '"' ? 2 : 1, c);
-  return quoted + '"';
-}
 
 struct RankedShot {
   float certainty = 0;

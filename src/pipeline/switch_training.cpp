@@ -6,19 +6,12 @@
 #include "core/files.h"
 #include "core/text.h"
 #include "corpus/content_hash.h"
-#include "pipeline/outputs.h"
-#include "report/curves.h"
+#include "models/heads.h"
+#include "pipeline/workbench.h"
 #include "train/switch_task.h"
 
 namespace sav {
-namespace {
 
-using nlohmann::json;
-
-constexpr const char* kCheckpointFile = "last.safetensors";
-constexpr int kStatisticsSamples = 256;
-
-/// Changes when any recording's labels do.
 std::string fingerprint(const Recordings& recordings) {
   std::string hash;
   for (const std::string& key : recordings.keys) {
@@ -31,24 +24,6 @@ std::string fingerprint(const Recordings& recordings) {
   }
   return hash;
 }
-
-void log_row(const json& row) {
-  std::string line = fmt::format("Step {}: ", row["step"].get<int64_t>());
-  if (row.contains("loss")) line += fmt::format("loss {:.3f}, ", row["loss"].get<double>());
-  line += fmt::format("held-out loss {:.3f}", row["validation_loss"].get<double>());
-  if (row.contains("auc")) line += fmt::format(", AUC {:.1f}", row["auc"].get<double>());
-  spdlog::info("{}{}", line, row["best"] == true ? " (best)" : "");
-}
-
-TrainingResult result_of(const TrainingLog& log) {
-  const json& best = *std::find_if(log.rbegin(), log.rend(), [](const json& row) { return row["best"] == true; });
-  const auto figure = [&](const char* name) {
-    return best.contains(name) ? std::optional(best[name].get<double>()) : std::nullopt;
-  };
-  return {log.back()["step"], best["step"], figure("accuracy"), figure("auc"), figure("ap")};
-}
-
-}  // namespace
 
 Split split_recordings(const Recordings& all, const Config& config, uint64_t seed, const std::string& what) {
   std::vector<std::pair<std::string, std::string>> lots;
@@ -68,32 +43,28 @@ Split split_recordings(const Recordings& all, const Config& config, uint64_t see
   return split;
 }
 
-TrainingFolder::TrainingFolder(fs::path folder, const RunOptions& run) : folder_(std::move(folder)), run_(run) {
-  require_writable(folder_ / StoredModel::kFileName, {}, run.force || fs::exists(folder_ / kCheckpointFile));
+void add_classifier(StoredModel& model, const fs::path& folder) {
+  const StoredModel source = load_model(folder);
+  const EncoderIdentity& frames = model.encoders.at("frames");
+  if (folder.empty() && source.encoders.at("frames").essence() != frames.essence()) {
+    spdlog::warn(
+        "the shipped view classifier does not suit these features; without --classifier the model cannot edit");
+    return;
+  }
+  source.require_encoder("frames", frames);
+  ViewClassifier::load(source.weights()).store(model.tensors);
 }
 
-TrainingResult TrainingFolder::train(SwitchModel& model, bool fresh, const SampleOptions& sample, Split data,
-                                     const Config& config, const std::string& settings_group,
-                                     StoredModel stored) const {
+TrainingResult train_switch_model(const TrainingFolder& folder, SwitchModel& model, bool fresh,
+                                  const SampleOptions& sample, Split data, const Config& config,
+                                  const std::string& settings_group, StoredModel stored) {
+  constexpr int kStatisticsSamples = 256;
   for (const char* group : {"sample", "inputs", "model"}) stored.settings[group] = config.at(group);
   stored.trained_on.insert(data.training.keys.begin(), data.training.keys.end());
-  // A longer or more patient run may carry on from a shorter one.
-  json identity{stored.settings, stored.measurements,        config.at("train"),          config.at(settings_group),
-                run_.seed,       fingerprint(data.training), fingerprint(data.validation)};
-  for (json& group : identity) {
-    if (group.is_object()) group.merge_patch({{"max_steps", nullptr}, {"patience", nullptr}});
-  }
-  const LoopOptions loop{.rate = config.number(settings_group + ".rate", 1e-12, 1e6),
-                         .warmup_steps = config.whole("train.warmup_steps", 0, 1'000'000),
-                         .weight_decay = config.number("train.weight_decay", 0, 100),
-                         .clip_norm = config.number("train.clip_norm", 1e-6, 1e9),
-                         .max_steps = config.whole("train.max_steps", 1, 1'000'000'000),
-                         .validate_every = config.whole(settings_group + ".validate_every", 1, 1'000'000'000),
-                         .patience = config.whole("train.patience", 1, 1'000'000),
-                         .pretrained = !fresh,
-                         .seed = run_.seed,
-                         .checkpoint = folder_ / kCheckpointFile,
-                         .identity = hash_bytes(identity.dump(-1, ' ', false, json::error_handler_t::replace))};
+  LoopOptions loop = folder.loop_options(
+      config, settings_group,
+      {stored.settings, stored.measurements, fingerprint(data.training), fingerprint(data.validation)});
+  loop.pretrained = !fresh;
   const SwitchTask task(model, std::move(data.training), std::move(data.validation),
                         {.sample = sample,
                          .batch = config.whole("train.batch", 1, 65536),
@@ -102,21 +73,9 @@ TrainingResult TrainingFolder::train(SwitchModel& model, bool fresh, const Sampl
                          .validation_samples = config.whole("train.validation_samples", 2, 100'000'000)});
   spdlog::info("Training on {}, {} of them switches; {} more are held out to choose the best step",
                counted(task.sample_count(), "sample"), task.switch_count(), task.validation_count());
-  if (fresh && config.flag("model.standardize")) model.standardize_by(task.draw_samples(kStatisticsSamples, run_.seed));
-  if (run_.force) fs::remove(loop.checkpoint);
-
-  return result_of(sav::train(task, loop, [&](const TrainingLog& log) {
-    log_row(log.back());
-    if (log.back()["best"] == true) {
-      model.store(stored.tensors);
-      stored.measurements["validation"] = log.back();
-      stored.write(folder_);
-    }
-    std::string lines;
-    for (const json& row : log) lines += row.dump() + "\n";
-    write_file(folder_ / "log.jsonl", lines);
-    write_file(folder_ / "curves.svg", plot_curves(log));
-  }));
+  if (fresh && config.flag("model.standardize"))
+    model.standardize_by(task.draw_samples(kStatisticsSamples, folder.seed()));
+  return folder.train(task, loop, std::move(stored), [&](TensorMap& tensors) { model.store(tensors); });
 }
 
 }  // namespace sav

@@ -4,10 +4,8 @@
 
 #include "corpus/recording.h"
 #include "corpus/sample.h"
-#include "models/stored_model.h"
 #include "models/switch_model.h"
-#include "pipeline/config.h"
-#include "sav/learn.h"
+#include "pipeline/training_folder.h"
 
 namespace sav {
 
@@ -18,20 +16,17 @@ struct Split {
 /// Holds whole recordings out: `train.validation_share` of them, and at least one. `what` names them in messages.
 Split split_recordings(const Recordings& all, const Config& config, uint64_t seed, const std::string& what);
 
-/// A model's folder while it trains.
-class TrainingFolder {
- public:
-  /// Refuses a folder with a model that is not a checkpointed run, unless `run.force` is set.
-  TrainingFolder(std::filesystem::path folder, const RunOptions& run);
+/// Changes when any recording's labels do.
+std::string fingerprint(const Recordings& recordings);
 
-  /// Trains `model`, or resumes, and keeps its best weights in the folder as part of `stored`. `settings_group` is
-  /// "train" or "finetune", which holds the rate and how often to validate. `fresh` is for a model with new weights.
-  TrainingResult train(SwitchModel& model, bool fresh, const SampleOptions& sample, Split data, const Config& config,
-                       const std::string& settings_group, StoredModel stored) const;
+/// Editing needs a view classifier, for the cameras' roles and ratings: that in `folder`, or else the shipped one if it
+/// suits the model's frame encoder.
+void add_classifier(StoredModel& model, const std::filesystem::path& folder);
 
- private:
-  std::filesystem::path folder_;
-  RunOptions run_;
-};
+/// Trains `model`, or resumes, and keeps its best weights in the folder as part of `stored`. `settings_group` is
+/// "train" or "finetune". `fresh` is for a model with new weights.
+TrainingResult train_switch_model(const TrainingFolder& folder, SwitchModel& model, bool fresh,
+                                  const SampleOptions& sample, Split data, const Config& config,
+                                  const std::string& settings_group, StoredModel stored);
 
 }  // namespace sav

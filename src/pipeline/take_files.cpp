@@ -3,9 +3,11 @@
 #include <set>
 
 #include "core/fail.h"
+#include "core/file_kinds.h"
 #include "core/files.h"
+#include "core/text.h"
 #include "corpus/content_hash.h"
-#include "ingest/file_kinds.h"
+#include "pipeline/narrator.h"
 
 namespace sav {
 
@@ -22,22 +24,38 @@ TakeFiles find_take(const fs::path& folder, const IngestCache& cache) {
     fail_in(folder, "holds both {} and {}; keep one narration", narrations[0].filename().string(),
             narrations[1].filename().string());
   }
-  return {find_shoot(sources, cache),
-          Narrator({.file = narrations.empty() ? "" : narrations.front(), .transcribe = false})};
+  TakeFiles take{find_shoot(sources, cache)};
+  if (narrations.empty()) return take;
+  take.narrate = [narrator = Narrator({.file = narrations.front()}), cache](const Shoot& shoot) {
+    return narrator.narrate(shoot, cache);
+  };
+  return take;
 }
 
-std::vector<Scene> analyze_takes(const std::vector<TakeFiles>& takes, SceneAnalyzer& analyzer, const Workbench& bench,
-                                 bool with_words) {
+TakeFiles find_take(const Manifest& manifest, const DatasetEntry& entry, const std::set<std::string>& wide_cameras,
+                    const IngestCache& cache) {
+  Sources sources{.sync = Sync::kNone};
+  for (const DatasetVideo& video : entry.videos) {
+    if (video.view == View::kEgo || wide_cameras.contains(to_lower(video.camera)))
+      sources.cameras.push_back({video.path, video.view});
+  }
+  TakeFiles take{find_shoot(sources, cache)};
+  if (entry.narration.empty()) return take;
+  take.narrate = [&manifest, &entry](const Shoot& /*shoot*/) { return manifest.narration(entry); };
+  return take;
+}
+
+std::vector<Scene> analyze_takes(const std::vector<TakeFiles>& takes, SceneAnalyzer& analyzer, bool with_words) {
   std::vector<FoundShoot> shoots;
   shoots.reserve(takes.size());
   for (const TakeFiles& take : takes) {
     shoots.push_back(take.found);
-    if (with_words && take.narrator.has_file()) analyzer.prepare_to_listen();
+    if (with_words && take.narrate) analyzer.prepare_to_listen();
   }
   std::vector<Scene> scenes = analyzer.look_at(std::move(shoots));
   for (size_t i = 0; i < takes.size(); ++i) {
     settle_soundtrack(scenes[i].shoot);
-    if (with_words) analyzer.listen(scenes[i], takes[i].narrator.narrate(scenes[i].shoot, bench.ingest_cache()));
+    if (with_words && takes[i].narrate) analyzer.listen(scenes[i], takes[i].narrate(scenes[i].shoot));
   }
   return scenes;
 }

@@ -9,6 +9,7 @@
 #include "ingest/sync.h"
 #include "models/camera_rating.h"
 #include "models/heads.h"
+#include "pipeline/dataset_settings.h"
 #include "pipeline/take_files.h"
 
 namespace sav {
@@ -32,32 +33,72 @@ std::map<std::string, std::vector<Row>> read_rows(const fs::path& path) {
                   std::string(table.text(i, "best_exo"))};
     if (table.text(i, "take").empty()) fail_in(path, "line {} names no take; fill it in", row.line);
     if (row.span.empty()) fail_in(path, "line {} does not end after it starts; correct its times", row.line);
-    rows[std::string(table.text(i, "take"))].push_back(row);
+    rows[fs::path(table.text(i, "take")).lexically_normal()].push_back(row);
   }
   return rows;
 }
 
-BestView place_label(const Row& row, const std::string& take, const ShootCues& cues, const fs::path& file) {
-  const std::vector<Camera>& cameras = cues.shoot().cameras;
-  Time length{};
-  for (const Camera& camera : cameras) length = std::max(length, camera.clips.back().span().end);
-  if (row.span.end > length + kEqualLengths) {
-    fail_in(file, "line {} ends after {} does, at {}; correct its times", row.line, take, format_time(length));
+/// Rates the cameras only where there are several of a kind, since that takes a view classifier.
+class CameraChoice {
+ public:
+  CameraChoice(const Scene& scene, const StoredModel& model) : scene_(scene), model_(model) {}
+
+  /// -1 if there is none.
+  int best(View view, TimeSpan span) {
+    const std::vector<Camera>& cameras = scene_.shoot.cameras;
+    if (std::ranges::count(cameras, view, &Camera::view) == 1) {
+      return static_cast<int>(std::ranges::find(cameras, view, &Camera::view) - cameras.begin());
+    }
+    if (!cues_) cues_.emplace(scene_, ViewClassifier::load(model_.weights()));
+    return best_camera(*cues_, view, span);
   }
-  BestView label{row.span, row.view, best_camera(cues, View::kEgo, row.span), best_camera(cues, View::kExo, row.span)};
-  if (label.ego_camera < 0 || label.exo_camera < 0) {
-    fail_in(file, "line {2}: take {0} seems to have no {1} camera at that time; begin that file's name with '{1}'",
-            take, label.ego_camera < 0 ? "ego" : "exo", row.line);
-  }
-  if (row.best_exo.empty()) return label;
+
+ private:
+  const Scene& scene_;
+  const StoredModel& model_;
+  std::optional<ShootCues> cues_;
+};
+
+int named_wide_camera(const Row& row, const Take& take, const fs::path& file) {
+  const std::vector<Camera>& cameras = take.scene.shoot.cameras;
   const auto named =
       std::ranges::find(cameras, to_lower(row.best_exo), [](const Camera& c) { return to_lower(c.name); });
   if (named == cameras.end() || named->view != View::kExo) {
     fail_in(file, "line {}: {} is no wide camera of {}; name one by its file, without the extension", row.line,
-            row.best_exo, take);
+            row.best_exo, take.name);
   }
-  label.exo_camera = static_cast<int>(named - cameras.begin());
+  return static_cast<int>(named - cameras.begin());
+}
+
+BestView place_label(const Row& row, const Take& take, CameraChoice& choice, const fs::path& file) {
+  Time length{};
+  for (const Camera& camera : take.scene.shoot.cameras) length = std::max(length, camera.clips.back().span().end);
+  if (row.span.end > length + kEqualLengths) {
+    fail_in(file, "line {} ends after {} does, at {}; correct its times", row.line, take.name, format_time(length));
+  }
+  const BestView label{row.span, row.view, choice.best(View::kEgo, row.span),
+                       row.best_exo.empty() ? choice.best(View::kExo, row.span) : named_wide_camera(row, take, file)};
+  if (label.ego_camera < 0 || label.exo_camera < 0) {
+    fail_in(file, "line {2}: take {0} seems to have no {1} camera at that time; begin that file's name with '{1}'",
+            take.name, label.ego_camera < 0 ? "ego" : "exo", row.line);
+  }
   return label;
+}
+
+Manifest read_all_takes(const fs::path& root, const Config& config) {
+  ManifestOptions options = manifest_options(config);
+  options.narrated_only = false;  // The labels say which are wanted.
+  return read_manifest({Dataset::kEgoExo4D, root}, options);
+}
+
+/// Gives the take's best wide camera to the rows that name none, and returns all that are named.
+std::set<std::string> settle_wide_cameras(std::vector<Row>& rows, const DatasetEntry& take) {
+  std::set<std::string> names;
+  for (Row& row : rows) {
+    if (row.best_exo.empty()) row.best_exo = take.videos[1].camera;
+    names.insert(to_lower(row.best_exo));
+  }
+  return names;
 }
 
 }  // namespace
@@ -67,32 +108,48 @@ Recordings Takes::recordings(HistoryRule rule, const MomentOptions& options) con
   Recordings result{.load = [by_key](const std::string& key) { return by_key->at(key); }};
   for (const Take& take : takes) {
     result.keys.push_back(take.key);
-    (*by_key)[take.key] = std::make_shared<const Recording>(labelled_recording(take.scene, take.labels, rule, options));
+    Recording recording = labelled_recording(take.scene, take.labels, rule, options);
+    recording.name = take.name;
+    (*by_key)[take.key] = std::make_shared<const Recording>(std::move(recording));
   }
   return result;
 }
 
 Takes read_takes(const LabelledTakes& source, const Workbench& bench, const StoredModel& model, bool with_words) {
-  const std::map<std::string, std::vector<Row>> rows = read_rows(source.labels);
+  std::map<std::string, std::vector<Row>> rows = read_rows(source.labels);
   const fs::path root = source.root.empty() ? source.labels.parent_path() : source.root;
+  const std::optional<Manifest> manifest =
+      holds_egoexo4d(root) ? std::optional(read_all_takes(root, bench.config)) : std::nullopt;
+  Takes result;
   std::vector<TakeFiles> shoots;
-  shoots.reserve(rows.size());
-  for (const auto& [name, take_rows] : rows) shoots.push_back(find_take(root / name, bench.ingest_cache()));
-  SceneAnalyzer analyzer(bench, model);
-  std::vector<Scene> scenes = analyze_takes(shoots, analyzer, bench, with_words);
-
-  Takes result{.encoders = analyzer.encoders()};
-  const ViewClassifier classifier = ViewClassifier::load(model.weights());
-  std::map<std::string, std::string> names_by_key;
-  for (const auto& [name, take_rows] : rows) {
-    Take take{.scene = std::move(scenes[result.takes.size()])};
-    take.key = key_of(take.scene.shoot, bench);
-    if (const auto [other, is_new] = names_by_key.emplace(take.key, name); !is_new) {
-      fail_in(source.labels, "takes {} and {} are the same footage; use one name", other->second, name);
+  for (auto& [name, take_rows] : rows) {
+    Take& take = result.takes.emplace_back(Take{.name = name});
+    if (!manifest) {
+      shoots.push_back(find_take(root / name, bench.ingest_cache()));
+      continue;
     }
-    const ShootCues cues(take.scene, classifier);
-    for (const Row& row : take_rows) take.labels.push_back(place_label(row, name, cues, source.labels));
-    result.takes.push_back(std::move(take));
+    const auto entry = std::ranges::find(manifest->entries, name, &DatasetEntry::id);
+    if (entry == manifest->entries.end()) {
+      fail_in(source.labels, "line {}: {} lacks the take {} or its videos; download them", take_rows.front().line,
+              root.string(), name);
+    }
+    take.scenario = entry->group;
+    shoots.push_back(find_take(*manifest, *entry, settle_wide_cameras(take_rows, *entry), bench.ingest_cache()));
+  }
+  SceneAnalyzer analyzer(bench, model);
+  std::vector<Scene> scenes = analyze_takes(shoots, analyzer, with_words);
+  result.encoders = analyzer.encoders();
+
+  std::map<std::string, std::string> names_by_key;
+  for (size_t i = 0; i < scenes.size(); ++i) {
+    Take& take = result.takes[i];
+    take.scene = std::move(scenes[i]);
+    take.key = key_of(take.scene.shoot, bench);
+    if (const auto [other, is_new] = names_by_key.emplace(take.key, take.name); !is_new) {
+      fail_in(source.labels, "takes {} and {} are the same footage; use one name", other->second, take.name);
+    }
+    CameraChoice choice(take.scene, model);
+    for (const Row& row : rows.at(take.name)) take.labels.push_back(place_label(row, take, choice, source.labels));
   }
   return result;
 }

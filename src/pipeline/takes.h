@@ -10,6 +10,8 @@ namespace sav {
 
 struct Take {
   std::string key;  ///< Its identity, by content.
+  std::string name;
+  std::string scenario;  ///< Known only in a data set.
   Scene scene;
   std::vector<BestView> labels;
 };
@@ -21,7 +23,8 @@ struct Takes {
   [[nodiscard]] Recordings recordings(HistoryRule rule, const MomentOptions& options) const;
 };
 
-/// Reads the labels and analyses the takes that they name. `model` is as for SceneAnalyzer.
+/// Reads the labels and analyses the takes that they name, which are folders or else a download of Ego-Exo4D. `model`
+/// is as for SceneAnalyzer.
 Takes read_takes(const LabelledTakes& source, const Workbench& bench, const StoredModel& model, bool with_words);
 
 }  // namespace sav

@@ -28,11 +28,11 @@ std::string plain_words(std::string_view sentence) {
 TextAnalyzer::TextAnalyzer(const Workbench& bench)
     : compute_(bench.compute),
       max_tokens_(bench.config.whole("text.max_tokens", 1, 8192)),
+      sentences_(bench.config.flag("text.sentences")),
       plain_words_(bench.config.flag("text.plain_words")),
       per_token_(bench.config.flag("text.per_token")),
       model_(bench.config.text("text.encoder"), "llama"),
-      tokenizer_(
-          load_tokenizer(model_.files().name(), [&](const std::string& file) { return model_.files().find(file); })),
+      tokenizer_(model_.tokenizer()),
       identity_(model_.identity(
           bench.store, fmt::format("the first {} tokens{}", max_tokens_, plain_words_ ? " of the plain words" : ""),
           per_token_ ? "every token" : "token mean")),
@@ -41,7 +41,7 @@ TextAnalyzer::TextAnalyzer(const Workbench& bench)
 AnalyzedSpeech TextAnalyzer::analyze(const Narration& narration) {
   std::vector<std::string> texts;
   std::vector<TimeSpan> spans;
-  for (const Cue& sentence : to_sentences(narration)) {
+  for (const Cue& sentence : sentences_ ? to_sentences(narration) : narration) {
     texts.push_back(sentence.text);
     spans.push_back(sentence.span);
   }
@@ -66,7 +66,8 @@ AnalyzedSpeech TextAnalyzer::analyze(const std::vector<std::string>& sentences) 
     stored = {{"states", encode(sequences, first_rows)}};
     shelf_.save(key, *stored);
   }
-  return {{.first_rows = std::move(first_rows), .states = stored->at("states")}, shelf_.path_of(key)};
+  return {{.first_rows = std::move(first_rows), .states = stored->at("states"), .texts = sentences},
+          shelf_.path_of(key)};
 }
 
 at::Tensor TextAnalyzer::encode(const std::vector<std::vector<int64_t>>& sequences,

@@ -26,7 +26,7 @@ class TextAnalyzer {
 
   [[nodiscard]] const EncoderIdentity& identity() const { return identity_; }
 
-  /// Regroups the narration, which must not be empty, into sentences.
+  /// With `text.sentences`, regroups the narration into sentences first. It must not be empty.
   AnalyzedSpeech analyze(const Narration& narration);
   /// Gives no spans. There must be at least one sentence, and none empty.
   AnalyzedSpeech analyze(const std::vector<std::string>& sentences);
@@ -36,7 +36,7 @@ class TextAnalyzer {
 
   Compute compute_;
   int max_tokens_;
-  bool plain_words_, per_token_;
+  bool sentences_, plain_words_, per_token_;
   Pretrained model_;
   std::unique_ptr<Tokenizer> tokenizer_;
   EncoderIdentity identity_;

@@ -4,11 +4,9 @@
 #include <random>
 
 #include "core/files.h"
-#include "models/heads.h"
 #include "pipeline/corpus_recordings.h"
 #include "pipeline/switch_settings.h"
 #include "pipeline/switch_training.h"
-#include "pipeline/workbench.h"
 #include "sav/learn.h"
 
 namespace sav {
@@ -55,18 +53,6 @@ std::pair<int64_t, int64_t> feature_widths(const Corpus& corpus) {
   return {frame_width, 0};
 }
 
-/// Editing needs a view classifier, for the cameras' roles and ratings.
-void add_classifier(StoredModel& detector, const fs::path& folder) {
-  const StoredModel source = load_model(folder);
-  const EncoderIdentity& frames = detector.encoders.at("frames");
-  if (folder.empty() && source.encoders.at("frames").essence() != frames.essence()) {
-    spdlog::warn("the shipped view classifier does not suit this corpus; without --classifier the model cannot edit");
-    return;
-  }
-  source.require_encoder("frames", frames);
-  ViewClassifier::load(source.weights()).store(detector.tensors);
-}
-
 }  // namespace
 
 TrainingResult train_detector(const DetectorOptions& options) {
@@ -90,7 +76,7 @@ TrainingResult train_detector(const DetectorOptions& options) {
   if (text_width == 0) stored.encoders.erase("text");
   at::manual_seed(options.run.seed);
   SwitchModel model(switch_shape(config, frame_width, text_width), compute);
-  return folder.train(model, /*fresh=*/true, sample, std::move(data), config, "train", std::move(stored));
+  return train_switch_model(folder, model, /*fresh=*/true, sample, std::move(data), config, "train", std::move(stored));
 }
 
 }  // namespace sav

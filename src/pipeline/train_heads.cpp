@@ -2,57 +2,16 @@
 
 #include "core/fail.h"
 #include "core/files.h"
-#include "core/table.h"
-#include "media/probe.h"
 #include "nn/values.h"
 #include "pipeline/frame_analyzer.h"
 #include "pipeline/outputs.h"
 #include "pipeline/text_analyzer.h"
-#include "sav/train.h"
+#include "pipeline/train_video_classifier.h"
+#include "pipeline/view_labels.h"
 #include "train/logistic.h"
 
 namespace sav {
 namespace {
-
-constexpr const char* kMeasurementsFile = "measurements.json";
-
-/// A labels file, column by column.
-struct Labels {
-  std::vector<std::string> items;  ///< File names or sentences.
-  std::vector<View> views;
-  std::vector<std::string> groups, origins;
-};
-
-Labels read_labels(const fs::path& path, const Column& item_column) {
-  const Table table(path, {item_column, {{"view", "label"}}, {{"group"}, false}, {{"origin"}, false}});
-  const std::string& item = item_column.names.front();
-  Labels labels;
-  for (size_t row = 0; row < table.size(); ++row) {
-    labels.items.emplace_back(table.text(row, item));
-    if (labels.items.back().empty())
-      fail_in(path, "line {} has no {}; fill it in or delete the row", table.line(row), item);
-    labels.views.push_back(table.view(row, "view"));
-    const std::string_view group = table.text(row, "group");
-    labels.groups.emplace_back(group.empty() ? labels.items.back() : group);
-    labels.origins.emplace_back(table.text(row, "origin"));
-  }
-  for (const View view : {View::kEgo, View::kExo}) {
-    if (std::ranges::count(labels.views, view) == 0)
-      fail_in(path, "has no {} row; both views are needed", to_string(view));
-  }
-  return labels;
-}
-
-Measurement measure(std::string subset, const std::vector<Prediction>& predictions) {
-  const auto percent = [](std::optional<double> share) { return share ? std::optional(100 * *share) : std::nullopt; };
-  const int ego_samples = static_cast<int>(std::ranges::count(predictions, View::kEgo, &Prediction::truth));
-  return {std::move(subset),
-          ego_samples,
-          static_cast<int>(predictions.size()) - ego_samples,
-          percent(recall(predictions, View::kEgo)),
-          percent(recall(predictions, View::kExo)),
-          percent(balanced_accuracy(predictions))};
-}
 
 struct FittedHead {
   LinearHead head;
@@ -82,25 +41,6 @@ void require_model_folder(const fs::path& folder, const RunOptions& run) {
   for (const char* name : {StoredModel::kFileName, kMeasurementsFile}) require_writable(folder / name, {}, run.force);
 }
 
-/// The measurements go beside the model, with those of any head that it took over.
-void write_model(StoredModel& model, const std::string& head, const std::vector<Measurement>& measurements,
-                 const fs::path& folder) {
-  const auto rounded = [](std::optional<double> value) {
-    return value ? nlohmann::json(std::round(*value * 100) / 100) : nlohmann::json();
-  };
-  nlohmann::json& rows = model.measurements[head] = nlohmann::json::array();
-  for (const Measurement& row : measurements) {
-    rows.push_back({{"subset", row.subset},
-                    {"ego_samples", row.ego_samples},
-                    {"exo_samples", row.exo_samples},
-                    {"ego_recall", rounded(row.ego_recall)},
-                    {"exo_recall", rounded(row.exo_recall)},
-                    {"balanced_accuracy", rounded(row.balanced_accuracy)}});
-  }
-  model.write(folder);
-  write_file(folder / kMeasurementsFile, model.measurements.dump(2) + "\n");
-}
-
 /// Every clip counts once. A first frame has no change to find its subject by, so a still adds nothing.
 at::Tensor typical_subject(const std::vector<FrameFeatures>& clips) {
   at::Tensor sum = at::zeros({clips.front().subject.size(1)});
@@ -113,15 +53,13 @@ at::Tensor typical_subject(const std::vector<FrameFeatures>& clips) {
 }  // namespace
 
 std::vector<Measurement> train_classifier(const ClassifierOptions& options) {
+  if (Config(options.run).choice("classifier.kind", {"linear", "slow-r50"}) == "slow-r50")
+    return train_video_classifier(options);
+  if (!options.weights.empty())
+    fail("--weights is for Slow-R50; pass --config paper, or --set classifier.kind=slow-r50");
   require_model_folder(options.output, options.run);
   const Workbench bench(options.run);
-  const Labels labels = read_labels(options.labels, {{"file", "path", "video"}});
-  std::vector<MediaInfo> files;
-  for (const std::string& name : labels.items) {
-    files.push_back(probe(options.labels.parent_path() / name));
-    if (!files.back().video) fail_in(files.back().path, "has no picture; remove it from {}", options.labels.string());
-  }
-
+  const auto [labels, files] = read_labelled_videos(options, bench.config);
   FrameAnalyzer analyzer(bench);
   const std::vector<FrameFeatures> clips = analyzer.analyze(files);
   std::vector<at::Tensor> inputs;

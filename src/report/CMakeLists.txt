@@ -3,11 +3,21 @@ sav_add_part(report
     contact_sheet.cpp
     curves.cpp
     html.cpp
+    labelling_page.cpp
+    page_template.cpp
+    plot.cpp
+    result_table.cpp
     review_page.cpp
+    study_page.cpp
   USES core timeline)
 
-# The scripts are joined into one, in this order.
+# A page's scripts are joined into one, in this order.
 sav_embed(sav_report
+  src/report/labelling/page.html
+  src/report/labelling/page.css
+  src/report/labelling/page.js
+  src/report/study/page.html
+  src/report/study/page.css
   src/report/review/page.html
   src/report/review/page.css
   src/report/review/basics.js

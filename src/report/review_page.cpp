@@ -2,57 +2,17 @@
 
 #include <algorithm>
 #include <cmath>
-#include <initializer_list>
-#include <map>
-#include <string_view>
 #include <utility>
 
 #include <nlohmann/json.hpp>
 
+#include "report/page_template.h"
 #include "timeline/edit_file.h"
 
 namespace sav {
 namespace {
 
-using namespace std::string_view_literals;
 using Json = nlohmann::json;
-
-/// The page's source files with this extension, joined in the order in which CMakeLists.txt names them.
-std::string sources(std::string_view extension) {
-  const std::initializer_list<std::pair<std::string_view, std::string_view>> files{
-#include "embedded_files.inc"
-  };
-  std::string joined;
-  for (const auto& [name, text] : files) {
-    if (name.ends_with(extension)) joined += text;
-  }
-  return joined;
-}
-
-/// Replaces each {{name}}. What is put in is not searched again.
-std::string fill(std::string_view text, const std::map<std::string_view, std::string>& values) {
-  std::string filled;
-  for (size_t open = 0; (open = text.find("{{")) != std::string_view::npos;) {
-    const size_t close = text.find("}}", open);
-    filled += text.substr(0, open);
-    filled += values.at(text.substr(open + 2, close - open - 2));
-    text.remove_prefix(close + 2);
-  }
-  return filled.append(text);
-}
-
-/// Without a '<', no text can end the script element that holds it, or open a comment there.
-std::string to_inert_text(const Json& json) {
-  std::string text;
-  for (const char c : json.dump(-1, ' ', /*ensure_ascii=*/false, Json::error_handler_t::replace)) {
-    if (c == '<') {
-      text += "\\u003c";
-    } else {
-      text += c;
-    }
-  }
-  return text;
-}
 
 Json to_json(const Proxy& proxy) {
   Json spans = Json::array();
@@ -81,8 +41,7 @@ std::string review_page_html(const Edit& edit, const ReviewMedia& media, double 
                {"sound", to_json(media.sound)},
                {"waveform", media.waveform}};
   for (const Proxy& angle : media.angles) data["angles"].push_back(to_json(angle));
-  return fill(sources(".html"),
-              {{"nonce", id}, {"style", sources(".css")}, {"data", to_inert_text(data)}, {"script", sources(".js")}});
+  return fill_page("review", {{"nonce", id}, {"data", to_inert_text(data)}});
 }
 
 }  // namespace sav

@@ -4,5 +4,6 @@ sav_add_part(train
     logistic.cpp
     loop.cpp
     switch_task.cpp
+    video_task.cpp
   USES models metrics)
 sav_use_tensors(sav_train)

@@ -5,9 +5,14 @@
 
 namespace sav {
 
-AdamW::AdamW(const TensorMap& parameters, double weight_decay) : groups_{{weight_decay}, {0}} {
+AdamW::AdamW(const TensorMap& parameters, double weight_decay,
+             const std::function<double(const std::string&)>& rate_scale) {
   for (const auto& [name, parameter] : parameters) {
-    Group& group = groups_[parameter.dim() > 1 && name.ends_with(".weight") ? 0 : 1];
+    const Group kind{parameter.dim() > 1 && name.ends_with(".weight") ? weight_decay : 0,
+                     rate_scale ? rate_scale(name) : 1};
+    const auto alike = std::ranges::find_if(
+        groups_, [&](const Group& known) { return known.decay == kind.decay && known.rate_scale == kind.rate_scale; });
+    Group& group = alike == groups_.end() ? groups_.emplace_back(kind) : *alike;
     // Always defined, so that a step is the same whether or not its batch used the parameter.
     parameter.mutable_grad() = at::zeros_like(parameter);
     group.means.push_back(state_["mean." + name] = at::zeros_like(parameter));
@@ -31,9 +36,9 @@ void AdamW::step(double rate, double clip_norm) {
 
   const at::Tensor& steps = state_["steps"].add_(1);
   for (const Group& group : groups_) {
-    if (group.parameters.empty()) continue;
     at::_fused_adamw_(group.parameters, gradients_of(group), group.means, group.squares, /*max_exp_avg_sqs=*/{},
-                      std::vector(group.parameters.size(), steps), rate, /*beta1=*/0.9, /*beta2=*/0.999, group.decay,
+                      std::vector(group.parameters.size(), steps), rate * group.rate_scale, /*beta1=*/0.9,
+                      /*beta2=*/0.999, group.decay,
                       /*eps=*/1e-8, /*amsgrad=*/false, /*maximize=*/false);
   }
   at::_foreach_zero_(all);

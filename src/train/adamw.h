@@ -1,16 +1,19 @@
 #pragma once
 
+#include <functional>
 #include <vector>
 
 #include "nn/weights.h"
 
 namespace sav {
 
-/// AdamW in one fused kernel, with PyTorch's default betas and epsilon. Only the weights of linear layers decay.
+/// AdamW in one fused kernel, with PyTorch's default betas and epsilon. Only the weights of linear layers and
+/// convolutions decay.
 class AdamW {
  public:
-  /// Makes the parameters require gradients, and keeps handles to them.
-  AdamW(const TensorMap& parameters, double weight_decay);
+  /// Makes the parameters require gradients, and keeps handles to them. `rate_scale` multiplies a named one's rate.
+  AdamW(const TensorMap& parameters, double weight_decay,
+        const std::function<double(const std::string&)>& rate_scale = {});
 
   /// Scales the gradients down to `clip_norm` if they are longer, takes a step and clears them. Never waits for a GPU.
   void step(double rate, double clip_norm);
@@ -21,7 +24,7 @@ class AdamW {
 
  private:
   struct Group {
-    double decay = 0;
+    double decay = 0, rate_scale = 1;
     std::vector<at::Tensor> parameters, means, squares;
   };
 

@@ -32,7 +32,8 @@ class Loop {
       : task_(task),
         options_(options),
         on_validated_(on_validated),
-        optimizer_(task.parameters(), options.weight_decay),
+        optimizer_(task.parameters(), options.weight_decay,
+                   [&](const std::string& name) { return task.rate_scale(name); }),
         loss_sum_(at::zeros_like(optimizer_.state().at("steps"))) {}
 
   TrainingLog run() {

@@ -23,6 +23,8 @@ class TrainingTask {
   virtual ~TrainingTask() = default;
 
   [[nodiscard]] virtual const TensorMap& parameters() const = 0;
+  /// What the rate is multiplied by for this one.
+  [[nodiscard]] virtual double rate_scale(const std::string& /*parameter*/) const { return 1; }
   /// One step's batch, in parts that each fit in memory. It depends on `seed` alone, and is drawn on another thread.
   [[nodiscard]] virtual std::vector<TensorMap> draw(uint64_t seed) const = 0;
   /// A part's share of the batch's mean loss.

@@ -85,7 +85,7 @@ Validation SwitchTask::validate() const {
     }
     const std::vector<float> p_ego = SwitchScorer(model_, options_.sample, recording->scene).score(queries);
     for (size_t i = 0; i < moments.size(); ++i, ++scored) {
-      loss -= std::log(std::max(1e-7F, moments[i].target == View::kEgo ? p_ego[i] : 1 - p_ego[i]));
+      loss += Prediction{moments[i].target, p_ego[i]}.loss();
       if (moments[i].previous) predictions.push_back({{moments[i].target, p_ego[i]}, *moments[i].previous});
     }
   }

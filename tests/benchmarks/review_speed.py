@@ -63,7 +63,7 @@ def export(tool: Path, video: Path, size: tuple[int, int], seconds: int, cameras
         "cameras": [
             {"name": f"camera {i + 1}", "view": "exo", "clips": [clip | {"video": picture}]} for i in range(cameras)
         ],
-        "sound": [clip | {"audio": {"sample_rate": 48000, "channels": 1}}],
+        "sound": [clip | {"video": picture, "audio": {"sample_rate": 48000, "channels": 1}}],
         "transcript": [{"begin_s": s, "end_s": s + 3, "text": f"The sentence at {s} s."} for s in range(0, seconds, 4)],
     }
     file = video.with_suffix(".json")

@@ -1,17 +1,48 @@
 // run_encoder PRECISION INPUTS OUTPUTS CONFIG WEIGHTS...
-// Runs an encoder on each tensor of a safetensors file: pixels for DINOv2, token ids for Llama.
+// Runs an encoder on each tensor of a safetensors file: pixels, or token ids.
 
 #include <iostream>
 
 #include "core/json_file.h"
+#include "encoders/clip.h"
 #include "encoders/dinov2.h"
+#include "encoders/slow_r50.h"
 #include "encoders/text_encoder.h"
 #include "nn/values.h"
 
 namespace sav {
 namespace {
 
+/// The texts go in as one batch.
+TensorMap encode_with_clip(const TensorMap& inputs, const ClipEncoder& encoder) {
+  TensorMap outputs;
+  std::vector<std::string> names;
+  std::vector<std::vector<int64_t>> sequences;
+  for (const auto& [name, input] : inputs) {
+    if (input.dim() > 1) {
+      outputs[name] = encoder.pictures(input);
+      continue;
+    }
+    names.push_back(name);
+    sequences.push_back(to_values<int64_t>(input));
+  }
+  const at::Tensor texts = encoder.texts(sequences);
+  for (int64_t i = 0; i < std::ssize(names); ++i) outputs[names[i]] = texts[i];
+  return outputs;
+}
+
+/// Also gives the gradient of the features' sum of squares, by parameter.
+TensorMap encode_with_slow_r50(const TensorMap& inputs, const SlowR50& encoder) {
+  TensorMap outputs;
+  for (const auto& [name, parameter] : encoder.parameters()) parameter.set_requires_grad(true);
+  for (const auto& [name, pixels] : inputs) (outputs[name] = encoder.features(pixels)).square().sum().backward();
+  for (const auto& [name, parameter] : encoder.parameters()) outputs[name] = parameter.grad();
+  return outputs;
+}
+
 TensorMap encode(const TensorMap& inputs, const ModelConfig& config, const Weights& weights, const Compute& compute) {
+  if (config.is("model_type", "clip")) return encode_with_clip(inputs, {config, weights, compute});
+  if (config.is("model_type", "slow_r50")) return encode_with_slow_r50(inputs, {weights / "model_state", compute});
   TensorMap outputs;
   if (config.is("model_type", "dinov2")) {
     const Dinov2 encoder(config, weights, compute);

@@ -75,9 +75,9 @@ TEST(Safetensors, AHeaderThatLiesIsRefused) {
 
 TEST(Weights, JoinsShardsAndNamesWhatIsWrong) {
   const Scratch scratch;
-  write_safetensors(scratch / "1", {{{"block.a", at::ones({2})}}});
-  write_safetensors(scratch / "2", {{{"block.b", at::ones({3})}}});
-  const Weights block = Weights::read("model", {scratch / "1", scratch / "2"}) / "block";
+  write_safetensors(scratch / "1.safetensors", {{{"block.a", at::ones({2})}}});
+  write_safetensors(scratch / "2.safetensors", {{{"block.b", at::ones({3})}}});
+  const Weights block = Weights::read("model", {scratch / "1.safetensors", scratch / "2.safetensors"}) / "block";
   EXPECT_EQ(block.get("a", {2}).numel() + block.get("b", {-1}).numel(), 5);
   EXPECT_THAT([&] { return block.get("c", {2}); }, fails_with("model", "block.c"));
   EXPECT_THAT([&] { return block.get("a", {9}); }, fails_with("block.a", "[2]", "[9]"));

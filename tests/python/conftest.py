@@ -1,8 +1,10 @@
 import os
+import shutil
 import subprocess
 from pathlib import Path
 
 import pytest
+from playwright.sync_api import expect, sync_playwright
 from support import ROOT, Edit, ffmpeg
 
 
@@ -85,3 +87,12 @@ def camera_file(reference_sound, tmp_path):
         return name
 
     return make
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not (chromium := shutil.which("chromium")):
+        pytest.skip("chromium is not installed")
+    with sync_playwright() as playwright:
+        expect.set_options(timeout=30_000)
+        yield playwright.chromium.launch(executable_path=chromium)

@@ -1,12 +1,14 @@
-"""DINOv2 and Llama against transformers."""
+"""The encoders against transformers and pytorchvideo."""
 
 import subprocess
 
+import miniatures
 import pytest
 import torch
 import transformers
 from safetensors.torch import load_file, save_file
 from support import FRAME_MODEL, TEXT_MODEL, model_folder, read_frames, read_rows
+from transformers.image_utils import OPENAI_CLIP_MEAN, OPENAI_CLIP_STD
 
 PRECISIONS = pytest.mark.parametrize(("precision", "least_cosine"), [("fp32", 0.9999), ("bf16", 0.995)])
 
@@ -15,7 +17,7 @@ PRECISIONS = pytest.mark.parametrize(("precision", "least_cosine"), [("fp32", 0.
 def encode(bin_dir, tmp_path):
     def run(folder, precision, inputs):
         save_file({str(i): tensor.contiguous() for i, tensor in enumerate(inputs)}, tmp_path / "in")
-        weights = sorted(folder.glob("*.safetensors"))
+        weights = sorted(file for file in folder.iterdir() if file.suffix in (".safetensors", ".bin", ".pyth"))
         command = [bin_dir / "run_encoder", precision, tmp_path / "in", tmp_path / "out", folder / "config.json"]
         subprocess.run(command + weights, check=True)
         outputs = load_file(tmp_path / "out")
@@ -32,8 +34,8 @@ def lowest_cosine(ours, theirs):
 
 
 @torch.no_grad()
-def dinov2_tokens(pixels):
-    model = transformers.AutoModel.from_pretrained(model_folder(FRAME_MODEL))
+def dinov2_tokens(pixels, name=FRAME_MODEL):
+    model = transformers.AutoModel.from_pretrained(model_folder(name))
     mean, deviation = torch.tensor([0.485, 0.456, 0.406]), torch.tensor([0.229, 0.224, 0.225])
     return [model(((batch / 255 - mean) / deviation).permute(0, 3, 1, 2)).last_hidden_state for batch in pixels]
 
@@ -105,3 +107,62 @@ def test_the_cache_holds_the_features_of_the_whole_picture(sav, shared_data, tmp
     pixels = torch.from_numpy(read_frames(video, 224, 126, r"select=not(mod(n\,2))"))
     # ffmpeg's scaler differs from ours by a level or two.
     assert lowest_cosine([ours], [pooled(dinov2_tokens([pixels])[0]).flatten(1)]) > 0.99
+
+
+def test_dinov2_base_on_real_frames(encode, shared_data):
+    """The `paper` preset's frame encoder."""
+    pixels = [torch.from_numpy(read_frames(shared_data / "multicam/cooking/cam04.mp4", 294, 168, "fps=1/15"))]
+    base = "facebook/dinov2-base"
+    assert lowest_cosine(encode(model_folder(base), "fp32", pixels), dinov2_tokens(pixels, base)) >= 0.9999
+
+
+@PRECISIONS
+@pytest.mark.parametrize("activation", ["quick_gelu", "gelu"])
+def test_clip_on_generated_weights(encode, tmp_path, precision, least_cosine, activation):
+    sizes = {"num_hidden_layers": 2, "hidden_act": activation, "intermediate_size": 256}  # Otherwise as in ViT-B/32.
+    model = miniatures.clip(tmp_path / "clip", sizes, sizes)
+    tokenizer = transformers.CLIPTokenizer.from_pretrained(tmp_path / "clip")
+    texts = [*miniatures.SENTENCES[:3], " ".join(miniatures.SENTENCES[:20])]
+    pixels = torch.randint(256, (2, 7, 7, 3), dtype=torch.uint8).repeat_interleave(32, 1).repeat_interleave(32, 2)
+    ours = encode(tmp_path / "clip", precision, [pixels, *map(torch.tensor, tokenizer(texts).input_ids)])
+    mean, deviation = map(torch.tensor, (OPENAI_CLIP_MEAN, OPENAI_CLIP_STD))
+    with torch.no_grad():
+        inputs = tokenizer(texts, padding=True, truncation=True, max_length=77, return_tensors="pt")
+        theirs = model(**inputs, pixel_values=((pixels / 255 - mean) / deviation).permute(0, 3, 1, 2))
+    assert lowest_cosine(ours, [theirs.image_embeds, *theirs.text_embeds]) >= least_cosine
+    assert lowest_cosine([ours[0][0] - ours[0][1]], [theirs.image_embeds[0] - theirs.image_embeds[1]]) >= least_cosine
+
+
+@pytest.fixture(scope="module")
+def slow_r50(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("slow")
+    (folder / "config.json").write_text('{"model_type": "slow_r50"}')
+    return folder, miniatures.slow_r50(folder / "SLOW_8x8_R50.pyth")
+
+
+def test_the_generated_slow_r50_has_the_published_tensors(slow_r50, shared_data):
+    published = (shared_data / "formats/slow-r50/slow_r50_keys.tsv").read_text().splitlines()[1:]
+    assert [
+        f"{key}\t{'x'.join(map(str, tensor.shape))}" for key, tensor in slow_r50[1].state_dict().items()
+    ] == published
+
+
+@PRECISIONS
+def test_slow_r50_and_its_gradients_on_generated_weights(encode, slow_r50, tmp_path, precision, least_cosine):
+    folder, model = slow_r50
+    pixels = torch.randint(256, (2, 8, 12, 12, 3), dtype=torch.uint8).repeat_interleave(8, 2).repeat_interleave(8, 3)
+    pixels[1] //= 3
+    (ours,) = encode(folder, precision, [pixels])
+    model.zero_grad()
+    theirs = torch.nn.Sequential(*model.blocks[:5])(((pixels / 255 - 0.45) / 0.225).permute(0, 4, 1, 2, 3)).mean(
+        (2, 3, 4)
+    )
+    assert lowest_cosine([ours, ours[0] - ours[1]], [theirs, theirs[0] - theirs[1]]) >= least_cosine
+    if precision == "fp32":
+        theirs.square().sum().backward()
+        gradients = load_file(tmp_path / "out")
+        pairs = [
+            (gradients[name].flatten(), p.grad.flatten()) for name, p in model.named_parameters() if p.grad is not None
+        ]
+        assert len(pairs) == 159
+        assert lowest_cosine(*zip(*pairs, strict=True)) >= least_cosine

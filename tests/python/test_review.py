@@ -12,7 +12,7 @@ import numpy as np
 import opentimelineio as otio
 import pytest
 from PIL import Image
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 from studio import (
     BAR,
     BEEP_S,
@@ -52,15 +52,6 @@ def exported(studio):
     for name, begin, end in cuts(shots):
         frames[name] |= {frame: next(shown) for frame in range(begin, end)}
     return frames
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not (chromium := shutil.which("chromium")):
-        pytest.skip("chromium is not installed")
-    with sync_playwright() as playwright:
-        expect.set_options(timeout=30_000)
-        yield playwright.chromium.launch(executable_path=chromium)
 
 
 class Review:

@@ -3,13 +3,15 @@
 import csv
 import json
 import random
+import shutil
 import subprocess
 from collections.abc import Callable
 from pathlib import Path
 
+import miniatures
 import pytest
 import sentencepiece
-from huggingface_hub import snapshot_download
+from huggingface_hub import hf_hub_download, snapshot_download
 from tokenizers import Regex, Tokenizer, models, pre_tokenizers, processors, trainers
 from transformers import AutoTokenizer, LlamaTokenizer, PreTrainedTokenizerFast
 
@@ -70,17 +72,7 @@ def smollm2() -> Path:
 @pytest.fixture
 def llama2(tmp_path: Path) -> Path:
     """A folder with a sentencepiece model trained with Llama 2's settings."""
-    sentencepiece.SentencePieceTrainer.train(
-        sentence_iterator=iter(SENTENCES + SCRIPTS[:5] * 20),
-        model_prefix=tmp_path / "tokenizer",
-        model_type="bpe",
-        vocab_size=1500,
-        byte_fallback=True,
-        split_digits=True,
-        normalization_rule_name="identity",
-        remove_extra_whitespaces=False,
-        minloglevel=2,
-    )
+    miniatures.train_sentencepiece(tmp_path, SENTENCES + SCRIPTS[:5] * 20)
     return tmp_path
 
 
@@ -116,13 +108,14 @@ def test_llama3_style(assert_ids: Compare, tmp_path: Path) -> None:
     assert_ids(tmp_path, TEXTS, PreTrainedTokenizerFast.from_pretrained(tmp_path)(TEXTS).input_ids)
 
 
+def without_transformers_differences(texts: list[str]) -> list[str]:
+    """transformers departs from sentencepiece on a leading space and on special tokens, and is followed there."""
+    special = ("<s>", "</s>", "<unk>")
+    return [text for text in texts if not text.startswith((" ", "\u2581")) and not any(s in text for s in special)]
+
+
 def test_llama2_style_against_sentencepiece(assert_ids: Compare, llama2: Path) -> None:
-    # transformers departs from the library on a leading space and on special tokens, and is followed there.
-    texts = [
-        text
-        for text in TEXTS
-        if not text.startswith((" ", "\u2581")) and not any(token in text for token in ("<s>", "</s>", "<unk>"))
-    ]
+    texts = without_transformers_differences(TEXTS)
     reference = sentencepiece.SentencePieceProcessor(model_file=str(llama2 / "tokenizer.model"))
     assert_ids(llama2, texts, reference.encode(texts, add_bos=True))
 
@@ -139,3 +132,17 @@ def test_llama2_style_against_sentencepiece(assert_ids: Compare, llama2: Path) -
 def test_llama2_style_against_transformers(assert_ids: Compare, llama2: Path, config: dict[str, bool]) -> None:
     (llama2 / "tokenizer_config.json").write_text(json.dumps(config))
     assert_ids(llama2, TEXTS, LlamaTokenizer.from_pretrained(llama2)(TEXTS).input_ids)
+
+
+def test_clip_style(assert_ids: Compare, tmp_path: Path) -> None:
+    reference = miniatures.clip_tokenizer(TEXTS)
+    reference.save_pretrained(tmp_path)
+    assert_ids(tmp_path, TEXTS, reference(TEXTS).input_ids)
+
+
+def test_a_published_sentencepiece_model(assert_ids: Compare, tmp_path: Path, shared_data: Path) -> None:
+    """T5's is a unigram model that normalises its text, where Llama 2's is BPE and does not."""
+    shutil.copy(hf_hub_download("google-t5/t5-small", "spiece.model"), tmp_path / "tokenizer.model")
+    texts = text_column(shared_data / "narration" / "youcook2.csv") + without_transformers_differences(TEXTS)
+    reference = sentencepiece.SentencePieceProcessor(model_file=str(tmp_path / "tokenizer.model"))
+    assert_ids(tmp_path, texts, reference.encode(texts))

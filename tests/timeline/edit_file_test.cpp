@@ -2,10 +2,10 @@
 
 #include <gtest/gtest.h>
 
+#include "support/captured_log.h"
 #include "support/matchers.h"
 #include "support/scratch.h"
 #include "support/shoots.h"
-#include "timeline/captured_log.h"
 
 namespace sav {
 namespace {

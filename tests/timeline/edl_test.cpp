@@ -5,8 +5,8 @@
 #include <gmock/gmock.h>
 
 #include "core/text.h"
+#include "support/captured_log.h"
 #include "support/shoots.h"
-#include "timeline/captured_log.h"
 #include "timeline/timecode.h"
 
 namespace sav {

@@ -11,6 +11,8 @@ namespace {
 
 using nlohmann::json;
 
+constexpr const char* kWordEnd = "</w>";
+
 /// Printable Latin-1 bytes stand for themselves; the others take the code points from 256 upward. In UTF-8.
 const std::array<std::string, 256>& byte_spellings() {
   static const auto table = [] {
@@ -45,6 +47,7 @@ void require_plain_bpe(const json& model) {
   if (type != "BPE") fail_as_unsupported(fmt::format("the model {:?}", type));
   for (const std::string_view option : {"dropout", "continuing_subword_prefix", "end_of_word_suffix"}) {
     const json& value = optional_member(model, option);
+    if (option == "end_of_word_suffix" && value == json(kWordEnd)) continue;
     if (!value.is_null() && value != json("") && value != 0) fail_as_unsupported(fmt::format("BPE with {}", option));
   }
 }
@@ -67,9 +70,11 @@ Bpe::Bpe(const json& model) : whole_words_first_(flag(model, "ignore_merges")) {
   vocabulary_.reserve(vocabulary.size());
   for (const auto& [spelling, id] : vocabulary.items()) vocabulary_.emplace(spelling, token_id(id));
 
+  const std::string suffix = optional_member(model, "end_of_word_suffix") == json(kWordEnd) ? kWordEnd : "";
   for (size_t byte = 0; byte < byte_ids_.size(); ++byte) {
     byte_ids_[byte] = find_token(byte_spellings()[byte]);
-    if (!byte_ids_[byte] && !optional_member(model, "unk_token").is_null()) {
+    last_byte_ids_[byte] = find_token(byte_spellings()[byte] + suffix);
+    if (!(byte_ids_[byte] && last_byte_ids_[byte]) && !optional_member(model, "unk_token").is_null()) {
       fail_as_unsupported("BPE with an unk_token in place of some bytes");
     }
   }
@@ -108,8 +113,9 @@ void Bpe::encode(std::string_view word, std::vector<int64_t>& ids) const {
   }
   std::vector<int32_t> tokens;
   tokens.reserve(word.size());
-  for (const char byte : word) {
-    if (const auto id = byte_ids_[static_cast<uint8_t>(byte)]) tokens.push_back(*id);
+  for (size_t i = 0; i < word.size(); ++i) {
+    if (const auto id = (i + 1 < word.size() ? byte_ids_ : last_byte_ids_)[static_cast<uint8_t>(word[i])])
+      tokens.push_back(*id);
   }
   merge(tokens);
   ids.insert(ids.end(), tokens.begin(), tokens.end());

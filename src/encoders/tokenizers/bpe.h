@@ -34,9 +34,10 @@ class Bpe {
   void merge(std::vector<int32_t>& tokens) const;
 
   std::unordered_map<std::string, int32_t> vocabulary_;
-  std::unordered_map<uint64_t, Merge> merges_;        ///< By pair of ids.
-  std::array<std::optional<int32_t>, 256> byte_ids_;  ///< SmolLM2 lacks a few bytes, which are then dropped.
-  bool whole_words_first_ = false;                    ///< Llama 3 has tokens that its merges would not reach.
+  std::unordered_map<uint64_t, Merge> merges_;             ///< By pair of ids.
+  std::array<std::optional<int32_t>, 256> byte_ids_;       ///< SmolLM2 lacks a few bytes, which are then dropped.
+  std::array<std::optional<int32_t>, 256> last_byte_ids_;  ///< CLIP marks the end of a word.
+  bool whole_words_first_ = false;                         ///< Llama 3 has tokens that its merges would not reach.
 };
 
 }  // namespace sav::tokenizers

@@ -16,9 +16,9 @@ using namespace std::string_view_literals;
 constexpr size_t kMaxModelBytes = size_t{64} << 20;
 constexpr std::string_view kSpaceMark = "\u2581";
 
-/// A serialized `normalizer_spec { add_dummy_prefix: false  remove_extra_whitespaces: false }`. Appended to a model it
-/// overrides those two fields, and needs no protobuf headers, which most packages of sentencepiece leave out.
-constexpr std::string_view kLeaveSpacesAlone = "\x1A\x04\x18\x00\x20\x00"sv;
+/// A serialized `normalizer_spec { add_dummy_prefix: false }`. Appended to a model it overrides that field, and needs
+/// no protobuf headers, which most packages of sentencepiece leave out.
+constexpr std::string_view kNoLeadingSpace = "\x1A\x02\x18\x00"sv;
 
 /// Which stretches of plain text get a space in front, so that their first word is encoded like any other.
 enum class LeadingSpace { kNone, kFirstStretch, kEveryStretch };
@@ -33,7 +33,12 @@ class SentencePieceTokenizer final : public Tokenizer {
       fail_in(model_file, "is larger than the {} MB that a tokenizer may be; check that it is the right file",
               kMaxModelBytes >> 20);
     }
-    if (!processor_.LoadFromSerializedProto(std::string(file.bytes()).append(kLeaveSpacesAlone)).ok()) {
+    bool loaded = processor_.LoadFromSerializedProto(file.bytes()).ok();
+    // A model that tidies spaces, as T5's does, would take ours away again, so it keeps its own.
+    tidies_spaces_ = loaded && processor_.Normalize("a  b") == processor_.Normalize("a b");
+    if (!tidies_spaces_)
+      loaded = processor_.LoadFromSerializedProto(std::string(file.bytes()).append(kNoLeadingSpace)).ok();
+    if (!loaded) {
       fail_in(model_file, "is not a sentencepiece model; download it again or, for Llama 3, add tokenizer.json");
     }
     for (const int id : {processor_.unk_id(), processor_.bos_id(), processor_.eos_id()}) {
@@ -68,12 +73,13 @@ class SentencePieceTokenizer final : public Tokenizer {
 
  private:
   bool needs_space(std::string_view plain, bool is_first) const {
-    if (plain.starts_with(' ') || plain.starts_with(kSpaceMark)) return false;
+    if (tidies_spaces_ || plain.starts_with(' ') || plain.starts_with(kSpaceMark)) return false;
     return leading_space_ == LeadingSpace::kEveryStretch || (leading_space_ == LeadingSpace::kFirstStretch && is_first);
   }
 
   sentencepiece::SentencePieceProcessor processor_;
   SpecialTokens special_;
+  bool tidies_spaces_ = false;
   LeadingSpace leading_space_ = LeadingSpace::kFirstStretch;
 };
 

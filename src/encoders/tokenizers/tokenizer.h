@@ -24,7 +24,7 @@ class Tokenizer {
 /// The local path of one of a model's files, or nothing if the model has no such file.
 using FileFinder = std::function<std::optional<std::filesystem::path>(const std::string& name)>;
 
-/// Byte-level BPE from tokenizer.json (GPT-2, SmolLM2, Llama 3) or sentencepiece from tokenizer.model (Llama 2).
+/// Byte-level BPE from tokenizer.json (GPT-2, SmolLM2, Llama 3, CLIP) or sentencepiece from tokenizer.model (Llama 2).
 /// Anything else in those files that would change the ids is refused by name. `model_name` is for messages.
 ///
 /// tokenizer.json is followed as written, since that is how the model was trained. transformers 5 does so through

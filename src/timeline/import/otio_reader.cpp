@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "core/fail.h"
+#include "core/json_file.h"
 #include "timeline/import/readers.h"
 
 namespace sav {
@@ -11,27 +12,15 @@ namespace {
 
 using Json = nlohmann::json;
 
-/// Null if absent.
-const Json& member(const Json& object, std::string_view key) {
-  static const Json absent;
-  const auto found = object.find(key);
-  return found == object.end() ? absent : *found;
-}
-
-std::string text(const Json& object, std::string_view key) {
-  const Json& value = member(object, key);
-  return value.is_string() ? value.get<std::string>() : "";
-}
-
 /// "Clip" for "Clip.2".
 std::string schema_of(const Json& object) {
-  const std::string schema = text(object, "OTIO_SCHEMA");
+  const std::string schema = text_of(object, "OTIO_SCHEMA");
   return schema.substr(0, schema.find('.'));
 }
 
 double seconds(const Json& range, std::string_view key) {
-  const Json& value = member(member(range, key), "value");
-  const Json& rate = member(member(range, key), "rate");
+  const Json& value = member_of(member_of(range, key), "value");
+  const Json& rate = member_of(member_of(range, key), "rate");
   if (!value.is_number() || !rate.is_number() || rate <= 0) {
     fail("has a range whose \"{}\" lacks a value or a rate above 0; export it again", key);
   }
@@ -39,17 +28,17 @@ double seconds(const Json& range, std::string_view key) {
 }
 
 const Json& reference_of(const Json& clip) {
-  if (!clip.contains("media_references")) return member(clip, "media_reference");
-  const std::string key = text(clip, "active_media_reference_key");
-  return member(member(clip, "media_references"), key.empty() ? "DEFAULT_MEDIA" : key);
+  if (!clip.contains("media_references")) return member_of(clip, "media_reference");
+  const std::string key = text_of(clip, "active_media_reference_key");
+  return member_of(member_of(clip, "media_references"), key.empty() ? "DEFAULT_MEDIA" : key);
 }
 
-bool is_enabled(const Json& item) { return member(item, "enabled") != false; }
+bool is_enabled(const Json& item) { return member_of(item, "enabled") != false; }
 
 bool is_retimed(const Json& item) {
-  return std::ranges::any_of(member(item, "effects"), [](const Json& effect) {
+  return std::ranges::any_of(member_of(item, "effects"), [](const Json& effect) {
     const std::string schema = schema_of(effect);
-    const Json& speed = member(effect, "time_scalar");
+    const Json& speed = member_of(effect, "time_scalar");
     if (!is_enabled(effect)) return false;
     return schema == "FreezeFrame" || schema == "TimeEffect" ||
            (speed.is_number() && std::abs(speed.get<double>() - 1) > 1e-6);
@@ -79,8 +68,8 @@ class Reader {
     const bool is_nest = schema == "Stack" || schema == "Track" || schema == "Sequence";
     Picture nested;
     double start = 0, length = is_nest ? place_children(item, seen, nested) : 0;
-    const Json& own_range = member(item, "source_range");
-    const Json& range = own_range.is_null() ? member(reference_of(item), "available_range") : own_range;
+    const Json& own_range = member_of(item, "source_range");
+    const Json& range = own_range.is_null() ? member_of(reference_of(item), "available_range") : own_range;
     if (!is_nest || !range.is_null()) {
       start = seconds(range, "start_time");
       length = std::max(seconds(range, "duration"), 0.0);
@@ -94,9 +83,9 @@ class Reader {
  private:
   double place_children(const Json& item, bool seen, Picture& picture) {
     const bool is_stack = schema_of(item) == "Stack";
-    const std::string kind = text(item, "kind");
+    const std::string kind = text_of(item, "kind");
     double length = 0;
-    for (const Json& child : member(item, "children")) {
+    for (const Json& child : member_of(item, "children")) {
       const double position = is_stack ? 0 : length;
       length = std::max(length, position + place(child, position, seen && (kind.empty() || kind == "Video"), picture));
     }
@@ -106,12 +95,12 @@ class Reader {
   void place_clip(const Json& clip, TimeSpan record, Time start, Picture& picture) {
     const Json& reference = reference_of(clip);
     if (schema_of(reference) == "GeneratorReference") return;
-    const std::string name = text(reference, "name");
-    const FileReference named{text(reference, "target_url"), name.empty() ? text(clip, "name") : name};
+    const std::string name = text_of(reference, "name");
+    const FileReference named{text_of(reference, "target_url"), name.empty() ? text_of(clip, "name") : name};
     const std::optional<CameraFile> file = finder_.find(named);
     if (file && !is_retimed(clip)) {
       picture.cover(
-          {record, file, source_of(*file->clip, start, record.length(), member(reference, "available_range"))});
+          {record, file, source_of(*file->clip, start, record.length(), member_of(reference, "available_range"))});
     } else if (file || !named.is_overlay()) {
       picture.cover({record});
     }
@@ -124,11 +113,11 @@ class Reader {
 
 Picture otio_picture(const Json& root, FileFinder& finder) {
   if (schema_of(root) == "SerializableCollection") {
-    const Json& children = member(root, "children");
+    const Json& children = member_of(root, "children");
     if (children.size() != 1) fail("is a collection of {} things; export the finished timeline alone", children.size());
     return otio_picture(children.front(), finder);
   }
-  const Json& tracks = member(root, "tracks");
+  const Json& tracks = member_of(root, "tracks");
   if (schema_of(root) != "Timeline" || schema_of(tracks) != "Stack") {
     fail("is not an OpenTimelineIO timeline; export the timeline as .otio");
   }

@@ -226,7 +226,7 @@ TEST(ByteLevelTokenizer, RefusesWhatItDoesNotImplementByName) {
   expect_refused({{"/normalizer/type", "NFC", "NFC"},
                   {"/model/type", "WordPiece", "WordPiece"},
                   {"/model/dropout", 0.1, "dropout"},
-                  {"/model/end_of_word_suffix", "</w>", "end_of_word_suffix"},
+                  {"/model/end_of_word_suffix", "##", "end_of_word_suffix"},
                   {"/model/unk_token", "<s>", "unk_token"},
                   {"/pre_tokenizer", nullptr, "ByteLevel"},
                   {"/pre_tokenizer/pretokenizers/0/type", "Metaspace", "Metaspace"},

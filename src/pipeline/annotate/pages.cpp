@@ -1,0 +1,97 @@
+#include <set>
+
+#include "core/fail.h"
+#include "core/files.h"
+#include "core/progress.h"
+#include "core/workers.h"
+#include "media/jpeg.h"
+#include "media/mp4_writer.h"
+#include "media/probe.h"
+#include "pipeline/annotate/questions.h"
+#include "pipeline/outputs.h"
+#include "pipeline/pixels.h"
+#include "report/labelling_page.h"
+
+namespace sav {
+namespace {
+
+constexpr int kShortSide = 360;
+constexpr FrameRate kFastest{30, 1};
+constexpr int kMaxPerPage = 1000;
+
+/// Without sound, which would tell the head camera from the other.
+std::string clip_url(const std::string& path, TimeSpan span, const fs::path& scratch_name) {
+  const MediaInfo media = probe(path);
+  if (!media.video) fail_in(path, "has no picture; put the original back");
+  const VideoInfo& video = *media.video;
+  const FrameRate rate = video.rate.fps() > kFastest.fps() ? kFastest : video.rate;
+  const StagedFile scratch(scratch_name);
+  Mp4Writer writer(scratch.staging_path(),
+                   {.rate = rate,
+                    .size = scaled_size(video, std::min({kShortSide, video.width, video.height})),
+                    .use = Mp4Use::kProxyPicture});
+  VideoReader reader(media, {.threads = 1});
+  // Each frame is taken at its middle, so that none comes from the other side of a cut at either end.
+  const int64_t frames = std::max<int64_t>(rate.nearest_frame(span.length()), 1);
+  for (int64_t i = 0; i < frames; ++i)
+    writer.write_frame(reader.frame_at(span.begin + span.length() * (2 * i + 1) / (2 * frames)));
+  writer.finish();
+  return data_url("video/mp4", MappedFile(scratch.staging_path()).bytes());
+}
+
+fs::path page_path(const fs::path& folder, size_t index) { return folder / fmt::format("page-{:03}.html", index + 1); }
+
+/// Answers to other questions may be on their way, and would be lost with the key.
+void settle_key(const Questionnaire& questionnaire, const PagesOptions& options) {
+  const fs::path file = options.output / Questionnaire::kFileName;
+  const std::string key = questionnaire.to_json();
+  if (fs::exists(file) && !options.run.force) {
+    if (read_text(file) == key) return;
+    fail_in(options.output,
+            "holds pages with other questions; write to another folder, or pass --force if nobody has answered them");
+  }
+  require_writable(page_path(options.output, 0), {}, options.run.force);
+  for (size_t index = 0; fs::remove(page_path(options.output, index)) || index < questionnaire.pages.size();) ++index;
+  write_file(file, key);
+}
+
+}  // namespace
+
+PagesResult write_labelling_pages(const PagesOptions& options) {
+  if (options.corpus.empty() != options.takes.has_value())
+    fail("give either a corpus or --dataset egoexo4d with its folder");
+  if (options.clips < 1) fail("--clips is {}; use 1 or more", options.clips);
+  if (options.per_page < 1 || options.per_page > kMaxPerPage)
+    fail("--per-page is {}; use 1 to {}", options.per_page, kMaxPerPage);
+  require_writable(options.output / Questionnaire::kFileName, {}, /*force=*/true);
+  const Questionnaire questionnaire = draw_questions(options);
+  settle_key(questionnaire, options);
+
+  PagesResult result{.pages = std::ssize(questionnaire.pages)};
+  std::set<std::string> sources;
+  for (const std::vector<Question>& page : questionnaire.pages) {
+    result.questions += std::ssize(page);
+    for (const Question& question : page) sources.insert(question.source);
+  }
+  result.sources = std::ssize(sources);
+
+  const std::string id = questionnaire.id();
+  Progress progress("Writing pages", result.questions);
+  for_each_index(questionnaire.pages.size(), [&](size_t index) {
+    const fs::path path = page_path(options.output, index);
+    if (fs::exists(path)) {
+      progress.advance(std::ssize(questionnaire.pages[index]));
+      return;
+    }
+    LabellingPage page{id, static_cast<int>(index) + 1, static_cast<int>(result.pages)};
+    for (const Question& question : questionnaire.pages[index]) {
+      PageQuestion& shown = page.questions.emplace_back(PageQuestion{.description = question.description});
+      for (const std::string& video : question.videos) shown.clip_urls.push_back(clip_url(video, question.span, path));
+      progress.advance();
+    }
+    write_file(path, labelling_page_html(page));
+  });
+  return result;
+}
+
+}  // namespace sav

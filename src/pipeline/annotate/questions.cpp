@@ -1,0 +1,60 @@
+#include "pipeline/annotate/questions.h"
+
+#include "core/checksum.h"
+#include "core/fail.h"
+#include "core/files.h"
+#include "core/json_file.h"
+#include "core/stored_format.h"
+
+namespace sav {
+namespace {
+
+using nlohmann::json;
+
+constexpr StoredFormat kFormat{"sav-questions", 1};
+
+}  // namespace
+
+std::string Questionnaire::to_json() const {
+  json stored = kFormat.stamp();
+  stored["task"] = two_views ? "best-view" : "view";
+  for (const std::vector<Question>& page : pages) {
+    json& rows = stored["pages"].emplace_back(json::array());
+    for (const Question& question : page) {
+      rows.push_back({{"source", question.source},
+                      {"start_s", to_seconds(question.span.begin)},
+                      {"end_s", to_seconds(question.span.end)}});
+      rows.back().update(two_views ? json{{"best_exo", question.best_exo}, {"ego_first", question.ego_first}}
+                                   : json{{"sample", question.sample}, {"is_before", question.is_before}});
+    }
+  }
+  return stored.dump(1, ' ', /*ensure_ascii=*/false, json::error_handler_t::replace) + "\n";
+}
+
+std::string Questionnaire::id() const { return Checksum().add(to_json()).hex(); }
+
+Questionnaire Questionnaire::read(const fs::path& folder) {
+  const fs::path file = folder / kFileName;
+  if (!fs::exists(file)) fail_in(folder, "holds no {}; name the folder of pages that sav-annotate wrote", kFileName);
+  const json stored = read_json(file);
+  kFormat.check(stored, file);
+  try {
+    Questionnaire questionnaire{text_of(stored, "task") == "best-view"};
+    for (const json& rows : stored.at("pages")) {
+      std::vector<Question>& page = questionnaire.pages.emplace_back();
+      for (const json& row : rows) {
+        page.push_back({row.at("source"),
+                        {from_seconds(row.at("start_s")), from_seconds(row.at("end_s"))},
+                        row.value("sample", 0),
+                        row.value("is_before", false),
+                        row.value("best_exo", ""),
+                        row.value("ego_first", true)});
+      }
+    }
+    return questionnaire;
+  } catch (const json::exception&) {
+    fail_in(file, "is damaged; run the command that made the pages again with --force, which draws the same questions");
+  }
+}
+
+}  // namespace sav

@@ -1,0 +1,79 @@
+#include "sav/study.h"
+
+#include <algorithm>
+
+#include <fmt/ranges.h>
+
+#include "core/files.h"
+#include "core/text.h"
+#include "pipeline/outputs.h"
+#include "pipeline/study/sections.h"
+
+namespace sav {
+namespace {
+
+std::string describe(const Recordings& recordings, const std::string& what) {
+  int64_t samples = 0, switches = 0;
+  for (const std::string& key : recordings.keys) {
+    const std::vector<Moment> moments = test_moments(*recordings.load(key));
+    samples += std::ssize(moments);
+    switches += std::ranges::count_if(moments, &Moment::is_switch);
+  }
+  constexpr size_t kEnoughToResample = 20;
+  return fmt::format("{} of {}, {} of them switches{}", counted(samples, "sample"),
+                     counted(std::ssize(recordings.keys), what), switches,
+                     recordings.keys.size() < kEnoughToResample
+                         ? fmt::format(". That is too few {}s to trust the intervals or the stars", what)
+                         : "");
+}
+
+std::vector<std::pair<std::string, std::string>> facts_of(StudyRunner& runner, const StudyOptions& options) {
+  const Corpus& corpus = runner.corpus();
+  Time length{};
+  for (const std::string& key : corpus.keys()) length += corpus.load(key).duration;
+  std::vector<std::string> encoders;
+  for (const auto& [input, identity] : corpus.info().encoders) encoders.push_back(identity.name);
+  std::vector<std::pair<std::string, std::string>> facts{
+      {"Training", fmt::format("{}, {:.2f} hours; the paper has 3,416 hours",
+                               counted(std::ssize(corpus.keys()), "video"), to_seconds(length) / 3600)},
+      {"Edited test videos", describe(runner.recordings({}, TestSet::kEdited), "video")}};
+  if (!runner.test_takes().empty())
+    facts.emplace_back("Test takes", describe(runner.recordings({}, TestSet::kTakes), "take"));
+  facts.emplace_back("Encoders", fmt::to_string(fmt::join(encoders, ", ")));
+  std::vector<std::string> settings{options.run.config.empty() ? "default" : options.run.config};
+  std::ranges::copy(options.run.settings, std::back_inserter(settings));
+  facts.emplace_back("Settings", fmt::format("{}, seed {}", fmt::join(settings, ", "), options.run.seed));
+  return facts;
+}
+
+void write_files(const StudySection& section, const fs::path& folder) {
+  const std::string stem = folder / section.table.id;
+  if (!section.plots.empty()) write_file(stem + ".svg", to_svg(section.plots));
+  if (section.table.rows.empty()) return;
+  write_file(stem + ".csv", to_csv(section.table));
+  write_file(stem + ".tex", to_latex(section.table));
+}
+
+}  // namespace
+
+StudyResult run_study(const StudyOptions& options) {
+  const StudyPlan plan = StudyPlan::read(options.plan);
+  const std::vector<SectionRecipe> recipes = sections_of(plan, options.plan);
+  StudyResult result{.report = options.output / "index.html"};
+  require_writable(result.report, {}, options.run.force || fs::exists(options.output / "models"));
+  StudyRunner runner(plan, options);
+  if (std::ranges::any_of(recipes, &SectionRecipe::needs_clip)) runner.embedder();
+
+  StudyReport report{facts_of(runner, options)};
+  for (const SectionRecipe& recipe : recipes) {
+    for (StudySection& section : recipe.make(runner, plan, options)) {
+      write_files(section, options.output);
+      result.titles.push_back(section.table.title);
+      report.sections.push_back(std::move(section));
+    }
+    write_file(result.report, study_page_html(report));  // A study takes days, so each part is shown when it is done.
+  }
+  return result;
+}
+
+}  // namespace sav

@@ -1,0 +1,120 @@
+#include "pipeline/train_video_classifier.h"
+
+#include <algorithm>
+#include <future>
+#include <random>
+
+#include "core/checksum.h"
+#include "core/fail.h"
+#include "core/text.h"
+#include "pipeline/pixels.h"
+#include "pipeline/training_folder.h"
+#include "pipeline/view_labels.h"
+#include "pipeline/workbench.h"
+#include "train/video_task.h"
+
+namespace sav {
+namespace {
+
+/// Holds whole groups out for validation where the labels name none.
+std::vector<std::string> splits_of(const Labels& labels, const Config& config, uint64_t seed) {
+  std::vector<std::string> splits = labels.splits;
+  splits.resize(labels.items.size(), "train");
+  if (std::ranges::count(splits, "val") > 0) return splits;
+  // Each view has its own draw, so that both are held out.
+  for (const View view : {View::kEgo, View::kExo}) {
+    std::map<double, std::string> groups;
+    bool has_some = false;
+    for (size_t i = 0; i < splits.size(); ++i) {
+      if (labels.views[i] != view) continue;
+      has_some = has_some || splits[i] == "val";
+      if (splits[i] == "train") groups[lot_of(std::to_string(seed), labels.groups[i])] = labels.groups[i];
+    }
+    const size_t held_out =
+        std::max<size_t>(std::lround(config.number("classifier.validation_share", 0, 0.9) * groups.size()), 1);
+    for (auto group = groups.begin();
+         !has_some && group != groups.end() && std::cmp_less(std::distance(groups.begin(), group), held_out); ++group) {
+      for (size_t i = 0; i < splits.size(); ++i) {
+        if (labels.groups[i] == group->second) splits[i] = "val";
+      }
+    }
+  }
+  return splits;
+}
+
+at::Tensor draw_clip(const MediaInfo& media, Time length, int side, std::optional<uint64_t> seed) {
+  std::mt19937_64 random(seed.value_or(0));
+  const auto share = [&] { return seed ? static_cast<double>(random() >> 11) * 0x1p-53 : 0.5; };
+  const Time begin = from_seconds(share() * to_seconds(std::max(media.duration - length, Time{})));
+  VideoReader reader(media, {.threads = 1});
+  const at::Tensor clip =
+      read_clip(reader, *media.video, {begin, std::min(begin + length, media.duration)}, side, share());
+  return share() < 0.5 ? clip.flip(2) : clip;
+}
+
+VideoSource source_of(const LabelledVideos& videos, const std::vector<std::string>& splits, const std::string& split,
+                      const Config& config) {
+  VideoSource source;
+  std::vector<const MediaInfo*> files;
+  for (size_t i = 0; i < splits.size(); ++i) {
+    if (splits[i] != split) continue;
+    source.views.push_back(videos.labels.views[i]);
+    files.push_back(&videos.files[i]);
+  }
+  source.clips = [files, length = from_seconds(config.number("shots.clip_s", 0.1, 600)),
+                  side = config.whole("classifier.pixels", 32, 1024)](std::span<const size_t> wanted,
+                                                                      std::optional<uint64_t> seed) {
+    std::vector<std::future<at::Tensor>> decoding;
+    for (const size_t index : wanted) {
+      if (seed) ++*seed;
+      decoding.push_back(std::async(std::launch::async, draw_clip, std::cref(*files[index]), length, side, seed));
+    }
+    std::vector<at::Tensor> clips(decoding.size());
+    std::ranges::transform(decoding, clips.begin(), &std::future<at::Tensor>::get);
+    return at::stack(clips);
+  };
+  return source;
+}
+
+}  // namespace
+
+std::vector<Measurement> train_video_classifier(const ClassifierOptions& options) {
+  if (options.weights.empty()) {
+    fail("Slow-R50 starts from pretrained weights; pass --weights SLOW_8x8_R50.pyth, from pytorchvideo's model zoo");
+  }
+  const TrainingFolder folder(options.output, options.run);
+  const Workbench bench(options.run);
+  const Config& config = bench.config;
+  at::manual_seed(options.run.seed);
+  const VideoClassifier model =
+      VideoClassifier::begin(Weights::read(options.weights, {options.weights}), bench.compute);
+  const LabelledVideos videos = read_labelled_videos(options, config);
+  const std::vector<std::string> splits = splits_of(videos.labels, config, options.run.seed);
+  const VideoSource training = source_of(videos, splits, "train", config),
+                    validation = source_of(videos, splits, "val", config),
+                    test = source_of(videos, splits, "test", config);
+  if (std::set(training.views.begin(), training.views.end()).size() < 2) {
+    fail("too few videos are left to train on; each view needs two groups or more, since one is held out");
+  }
+  spdlog::info("Training on {}; {} more are held out to choose the best step, and {} to test",
+               counted(std::ssize(training.views), "video"), validation.views.size(), test.views.size());
+
+  const nlohmann::json data{bench.store.key_of(options.weights), videos.labels.items, videos.labels.views, splits,
+                            config.at("shots.clip_s")};
+  const LoopOptions loop = folder.loop_options(config, "classifier", data);
+  const VideoTaskOptions batches{config.whole("classifier.batch", 1, 65536),
+                                 config.whole("classifier.micro_batch", 1, 256),
+                                 config.number("classifier.head_rate", 1e-12, 1e6) / loop.rate};
+  folder.train(VideoTask(model, training, validation, batches), loop,
+               {.kind = "classifier", .settings = {{"classifier", config.at("classifier")}}},
+               [&](TensorMap& tensors) { model.store(tensors); });
+
+  StoredModel best = StoredModel::read(options.output);
+  const VideoClassifier kept(best.weights(), bench.compute);
+  std::vector<Measurement> measurements{measure("validation", predict(kept, validation, batches.micro_batch))};
+  if (!test.views.empty()) measurements.push_back(measure("test", predict(kept, test, batches.micro_batch)));
+  write_model(best, "view", measurements, options.output);
+  return measurements;
+}
+
+}  // namespace sav

@@ -1,0 +1,76 @@
+#include "pipeline/training_folder.h"
+
+#include <algorithm>
+
+#include "core/files.h"
+#include "corpus/content_hash.h"
+#include "pipeline/outputs.h"
+#include "report/curves.h"
+
+namespace sav {
+namespace {
+
+using nlohmann::json;
+
+constexpr const char* kCheckpointFile = "last.safetensors";
+
+void log_row(const json& row) {
+  std::string line = fmt::format("Step {}: ", row["step"].get<int64_t>());
+  if (row.contains("loss")) line += fmt::format("loss {:.3f}, ", row["loss"].get<double>());
+  line += fmt::format("held-out loss {:.3f}", row["validation_loss"].get<double>());
+  if (row.contains("auc")) line += fmt::format(", AUC {:.1f}", row["auc"].get<double>());
+  spdlog::info("{}{}", line, row["best"] == true ? " (best)" : "");
+}
+
+TrainingResult result_of(const TrainingLog& log) {
+  const json& best = *std::find_if(log.rbegin(), log.rend(), [](const json& row) { return row["best"] == true; });
+  const auto figure = [&](const char* name) {
+    return best.contains(name) ? std::optional(best[name].get<double>()) : std::nullopt;
+  };
+  return {log.back()["step"], best["step"], figure("accuracy"), figure("auc"), figure("ap")};
+}
+
+}  // namespace
+
+TrainingFolder::TrainingFolder(fs::path folder, const RunOptions& run) : folder_(std::move(folder)), run_(run) {
+  require_writable(folder_ / StoredModel::kFileName, {}, run.force || fs::exists(folder_ / kCheckpointFile));
+}
+
+LoopOptions TrainingFolder::loop_options(const Config& config, const std::string& group, const json& data) const {
+  // A longer or more patient run may carry on from a shorter one.
+  json identity{config.at("train"), config.at(group), run_.seed, data};
+  for (json& settings : identity) {
+    if (settings.is_object()) settings.merge_patch({{"max_steps", nullptr}, {"patience", nullptr}});
+  }
+  return {.rate = config.number(group + ".rate", 1e-12, 1e6),
+          .warmup_steps = config.whole("train.warmup_steps", 0, 1'000'000),
+          .weight_decay = config.number("train.weight_decay", 0, 100),
+          .clip_norm = config.number("train.clip_norm", 1e-6, 1e9),
+          .max_steps = config.whole("train.max_steps", 1, 1'000'000'000),
+          .validate_every = config.whole(group + ".validate_every", 1, 1'000'000'000),
+          .patience = config.whole("train.patience", 1, 1'000'000),
+
+          .seed = run_.seed,
+          .checkpoint = folder_ / kCheckpointFile,
+          .identity = hash_bytes(identity.dump(-1, ' ', false, json::error_handler_t::replace))};
+}
+
+TrainingResult TrainingFolder::train(const TrainingTask& task, const LoopOptions& loop, StoredModel stored,
+                                     const std::function<void(TensorMap&)>& store) const {
+  if (run_.force) fs::remove(loop.checkpoint);
+
+  return result_of(sav::train(task, loop, [&](const TrainingLog& log) {
+    log_row(log.back());
+    if (log.back()["best"] == true) {
+      store(stored.tensors);
+      stored.measurements["validation"] = log.back();
+      stored.write(folder_);
+    }
+    std::string lines;
+    for (const json& row : log) lines += row.dump() + "\n";
+    write_file(folder_ / "log.jsonl", lines);
+    write_file(folder_ / "curves.svg", plot_curves(log));
+  }));
+}
+
+}  // namespace sav

@@ -1,0 +1,40 @@
+#pragma once
+
+// What the view classifiers and the words head learn from, and how they are measured.
+
+#include "core/table.h"
+#include "metrics/classification.h"
+#include "models/stored_model.h"
+#include "pipeline/config.h"
+#include "sav/media_info.h"
+#include "sav/train.h"
+
+namespace sav {
+
+inline constexpr const char* kMeasurementsFile = "measurements.json";
+
+/// A labels file, column by column.
+struct Labels {
+  std::vector<std::string> items;  ///< File names or sentences.
+  std::vector<View> views;
+  std::vector<std::string> groups, origins;
+  std::vector<std::string> splits;  ///< Only a data set has them.
+};
+
+Labels read_labels(const std::filesystem::path& path, const Column& item_column);
+
+struct LabelledVideos {
+  Labels labels;
+  std::vector<MediaInfo> files;
+};
+
+/// A video that cannot be opened is an Error in a labels file, and is left out of a data set.
+LabelledVideos read_labelled_videos(const ClassifierOptions& options, const Config& config);
+
+Measurement measure(std::string subset, const std::vector<Prediction>& predictions);
+
+/// The measurements go beside the model, with those of any head that it took over.
+void write_model(StoredModel& model, const std::string& head, const std::vector<Measurement>& measurements,
+                 const std::filesystem::path& folder);
+
+}  // namespace sav

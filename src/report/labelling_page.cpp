@@ -1,0 +1,17 @@
+#include "report/labelling_page.h"
+
+#include <nlohmann/json.hpp>
+
+#include "report/page_template.h"
+
+namespace sav {
+
+std::string labelling_page_html(const LabellingPage& page) {
+  nlohmann::json data{{"plan", page.plan}, {"page", page.number}, {"pages", page.count}};
+  for (const PageQuestion& question : page.questions) {
+    data["questions"].push_back({{"clips", question.clip_urls}, {"description", question.description}});
+  }
+  return fill_page("labelling", {{"nonce", page.plan}, {"data", to_inert_text(data)}});
+}
+
+}  // namespace sav

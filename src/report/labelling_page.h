@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace sav {
+
+struct PageQuestion {
+  std::vector<std::string> clip_urls;  ///< One, to call close-up or wide; or two, to choose between.
+  std::string description;
+};
+
+/// It must not reveal which answer is expected.
+struct LabellingPage {
+  std::string plan;  ///< Tells one set of pages from another.
+  int number = 1, count = 1;
+  std::vector<PageQuestion> questions;
+};
+
+/// A page that stands alone, and saves its answers as the file that docs/labelling.md describes.
+std::string labelling_page_html(const LabellingPage& page);
+
+}  // namespace sav
