@@ -5,6 +5,7 @@
 #include <gmock/gmock.h>
 
 #include "support/scenes.h"
+#include "support/seeded_random.h"
 
 namespace sav {
 namespace {
@@ -35,7 +36,7 @@ std::vector<Seen> seen(const Recording& recording, const Moment& moment, const S
 }
 
 TEST(Sample, NothingAfterItsTimeReachesIt) {
-  std::mt19937 random(3);
+  std::mt19937 random = seeded_random(3);
   for (int round = 0; round < 100; ++round) {
     const Time time = 1s + Time(round % 2 == 0 ? random() % 40 * 500'000 : random() % 20'000'000);
     std::vector<TimeSpan> sentences;
@@ -113,6 +114,7 @@ TEST(EditedRecording, HasAMomentAtEverySwitchAndNoneOnACard) {
   const Recording recording =
       recording_of(random_video(10s, {}), {{{0s, 2s}, 0, true}, {{2s, 5300ms}, 0}, {{5300ms, 10s}, 1}});
   std::vector<std::tuple<Time, View, bool>> moments;
+  moments.reserve(recording.moments.size());
   for (const Moment& moment : recording.moments) moments.emplace_back(moment.time, moment.target, moment.is_switch());
   EXPECT_THAT(moments, ElementsAre(FieldsAre(3s, View::kExo, false), FieldsAre(4s, View::kExo, false),
                                    FieldsAre(5s, View::kEgo, true), FieldsAre(5300ms, View::kEgo, true),
@@ -127,6 +129,7 @@ TEST(DirectedRecording, HasNoMomentWhereTimeIsLeftOutOrAKindOfCameraIsMissing) {
   const auto candidate = [](View view, TimeSpan span) { return view == View::kExo ? 0 : (span.begin < 22s ? 1 : -1); };
   const Recording recording = directed_recording(scene, shown, candidate, {});
   std::vector<std::tuple<Time, View, int>> moments;
+  moments.reserve(recording.moments.size());
   moments.reserve(recording.moments.size());
   for (const Moment& moment : recording.moments) moments.emplace_back(moment.time, moment.target, moment.exo_camera);
   // The candidate is not the camera that the editor took, which would give the answer away.

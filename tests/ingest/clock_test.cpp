@@ -4,6 +4,7 @@
 #include "ingest/clock_fit.h"
 #include "ingest/shoot_clock.h"
 #include "support/matchers.h"
+#include "support/seeded_random.h"
 #include "support/shoots.h"
 #include "timeline/events.h"
 
@@ -28,7 +29,7 @@ TEST(CommonFrames, AreRefusedIfOneCameraEndsBeforeAnotherStarts) {
 }
 
 TEST(FollowSoundtrack, KeepsWhatWasSimultaneousAndPutsTheSoundOnWholeFrames) {
-  std::mt19937 random(4);
+  std::mt19937 random = seeded_random(4);
   const auto between = [&](double low, double high) { return std::uniform_real_distribution(low, high)(random); };
   for (int trial = 0; trial < 200; ++trial) {
     Shoot before{{camera_rolling("wide", View::kExo, {{0s, 3600s}})},
@@ -53,7 +54,7 @@ TEST(FollowSoundtrack, KeepsWhatWasSimultaneousAndPutsTheSoundOnWholeFrames) {
 }
 
 TEST(ClockFit, FindsDriftAndAStepAmongStrayReadings) {
-  std::mt19937 random(4);
+  std::mt19937 random = seeded_random(4);
   std::normal_distribution scatter(0.0, 0.001);
   std::vector<ClockReading> readings(300);
   for (int i = 0; i < 300; ++i) {

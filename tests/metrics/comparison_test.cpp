@@ -5,6 +5,7 @@
 #include "metrics/operating_points.h"
 #include "metrics/switch_metrics.h"
 #include "metrics/votes.h"
+#include "support/seeded_random.h"
 
 namespace sav {
 namespace {
@@ -26,7 +27,7 @@ std::vector<SwitchPrediction> scored(double skill, std::mt19937& random) {
 }
 
 TEST(CompareSwitches, FindsARealDifferenceAndNoneFromItself) {
-  std::mt19937 random(1);
+  std::mt19937 random = seeded_random(1);
   const std::vector<SwitchPrediction> good = scored(0.8, random);
   EXPECT_THAT(compare_switches(good, scored(0, random), 199, 0), Optional(Each(0.01)));
   EXPECT_THAT(compare_switches(good, good, 199, 0), Optional(Each(1)));
@@ -34,7 +35,7 @@ TEST(CompareSwitches, FindsARealDifferenceAndNoneFromItself) {
 }
 
 TEST(CompareSwitches, TakesEquallyGoodScorersForDifferentAboutOnceInTwenty) {
-  std::mt19937 random(1);
+  std::mt19937 random = seeded_random(1);
   int alarms = 0;
   for (int trial = 0; trial < 300; ++trial) {
     const std::vector<SwitchPrediction> first = scored(0.3, random);

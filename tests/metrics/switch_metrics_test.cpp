@@ -6,6 +6,7 @@
 #include <gtest/gtest.h>
 
 #include "metrics/bootstrap.h"
+#include "support/seeded_random.h"
 
 namespace sav {
 namespace {
@@ -24,7 +25,7 @@ std::vector<SwitchPrediction> in_both_subsets(const std::vector<Prediction>& pre
 }
 
 std::vector<SwitchPrediction> noisy_predictions(int count) {
-  std::mt19937 random(1);
+  std::mt19937 random = seeded_random(1);
   std::uniform_real_distribution<double> noise(0, 0.7);
   std::vector<SwitchPrediction> samples;
   samples.reserve(count);

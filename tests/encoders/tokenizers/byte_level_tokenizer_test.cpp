@@ -8,6 +8,7 @@
 #include "encoders/tokenizers/load_folder.h"
 #include "support/matchers.h"
 #include "support/scratch.h"
+#include "support/seeded_random.h"
 
 namespace sav::testing {
 namespace {
@@ -95,7 +96,7 @@ TEST(ByteLevelTokenizer, MergesTheLowestRankFirstAndThenTheLeftmost) {
 }
 
 TEST(ByteLevelTokenizer, AgreesWithTheDefinitionOnRandomMerges) {
-  std::mt19937 random(1);
+  std::mt19937 random = seeded_random(1);
   for (int round = 0; round < 60; ++round) {
     Tokens known{"a", "b"};
     Merges merges;
