@@ -3,6 +3,11 @@
 function(sav_add_part name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;USES;OWNS")
   add_library(sav_${name} STATIC ${arg_SOURCES})
+  if(SAV_UNITY_BUILD)
+    # Most of a file's time goes to templates that its neighbours instantiate too.
+    set_target_properties(sav_${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 7)
+    target_compile_options(sav_${name} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+  endif()
   list(TRANSFORM arg_USES PREPEND sav_)
   target_link_libraries(sav_${name} PUBLIC sav_common ${arg_USES} PRIVATE ${arg_OWNS})
 endfunction()

@@ -53,6 +53,14 @@ def clang_arguments(command: str) -> list[str]:
     return flags
 
 
+def single_files(entry: dict[str, str]) -> list[dict[str, str]]:
+    """The files of a unity batch, each with the batch's flags. Checking them alone also finds missing includes."""
+    file = Path(entry["file"])
+    if file.parent.name != "Unity":
+        return [entry]
+    return [entry | {"file": name} for name in re.findall(r'^#include "(.+)"', file.read_text(), re.MULTILINE)]
+
+
 def check(entry: dict[str, str]) -> bool:
     command = ["clang-tidy", "--quiet", entry["file"], "--", *clang_arguments(entry["command"])]
     result = subprocess.run(command, cwd=entry["directory"], capture_output=True, text=True, check=False)
@@ -63,7 +71,7 @@ def check(entry: dict[str, str]) -> bool:
 
 def main() -> int:
     build = Path(sys.argv[1]).resolve()
-    commands = json.loads((build / "compile_commands.json").read_text())
+    commands = [e for batch in json.loads((build / "compile_commands.json").read_text()) for e in single_files(batch)]
     entries = {record_of(Path(e["file"])): e for e in commands if not Path(e["file"]).is_relative_to(build)}
     passed = entries.keys() & set(PASSED.read_text().splitlines(keepends=True) if PASSED.exists() else [])
     changed = [record for record in entries if record not in passed]

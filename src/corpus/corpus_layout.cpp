@@ -10,14 +10,14 @@ namespace {
 
 using nlohmann::json;
 
-constexpr StoredFormat kFormat{"sav-corpus", 1};
+constexpr StoredFormat kCorpusFormat{"sav-corpus", 1};
 
 }  // namespace
 
 CorpusManifest CorpusManifest::read(const fs::path& root) {
   const fs::path path = path_in(root);
   const json stored = read_json(path);
-  kFormat.check(stored, path);
+  kCorpusFormat.check(stored, path);
   try {
     const json& settings = stored.at("settings");
     const CorpusManifest manifest{
@@ -34,7 +34,7 @@ CorpusManifest CorpusManifest::read(const fs::path& root) {
 }
 
 void CorpusManifest::write(const fs::path& root) const {
-  json stored = kFormat.stamp();
+  json stored = kCorpusFormat.stamp();
   stored.update(
       {{"encoders", info.encoders}, {"settings", info.settings}, {"shots", shot_settings}, {"classifier", classifier}});
   write_file(path_in(root), stored.dump(2, ' ', false, json::error_handler_t::replace) + "\n");

@@ -9,7 +9,7 @@ namespace sav {
 namespace {
 
 /// Refuses the variants of the architecture that are not written here.
-int64_t supported_width(const ModelConfig& config) {
+int64_t supported_dinov2_width(const ModelConfig& config) {
   config.require("model_type", "dinov2");
   config.require("hidden_act", "gelu");
   config.require("use_swiglu_ffn", false);
@@ -32,7 +32,7 @@ FrozenLinear load_scaled(const Weights& linear, const at::Tensor& scale, int64_t
 
 Dinov2::Dinov2(const ModelConfig& config, const Weights& weights, const Compute& compute)
     : compute_(compute),
-      width_(supported_width(config)),
+      width_(supported_dinov2_width(config)),
       heads_(config.size("num_attention_heads")),
       patch_pixels_(config.size("patch_size")),
       epsilon_(config.number("layer_norm_eps")),

@@ -12,7 +12,7 @@ namespace sav {
 namespace {
 
 /// Refuses the variants of the architecture that are not written here.
-int64_t supported_width(const ModelConfig& config) {
+int64_t supported_llama_width(const ModelConfig& config) {
   config.require("model_type", "llama");
   config.require("hidden_act", "silu");
   config.require("attention_bias", false);
@@ -45,7 +45,7 @@ at::Tensor rotary_frequencies(const ModelConfig& config, int64_t head_width) {
 Llama::Llama(const ModelConfig& config, const Weights& weights, const Compute& compute)
     : source_(weights.source()),
       compute_(compute),
-      width_(supported_width(config)),
+      width_(supported_llama_width(config)),
       heads_(config.size("num_attention_heads")),
       key_heads_(config.has("num_key_value_heads") ? config.size("num_key_value_heads") : heads_),
       head_width_(config.has("head_dim") ? config.size("head_dim") : width_ / heads_),

@@ -8,7 +8,7 @@ namespace sav {
 namespace {
 
 constexpr int kStages = 4;
-constexpr double kEpsilon = 1e-5;
+constexpr double kBatchNormEpsilon = 1e-5;
 constexpr double kPixelMean = 0.45 * 255, kPixelDeviation = 0.225 * 255;
 
 }  // namespace
@@ -55,7 +55,7 @@ SlowR50::Layer SlowR50::load_layer(const Weights& weights, const std::string& co
 
 /// The norm is folded into the kernel, which spares a pass over the activations and their memory in training.
 at::Tensor SlowR50::apply(const Layer& layer, const at::Tensor& input) const {
-  const at::Tensor gain = layer.scale * (layer.variance + kEpsilon).rsqrt();
+  const at::Tensor gain = layer.scale * (layer.variance + kBatchNormEpsilon).rsqrt();
   const at::Tensor kernel = (layer.kernel * gain.view({-1, 1, 1, 1, 1})).to(compute_.dtype);
   return at::conv3d(input, kernel, (layer.shift - layer.mean * gain).to(compute_.dtype),
                     {1, layer.stride, layer.stride}, {kernel.size(2) / 2, kernel.size(3) / 2, kernel.size(4) / 2});

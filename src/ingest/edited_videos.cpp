@@ -16,10 +16,10 @@ namespace sav {
 namespace {
 
 /// A folder's names, by their lower case.
-using Listing = std::multimap<std::string, std::string>;
+using FolderNames = std::multimap<std::string, std::string>;
 
-Listing list_folder(const fs::path& folder) {
-  Listing names;
+FolderNames list_folder(const fs::path& folder) {
+  FolderNames names;
   std::error_code error;
   for (const fs::directory_entry& entry : fs::directory_iterator(folder.empty() ? "." : folder, error)) {
     const std::string name = entry.path().filename();
@@ -41,7 +41,7 @@ std::optional<int> rank_of_infix(const std::string& infix, const fs::path& video
   return std::nullopt;
 }
 
-std::string narration_of(const fs::path& video, const Listing& beside) {
+std::string narration_of(const fs::path& video, const FolderNames& beside) {
   const std::string stem = video.stem(), prefix = to_lower(stem) + ".";
   std::set<std::tuple<bool, int, ptrdiff_t, std::string>> ranked;
   for (auto file = beside.lower_bound(prefix); file != beside.end() && file->first.starts_with(prefix); ++file) {
@@ -73,7 +73,7 @@ class VideoFinder {
  private:
   void add_folder(const fs::path& folder) {
     if (!is_new(folder)) return;  // Links can lead in a circle.
-    const Listing names = list_folder(folder);
+    const FolderNames names = list_folder(folder);
     for (const auto& [lowered, name] : names) {
       if (is_hidden(name)) continue;
       std::error_code absent;
@@ -85,7 +85,7 @@ class VideoFinder {
     }
   }
 
-  void add_video(const fs::path& path, const Listing& beside) {
+  void add_video(const fs::path& path, const FolderNames& beside) {
     if (is_new(path)) videos_.push_back({path, narration_of(path, beside)});
   }
 
@@ -98,7 +98,7 @@ class VideoFinder {
   std::vector<EditedVideo> videos_;
   std::set<std::string> seen_;
   std::optional<fs::path> listed_folder_;  ///< A shell's wildcard names thousands of files of one folder.
-  Listing listing_;
+  FolderNames listing_;
 };
 
 }  // namespace

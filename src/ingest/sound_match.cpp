@@ -15,7 +15,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SoundMatch, verdict, offset, rate, agreeing, 
 
 namespace {
 
-constexpr StoredFormat kFormat{"sav-sound-match", 1};
+constexpr StoredFormat kMatchFormat{"sav-sound-match", 1};
 
 using Sightings = std::vector<Sighting>;
 
@@ -188,7 +188,7 @@ SoundMatch match_sound(const SoundPrint& own, const SoundPrint& other, const Ing
   if (std::pair(other.size(), other.subject()) < std::pair(own.size(), own.subject())) {
     return match_sound(other, own, cache).reversed();
   }
-  const KeptFile kept(cache, kFormat, own.subject() + " in " + other.subject(),
+  const KeptFile kept(cache, kMatchFormat, own.subject() + " in " + other.subject(),
                       [&](const KeptFile::Append& append) { append(nlohmann::json(judge(own, other)).dump()); });
   return nlohmann::json::parse(kept.text());
 }

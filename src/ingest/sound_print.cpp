@@ -12,7 +12,7 @@
 namespace sav {
 namespace {
 
-constexpr StoredFormat kFormat{"sav-sound-print", 1};
+constexpr StoredFormat kPrintFormat{"sav-sound-print", 1};
 
 constexpr int kWindow = 256;  ///< Samples.
 /// In bins of 31.25 Hz. The low bands are narrow enough to follow a voice's harmonics.
@@ -153,7 +153,7 @@ std::string SoundPrint::subject_of(const DeviceRecording& recording, std::option
 
 SoundPrint::SoundPrint(const DeviceRecording& recording, std::optional<int> channel, std::string subject,
                        const IngestCache& cache, Progress& progress)
-    : subject_(std::move(subject)), file_(cache, kFormat, subject_, [&](const KeptFile::Append& append) {
+    : subject_(std::move(subject)), file_(cache, kPrintFormat, subject_, [&](const KeptFile::Append& append) {
         decoded_ = true;
         write_ticks(recording, channel, append, progress);
       }) {

@@ -17,14 +17,14 @@ using namespace std::chrono_literals;
 constexpr int kSampleRate = 8000;
 constexpr int kHop = 160;
 constexpr Time kHopTime = 20ms;
-constexpr int kWindow = 240;
+constexpr int kPitchWindow = 240;
 constexpr int kShortestPeriod = 20;  // 400 Hz
 constexpr int kPeriods = 96;         // Down to 70 Hz.
-constexpr int kContext = kWindow + kShortestPeriod + kPeriods;
+constexpr int kContext = kPitchWindow + kShortestPeriod + kPeriods;
 
-constexpr float kSilence = 1e-8F;    // Mean square: -80 dB.
-constexpr float kAboveFloor = 2.5F;  // 4 dB, which speech over music still reaches.
-constexpr int kFloorHops = 50;       // The floor is the quietest hop within a second either way.
+constexpr float kSilentPower = 1e-8F;  // Mean square: -80 dB.
+constexpr float kAboveFloor = 2.5F;    // 4 dB, which speech over music still reaches.
+constexpr int kFloorHops = 50;         // The floor is the quietest hop within a second either way.
 constexpr float kMinPeriodicity = 0.5F;
 constexpr int kMinVowelHops = 3;
 constexpr size_t kMinPitches = 3;  // A beep has one, or two by rounding.
@@ -38,18 +38,18 @@ struct Hop {
 Hop measure(const std::array<float, kContext>& samples) {
   std::array<float, kContext + 1> energy_before{};
   for (int i = 0; i < kContext; ++i) energy_before[i + 1] = energy_before[i] + samples[i] * samples[i];
-  Hop hop{.power = energy_before[kWindow] / kWindow};
-  if (hop.power < kSilence) return hop;
+  Hop hop{.power = energy_before[kPitchWindow] / kPitchWindow};
+  if (hop.power < kSilentPower) return hop;
 
   std::array<float, kPeriods> products{};
-  for (int i = 0; i < kWindow; ++i) {
+  for (int i = 0; i < kPitchWindow; ++i) {
     for (int lag = 0; lag < kPeriods; ++lag) products[lag] += samples[i] * samples[i + kShortestPeriod + lag];
   }
   float best = kMinPeriodicity;
   for (int lag = 1; lag + 1 < kPeriods; ++lag) {
     const int period = kShortestPeriod + lag;
-    const float likeness =
-        2 * products[lag] / (energy_before[kWindow + period] - energy_before[period] + energy_before[kWindow]);
+    const float likeness = 2 * products[lag] /
+                           (energy_before[kPitchWindow + period] - energy_before[period] + energy_before[kPitchWindow]);
     // Twice the period fits as well as the period does, so a longer one must be clearly better.
     if (likeness > best && products[lag] > std::max(products[lag - 1], products[lag + 1])) {
       best = 1.1F * likeness;

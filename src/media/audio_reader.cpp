@@ -22,7 +22,7 @@ constexpr int kMaxSampleRate = 768'000;
 constexpr Time kMaxDrift = 10ms;
 /// Decoded before a seek's target, since lossy codecs need earlier packets to settle.
 constexpr Time kRunUp = 500ms;
-constexpr Time kLongJump = 10s;
+constexpr Time kLongSoundJump = 10s;
 /// How much a sound file may fall short of its packets' length through its codec's delay and padding.
 constexpr Time kLengthSlack = 200ms;
 
@@ -55,7 +55,7 @@ class AudioReader::State {
     const int64_t target = position_of(time);
     if (std::abs(target - position_) <= 1) return;
     const bool passed = target < position_ && run_.resampler;
-    if (passed || target - position_ > position_of(kLongJump)) restart_before(time);
+    if (passed || target - position_ > position_of(kLongSoundJump)) restart_before(time);
     position_ = target;
   }
 

@@ -26,7 +26,7 @@ constexpr size_t kNameDigits = 16;
 constexpr double kLongSide = 640;
 /// Each open decoder holds its reference frames and a frame for each of its threads.
 constexpr int kMaxJobsAtOnce = 6;
-constexpr int kMaxDecoderThreads = 4;
+constexpr int kMaxThreadsPerJob = 4;
 
 void append_shot(Edit& edit, int camera, FrameSpan frames) {
   edit.shots.push_back({camera, frames, {edit.frame_count(), edit.frame_count() + frames.length()}});
@@ -156,7 +156,7 @@ class ProxyMaker {
     spdlog::info("Making proxies in {}; later pages of this shoot reuse them", folder_.string());
     const int cores = std::max(1, static_cast<int>(std::thread::hardware_concurrency()));
     const int at_once = std::min(static_cast<int>(jobs_.size()), std::min(2 * cores, kMaxJobsAtOnce));
-    decoder_threads_ = std::clamp((cores + at_once - 1) / at_once, 1, kMaxDecoderThreads);
+    decoder_threads_ = std::clamp((cores + at_once - 1) / at_once, 1, kMaxThreadsPerJob);
     Progress progress("Making proxies", frames_);
     std::atomic<size_t> next = 0;
     std::atomic<bool> failed = false;

@@ -13,14 +13,14 @@
 namespace sav {
 namespace {
 
-using Json = nlohmann::ordered_json;
+using OrderedJson = nlohmann::ordered_json;
 
 std::string exact_rate(FrameRate rate) {
   return rate.den == 1 ? fmt::to_string(rate.num) : fmt::format("{}/{}", rate.num, rate.den);
 }
 
-Json to_json(const VideoInfo& video) {
-  Json json = {{"width", video.width}, {"height", video.height}, {"rate", exact_rate(video.rate)}};
+OrderedJson to_json(const VideoInfo& video) {
+  OrderedJson json = {{"width", video.width}, {"height", video.height}, {"rate", exact_rate(video.rate)}};
   if (video.variable_rate) json["variable_rate"] = true;
   if (video.hdr) json["hdr"] = true;
   if (video.rotation != 0) json["rotation"] = video.rotation;
@@ -31,20 +31,20 @@ Json to_json(const VideoInfo& video) {
   return json;
 }
 
-Json to_json(const AudioInfo& audio) {
-  Json json = {{"sample_rate", audio.sample_rate}, {"channels", audio.channels}};
+OrderedJson to_json(const AudioInfo& audio) {
+  OrderedJson json = {{"sample_rate", audio.sample_rate}, {"channels", audio.channels}};
   if (audio.start_sample) json["start_sample"] = *audio.start_sample;
   return json;
 }
 
-Json to_json(const std::vector<Clip>& clips) {
-  Json list = Json::array();
+OrderedJson to_json(const std::vector<Clip>& clips) {
+  OrderedJson list = OrderedJson::array();
   for (const Clip& clip : clips) {
     const MediaInfo& media = clip.media;
-    Json json = {{"path", media.path.string()},
-                 {"offset_s", to_seconds(clip.offset)},
-                 {"clock_rate", clip.clock_rate},
-                 {"duration_s", to_seconds(media.duration)}};
+    OrderedJson json = {{"path", media.path.string()},
+                        {"offset_s", to_seconds(clip.offset)},
+                        {"clock_rate", clip.clock_rate},
+                        {"duration_s", to_seconds(media.duration)}};
     if (media.video) json["video"] = to_json(*media.video);
     if (media.audio) json["audio"] = to_json(*media.audio);
     list.push_back(std::move(json));
@@ -52,15 +52,15 @@ Json to_json(const std::vector<Clip>& clips) {
   return list;
 }
 
-Json to_json(const Edit& edit) {
-  Json json = {{"format", edit_file::kFormat},
-               {"version", edit_file::kVersion},
-               {"title", edit.title},
-               {"rate", exact_rate(edit.rate)},
-               {"start_timecode", format_timecode(edit.start_frame, edit.rate, edit.drop_frame)},
-               {"width", edit.width},
-               {"height", edit.height},
-               {"made_with", edit.made_with}};
+OrderedJson to_json(const Edit& edit) {
+  OrderedJson json = {{"format", edit_file::kFormat},
+                      {"version", edit_file::kVersion},
+                      {"title", edit.title},
+                      {"rate", exact_rate(edit.rate)},
+                      {"start_timecode", format_timecode(edit.start_frame, edit.rate, edit.drop_frame)},
+                      {"width", edit.width},
+                      {"height", edit.height},
+                      {"made_with", edit.made_with}};
   for (const Shot& shot : edit.shots) {
     json["shots"].push_back({{"camera", edit.shoot.cameras[shot.camera].name},
                              {"begin", shot.shoot.begin},
@@ -81,19 +81,19 @@ Json to_json(const Edit& edit) {
   return json;
 }
 
-std::string scalar(const Json& value) {
+std::string scalar(const OrderedJson& value) {
   if (value.is_number_float())
     return fmt::to_string(value.get<double>());  // The shortest text that reads back exactly.
   try {
     return value.dump();
-  } catch (const Json::type_error&) {
+  } catch (const OrderedJson::type_error&) {
     fail("{} is not UTF-8, so an edit file cannot hold it; rename it",
-         value.dump(-1, ' ', /*ensure_ascii=*/false, Json::error_handler_t::replace));
+         value.dump(-1, ' ', /*ensure_ascii=*/false, OrderedJson::error_handler_t::replace));
   }
 }
 
 /// Like dump(2), but an object of plain values, such as a shot, takes one line.
-std::string layout(const Json& value, const std::string& indent) {
+std::string layout(const OrderedJson& value, const std::string& indent) {
   if (value.is_primitive() || value.empty()) return scalar(value);
   const std::string inner = indent + "  ";
   std::vector<std::string> members;
@@ -101,7 +101,7 @@ std::string layout(const Json& value, const std::string& indent) {
     members.push_back((value.is_object() ? scalar(member.key()) + ": " : "") + layout(member.value(), inner));
   }
   const std::string_view brackets = value.is_object() ? "{}" : "[]";
-  if (std::ranges::all_of(value, &Json::is_primitive)) {
+  if (std::ranges::all_of(value, &OrderedJson::is_primitive)) {
     return fmt::format("{}{}{}", brackets[0], fmt::join(members, ", "), brackets[1]);
   }
   return fmt::format("{}\n{}{}\n{}{}", brackets[0], inner, fmt::join(members, ",\n" + inner), indent, brackets[1]);

@@ -49,9 +49,9 @@ const char* timecode_format(bool drop_frame) { return drop_frame ? "DF" : "NDF";
 /// The recorder is an angle of its own, since Final Cut drops sound that hangs beneath a clip inside an angle.
 std::string angle_id(int camera) { return camera < 0 ? "sound" : fmt::format("camera{}", camera + 1); }
 
-class Writer {
+class FcpxmlWriter {
  public:
-  Writer(const Edit& edit, const Dialect& dialect, pugi::xml_node root)
+  FcpxmlWriter(const Edit& edit, const Dialect& dialect, pugi::xml_node root)
       : edit_(edit),
         editor_(dialect.editor.value_or(Editor::kFinalCut)),
         markers_(markers_of(edit, dialect.doubt)),
@@ -267,7 +267,7 @@ class Writer {
 std::string to_fcpxml(const Edit& edit, const Dialect& dialect) {
   validate(edit);
   pugi::xml_document document;
-  Writer writer(edit, dialect, add_root(document, "fcpxml", {{"version", "1.10"}}, /*has_doctype=*/true));
+  FcpxmlWriter writer(edit, dialect, add_root(document, "fcpxml", {{"version", "1.10"}}, /*has_doctype=*/true));
   if (dialect.flat) {
     writer.add_flat_project();
   } else {

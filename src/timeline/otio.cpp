@@ -13,7 +13,7 @@
 namespace sav {
 namespace {
 
-using Json = nlohmann::ordered_json;
+using OrderedJson = nlohmann::ordered_json;
 
 /// Fractional only where the rates differ.
 double rescaled(int64_t frames, FrameRate from, FrameRate to) {
@@ -21,24 +21,24 @@ double rescaled(int64_t frames, FrameRate from, FrameRate to) {
   return static_cast<double>(frames) * to.num * from.den / (static_cast<double>(to.den) * from.num);
 }
 
-Json rational_time(double frames, FrameRate rate) {
+OrderedJson rational_time(double frames, FrameRate rate) {
   return {{"OTIO_SCHEMA", "RationalTime.1"}, {"rate", rate.fps()}, {"value", frames}};
 }
 
-Json time_range(double start, double duration, FrameRate rate) {
+OrderedJson time_range(double start, double duration, FrameRate rate) {
   return {{"OTIO_SCHEMA", "TimeRange.1"},
           {"start_time", rational_time(start, rate)},
           {"duration", rational_time(duration, rate)}};
 }
 
 /// What every stack, track, clip and gap has.
-Json item(std::string_view schema, std::string_view name, Json source_range = nullptr) {
+OrderedJson item(std::string_view schema, std::string_view name, OrderedJson source_range = nullptr) {
   return {{"OTIO_SCHEMA", schema},
           {"name", name},
-          {"metadata", Json::object()},
+          {"metadata", OrderedJson::object()},
           {"source_range", std::move(source_range)},
-          {"effects", Json::array()},
-          {"markers", Json::array()},
+          {"effects", OrderedJson::array()},
+          {"markers", OrderedJson::array()},
           {"enabled", true}};
 }
 
@@ -50,7 +50,7 @@ MediaStart start_of(const MediaInfo& media, FrameRate rate, Editor editor) {
   return {start.timecode_at(rate)->frame, rate};
 }
 
-Json clip_of(const Event& event, const Edit& edit, const Dialect& dialect) {
+OrderedJson clip_of(const Event& event, const Edit& edit, const Dialect& dialect) {
   const MediaInfo& media = event.clip->media;
   const FrameRate own_rate = media.video ? media.video->rate : edit.rate;
   const MediaStart start = start_of(media, edit.rate, dialect.editor.value_or(Editor::kResolve));
@@ -60,13 +60,13 @@ Json clip_of(const Event& event, const Edit& edit, const Dialect& dialect) {
   const std::string name = media.path.filename().string();
 
   // Every version of the library reads Clip.1; only 0.15 and later read Clip.2.
-  Json clip = item("Clip.1", name,
-                   time_range(rescaled(start.count, start.rate, edit.rate) + event.source_begin,
-                              event.finished.length(), edit.rate));
+  OrderedJson clip = item("Clip.1", name,
+                          time_range(rescaled(start.count, start.rate, edit.rate) + event.source_begin,
+                                     event.finished.length(), edit.rate));
   clip["media_reference"] = {
       {"OTIO_SCHEMA", "ExternalReference.1"},
       {"name", name},
-      {"metadata", Json::object()},
+      {"metadata", OrderedJson::object()},
       {"target_url", file_url(mapped_path(media.path, dialect.path_maps))},
       {"available_range", time_range(rescaled(start.count, start.rate, own_rate), available, own_rate)}};
   if (event.camera < 0) {
@@ -74,7 +74,7 @@ Json clip_of(const Event& event, const Edit& edit, const Dialect& dialect) {
     return clip;
   }
   const Camera& camera = edit.shoot.cameras[event.camera];
-  Json& about = clip["metadata"]["sav"] = {{"camera", camera.name}, {"view", to_string(camera.view)}};
+  OrderedJson& about = clip["metadata"]["sav"] = {{"camera", camera.name}, {"view", to_string(camera.view)}};
   if (is_chosen(event, edit)) {
     about["confidence"] = edit.shots[event.shot].confidence;
     about["reason"] = edit.shots[event.shot].reason;
@@ -82,11 +82,11 @@ Json clip_of(const Event& event, const Edit& edit, const Dialect& dialect) {
   return clip;
 }
 
-Json track_of(const Track& track, std::string_view kind, const Edit& edit, const Dialect& dialect) {
-  Json json = item("Track.1", track.name);
+OrderedJson track_of(const Track& track, std::string_view kind, const Edit& edit, const Dialect& dialect) {
+  OrderedJson json = item("Track.1", track.name);
   json["kind"] = kind;
   json["enabled"] = !track.hidden;
-  Json& children = json["children"] = Json::array();
+  OrderedJson& children = json["children"] = OrderedJson::array();
   int64_t position = 0;
   for (const Event& event : track.events) {
     const int64_t gap = event.finished.begin - position;
@@ -98,11 +98,11 @@ Json track_of(const Track& track, std::string_view kind, const Edit& edit, const
   return json;
 }
 
-Json marker_of(const Marker& marker, FrameRate rate) {
+OrderedJson marker_of(const Marker& marker, FrameRate rate) {
   return {{"OTIO_SCHEMA", "Marker.2"},
           {"name", marker.name},
           {"comment", marker.note},
-          {"metadata", Json::object()},
+          {"metadata", OrderedJson::object()},
           {"color", marker.doubtful ? "RED" : "BLUE"},
           {"marked_range", time_range(marker.frame, 1, rate)}};
 }
@@ -114,18 +114,18 @@ std::string to_otio(const Edit& edit, const Dialect& dialect) {
   const Layout layout = dialect.editor == Editor::kKdenlive ? Layout::kCutOnTop : Layout::kTrackPerCamera;
   const Tracks tracks = tracks_of(edit, dialect.flat ? Layout::kCutAlone : layout);
   warn_of_lost_channel(edit.shoot, "an OTIO file");
-  Json stack = item("Stack.1", "tracks");
+  OrderedJson stack = item("Stack.1", "tracks");
   for (const Track& track : tracks.picture) stack["children"].push_back(track_of(track, "Video", edit, dialect));
   if (tracks.sound) stack["children"].push_back(track_of(*tracks.sound, "Audio", edit, dialect));
   for (const Marker& marker : markers_of(edit, dialect.doubt)) stack["markers"].push_back(marker_of(marker, edit.rate));
 
-  Json timeline = {{"OTIO_SCHEMA", "Timeline.1"}, {"name", edit.title}};
+  OrderedJson timeline = {{"OTIO_SCHEMA", "Timeline.1"}, {"name", edit.title}};
   timeline["metadata"]["sav"] = {
       {"width", edit.width}, {"height", edit.height}, {"drop_frame", edit.drop_frame}, {"made_with", edit.made_with}};
   timeline["global_start_time"] = rational_time(edit.start_frame, edit.rate);
   timeline["tracks"] = std::move(stack);
   // A name that is not UTF-8 is only a label here: the URL keeps the exact bytes.
-  return timeline.dump(2, ' ', /*ensure_ascii=*/false, Json::error_handler_t::replace) + '\n';
+  return timeline.dump(2, ' ', /*ensure_ascii=*/false, OrderedJson::error_handler_t::replace) + '\n';
 }
 
 }  // namespace sav

@@ -60,9 +60,9 @@ void add_parameter(pugi::xml_node effect, const char* id, const char* name, Fram
                                                 {"value", fmt::format("{:g}", value)}});
 }
 
-class Writer {
+class XmemlWriter {
  public:
-  Writer(const Edit& edit, const Dialect& dialect)
+  XmemlWriter(const Edit& edit, const Dialect& dialect)
       : edit_(edit), dialect_(dialect), editor_(dialect.editor.value_or(Editor::kPremiere)) {}
 
   void add_sequence(pugi::xml_node root, const Tracks& tracks) {
@@ -206,7 +206,7 @@ std::string to_xmeml(const Edit& edit, const Dialect& dialect) {
          format_frame_rate(edit.rate));
   }
   pugi::xml_document document;
-  Writer(edit, dialect).add_sequence(add_root(document, "xmeml", {{"version", 4}}, /*has_doctype=*/true), tracks);
+  XmemlWriter(edit, dialect).add_sequence(add_root(document, "xmeml", {{"version", 4}}, /*has_doctype=*/true), tracks);
   return xml_text(document);
 }
 

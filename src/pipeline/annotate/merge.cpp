@@ -16,7 +16,7 @@ namespace {
 
 using nlohmann::json;
 
-constexpr StoredFormat kFormat{"sav-votes", 1};
+constexpr StoredFormat kVotesFormat{"sav-votes", 1};
 
 std::vector<fs::path> vote_files(const std::vector<fs::path>& inputs) {
   std::vector<fs::path> files;
@@ -44,7 +44,7 @@ struct Sheet {
 
 Sheet read_sheet(const fs::path& file, const Questionnaire& questionnaire, const std::string& id) {
   const json stored = read_json(file);
-  kFormat.check(stored, file);
+  kVotesFormat.check(stored, file);
   if (text_of(stored, "plan") != id)
     fail_in(file, "answers another set of pages; leave it out, or name those pages' folder");
   const json &page = member_of(stored, "page"), &saved = member_of(stored, "saved_ms");

@@ -11,12 +11,12 @@ namespace {
 
 using nlohmann::json;
 
-constexpr StoredFormat kFormat{"sav-questions", 1};
+constexpr StoredFormat kQuestionsFormat{"sav-questions", 1};
 
 }  // namespace
 
 std::string Questionnaire::to_json() const {
-  json stored = kFormat.stamp();
+  json stored = kQuestionsFormat.stamp();
   stored["task"] = two_views ? "best-view" : "view";
   for (const std::vector<Question>& page : pages) {
     json& rows = stored["pages"].emplace_back(json::array());
@@ -37,7 +37,7 @@ Questionnaire Questionnaire::read(const fs::path& folder) {
   const fs::path file = folder / kFileName;
   if (!fs::exists(file)) fail_in(folder, "holds no {}; name the folder of pages that sav-annotate wrote", kFileName);
   const json stored = read_json(file);
-  kFormat.check(stored, file);
+  kQuestionsFormat.check(stored, file);
   try {
     Questionnaire questionnaire{text_of(stored, "task") == "best-view"};
     for (const json& rows : stored.at("pages")) {

@@ -56,9 +56,9 @@ Time source_of(const Clip& clip, Time start, Time length, const Json& available)
   return start - (origin == origins.end() ? origins.front() : *origin);
 }
 
-class Reader {
+class OtioReader {
  public:
-  explicit Reader(FileFinder& finder) : finder_(finder) {}
+  explicit OtioReader(FileFinder& finder) : finder_(finder) {}
 
   /// Puts an item on `picture` at `position`, if it is `seen`, and returns its length. Both are in seconds.
   double place(const Json& item, double position, bool seen, Picture& picture) {
@@ -122,7 +122,7 @@ Picture otio_picture(const Json& root, FileFinder& finder) {
     fail("is not an OpenTimelineIO timeline; export the timeline as .otio");
   }
   Picture picture;
-  Reader(finder).place(tracks, 0, /*seen=*/true, picture);
+  OtioReader(finder).place(tracks, 0, /*seen=*/true, picture);
   return picture;
 }
 

@@ -101,9 +101,9 @@ std::optional<double> counting_rate(Node item, double frames_played, double sequ
   return misfit(rate) <= std::max(2.0, rate / sequence_rate) ? std::optional(rate) : std::nullopt;
 }
 
-class Reader {
+class XmemlReader {
  public:
-  Reader(const pugi::xml_document& document, FileFinder& finder) : finder_(finder) {
+  XmemlReader(const pugi::xml_document& document, FileFinder& finder) : finder_(finder) {
     for (const pugi::xpath_node& found : document.select_nodes("//file[@id and *] | //sequence[@id and *]")) {
       definitions_.emplace(key_of(found.node()), found.node());
     }
@@ -178,7 +178,7 @@ Picture xmeml_picture(const std::string& xml, FileFinder& finder) {
     fail("is not FCP7 XML, since it has no <xmeml>; export as Final Cut Pro 7 XML or as OTIO");
 
   // An exported project lists its nested sequences beside the finished one.
-  Reader reader(document, finder);
+  XmemlReader reader(document, finder);
   std::set<Node> passed;
   for (const pugi::xpath_node& found : document.select_nodes("//clipitem/sequence"))
     passed.insert(reader.resolve(found.node()));
