@@ -81,14 +81,16 @@ const Format& format_of(const fs::path& path) {
 }  // namespace
 
 void require_writable(const fs::path& output, const std::vector<fs::path>& inputs, bool force) {
+  // "new/../head.mp4" names no file until "new" has been made.
+  const fs::path target = plain_path(output);
   std::error_code absent;
-  if (std::ranges::any_of(inputs, [&](const fs::path& input) { return fs::equivalent(input, output, absent); })) {
+  if (std::ranges::any_of(inputs, [&](const fs::path& input) { return fs::equivalent(input, target, absent); })) {
     fail_in(output, "is also an input, which is never replaced; choose another output");
   }
-  if (fs::is_directory(output, absent)) fail_in(output, "is a folder; name a file to write");
-  if (fs::is_other(output, absent)) fail_in(output, "is a pipe or a device; name a file to write");
-  if (!force && fs::exists(output, absent)) fail_in(output, "already exists; pass --force to replace it");
-  fs::path folder = fs::absolute(output).parent_path();
+  if (fs::is_directory(target, absent)) fail_in(output, "is a folder; name a file to write");
+  if (fs::is_other(target, absent)) fail_in(output, "is a pipe or a device; name a file to write");
+  if (!force && fs::exists(target, absent)) fail_in(output, "already exists; pass --force to replace it");
+  fs::path folder = target.parent_path();
   while (!fs::exists(folder, absent)) folder = folder.parent_path();
   if (!fs::is_directory(folder) || access(folder.c_str(), W_OK) != 0) {
     fail_in(output, "cannot write in {}; choose another folder", folder.string());
