@@ -44,6 +44,7 @@ struct SelectOptions {
 struct SelectResult {
   Edit edit;
   std::vector<std::filesystem::path> files;  ///< Those written. A long EDL comes in several parts.
+  std::vector<std::string> notes;            ///< What was left out or assumed, a sentence each.
 };
 
 /// Chooses the camera for every moment of a shoot. Writes all of the outputs or none.

@@ -10,11 +10,15 @@
 
 namespace sav {
 
-/// One file placed on the shoot's clock: shoot time = offset + clock_rate * file time.
+/// One file, or a part of it, placed on the shoot's clock: shoot time = offset + clock_rate * file time.
 struct Clip {
   MediaInfo media;
   Time offset{};
   double clock_rate = 1.0;  ///< Above 1 for a device whose clock runs slow.
+  /// What is used, on the file's clock; if absent, zero to its duration. Beyond the picture, the nearest frame is held.
+  std::optional<TimeSpan> part;
+  SoundTrack track;    ///< In Shoot::sound: what is heard of the file.
+  double gain_db = 0;  ///< In Shoot::sound.
 
   [[nodiscard]] Time to_shoot(Time file_time) const {
     return offset + from_seconds(to_seconds(file_time) * clock_rate);
@@ -22,7 +26,9 @@ struct Clip {
   [[nodiscard]] Time to_file(Time shoot_time) const {
     return from_seconds(to_seconds(shoot_time - offset) / clock_rate);
   }
-  [[nodiscard]] TimeSpan span() const { return {offset, to_shoot(media.duration)}; }
+  /// On the file's clock.
+  [[nodiscard]] TimeSpan used() const { return part.value_or(TimeSpan{{}, media.duration}); }
+  [[nodiscard]] TimeSpan span() const { return {to_shoot(used().begin), to_shoot(used().end)}; }
   bool operator==(const Clip&) const = default;
 };
 
@@ -33,10 +39,25 @@ struct Camera {
   bool operator==(const Camera&) const = default;
 };
 
+/// A device without pictures, or one input of a recorder that writes a file for each.
+struct Recorder {
+  std::string name;
+  std::vector<Clip> clips;  ///< As a camera's.
+  bool operator==(const Recorder&) const = default;
+};
+
+/// Every stream and channel of every camera and recorder is a sound track. `sound` says which are heard, and when.
 struct Shoot {
   std::vector<Camera> cameras;
-  std::vector<Clip> sound;           ///< The files of the one device that is heard under every shot; empty for silence.
-  std::optional<int> sound_channel;  ///< The one channel of those files that is heard, from 0; if absent, all are.
+  /// What is heard under the shots, in order of their starts; empty for silence. Clips that overlap are mixed.
+  std::vector<Clip> sound;
+  std::optional<int> sound_channel;  ///< The one channel that is heard of the clips that name none, from 0.
+  std::vector<Recorder> recorders;
+
+  /// What is heard of one of `sound`.
+  [[nodiscard]] SoundTrack heard_of(const Clip& clip) const {
+    return {clip.track.stream, clip.track.channel ? clip.track.channel : sound_channel};
+  }
   bool operator==(const Shoot&) const = default;
 };
 

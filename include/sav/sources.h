@@ -17,7 +17,7 @@ struct CameraSource {
 
 /// How the files are placed on one clock.
 enum class Sync {
-  kAuto,      ///< By sound. Equally long files whose sound cannot tell are taken as already in sync.
+  kAuto,      ///< By sound, timecode and the files' order. Equally long files are in sync if nothing says otherwise.
   kNone,      ///< All devices start at the same instant.
   kAudio,     ///< By sound alone.
   kTimecode,  ///< The devices' timecodes were jammed.
@@ -35,16 +35,18 @@ inline constexpr int kAllChannels = -1;
 /// The files of a shoot.
 struct Sources {
   std::vector<CameraSource> cameras;
-  /// The soundtrack, as a file or a folder; empty for a camera's own, the main wide camera's by preference.
+  /// A microphone or recorder, as a file or a folder. It is heard wherever it has sound; elsewhere, or if this is
+  /// empty, the device with the best sound is.
   std::filesystem::path audio;
   Sync sync = Sync::kAuto;
-  /// The channel of `audio` that is heard, from 0. If absent, the voice is looked for among three or more channels.
+  /// The channel of `audio` that is heard, from 0. If absent, each channel with a voice of its own is.
   std::optional<int> audio_channel;
   /// Each starts this long after the reference does: the first wide camera that has no offset, or else the first
   /// camera that has none, or else the recorder.
   std::vector<NamedTime> offsets;
-  std::vector<NamedTime> nudges;  ///< Each is moved this much later than it was placed.
-  std::vector<std::string> skip;  ///< Files to leave out, by name or path.
+  std::vector<NamedTime> nudges;                  ///< Each is moved this much later than it was placed.
+  std::vector<std::string> skip;                  ///< Files to leave out, by name or path.
+  std::vector<std::filesystem::path> more_audio;  ///< Further microphones or recorders, each like `audio`.
 };
 
 }  // namespace sav

@@ -12,6 +12,7 @@ namespace sav {
 struct FoundShoot {
   Shoot shoot;                                   ///< In sync. Its sound is that of Sources::audio, or empty.
   std::vector<std::optional<View>> given_views;  ///< By camera. Where absent, the camera's view is yet to be set.
+  std::vector<std::string> notes;                ///< As SelectResult::notes.
 };
 
 /// Finds, names and syncs the files, and logs what it found before any slow work. A file or folder named twice is one
