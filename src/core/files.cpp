@@ -1,11 +1,9 @@
 #include "core/files.h"
 
-#include <algorithm>
 #include <cerrno>
 #include <system_error>
 
 #include <fcntl.h>
-#include <nlohmann/json.hpp>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -14,9 +12,6 @@
 
 namespace sav {
 namespace {
-
-constexpr size_t kMaxTextBytes = size_t{256} << 20;
-constexpr int64_t kMaxLines = 20'000'000;
 
 std::string last_error() { return std::generic_category().message(errno); }
 
@@ -45,37 +40,6 @@ fs::path plain_path(const fs::path& path) {
 }
 
 std::string extension_of(const fs::path& path) { return to_lower(path.extension().string()); }
-
-std::string read_text(const fs::path& path) {
-  const MappedFile file(path);
-  std::string_view bytes = file.bytes();
-  if (bytes.size() > kMaxTextBytes) {
-    fail_in(path, "is larger than the {} MB that a text file may be; check that it is the right file",
-            kMaxTextBytes >> 20);
-  }
-  if (std::max(std::ranges::count(bytes, '\n'), std::ranges::count(bytes, '\r')) > kMaxLines) {
-    fail_in(path, "has more than {} million lines; check that it is the right file", kMaxLines / 1'000'000);
-  }
-  if (bytes.starts_with("\xEF\xBB\xBF")) bytes.remove_prefix(3);
-  std::string text;
-  text.reserve(bytes.size());
-  for (size_t i = 0; i < bytes.size(); ++i) {
-    if (bytes[i] == '\n' && i > 0 && bytes[i - 1] == '\r') continue;
-    text += bytes[i] == '\r' ? '\n' : bytes[i];
-  }
-  try {
-    // This validates UTF-8, and may take six times the room of its input, so it gets a megabyte at a time.
-    for (size_t begin = 0, end = 0; begin < text.size(); begin = end) {
-      end = std::min(begin + (1 << 20), text.size());
-      for (int i = 0; i < 3 && (text[end] & 0xC0) == 0x80; ++i) ++end;
-      const std::string block = text.substr(begin, end - begin);
-      if (std::ranges::any_of(block, [](char c) { return (c & 0x80) != 0; })) nlohmann::json(block).dump();
-    }
-  } catch (const nlohmann::json::type_error&) {
-    fail_in(path, "is not UTF-8 text; save it again with the UTF-8 encoding");
-  }
-  return text;
-}
 
 MappedFile::MappedFile(const fs::path& path) {
   require_file(path);

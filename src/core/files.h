@@ -19,7 +19,7 @@ fs::path plain_path(const fs::path& path);
 /// The extension in lower case, with its dot.
 std::string extension_of(const fs::path& path);
 
-/// A UTF-8 file of at most 256 MB, without its byte-order mark and with every line end as '\n'.
+/// A UTF-8 or UTF-16 file of at most 256 MB, as UTF-8 without a byte-order mark and with every line end as '\n'.
 std::string read_text(const fs::path& path);
 
 /// A whole file, read-only, paged in on demand.

@@ -3,5 +3,6 @@ sav_add_tests(core
     files_test.cpp
     json_file_test.cpp
     table_test.cpp
+    text_file_test.cpp
     time_test.cpp
   USES core)

@@ -9,19 +9,6 @@ namespace {
 using testing::fails_with;
 using testing::Scratch;
 
-TEST(ReadText, DropsTheByteOrderMarkAndUnifiesLineEnds) {
-  const Scratch scratch;
-  EXPECT_EQ(read_text(scratch.write("a.txt", "\xEF\xBB\xBFpurée\r\n\r\ntwo\rthree\n")), "purée\n\ntwo\nthree\n");
-}
-
-TEST(ReadText, NamesTheFileAndTheCause) {
-  const Scratch scratch;
-  EXPECT_THAT([&] { read_text(scratch / "gone.txt"); }, fails_with("gone.txt", "no such file"));
-  EXPECT_THAT([&] { read_text(scratch.write("empty.txt", "")); }, fails_with("empty.txt", "empty"));
-  EXPECT_THAT([&] { read_text(scratch.write("old.txt", "pur\xE9 e")); }, fails_with("old.txt", "UTF-8"));
-  EXPECT_THAT([&] { read_text(scratch.path()); }, fails_with("folder"));
-}
-
 TEST(PlainPath, HasNoDotsAndStillLeadsToTheSameFile) {
   const Scratch scratch;
   const fs::path root = fs::canonical(scratch.path());

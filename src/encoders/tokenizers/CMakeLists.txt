@@ -6,7 +6,6 @@ if(SAV_WITH_MEDIA)
 endif()
 if(PKG_CONFIG_FOUND)
   pkg_check_modules(SAV_PCRE2 ${need} IMPORTED_TARGET GLOBAL libpcre2-8>=10.40)
-  pkg_check_modules(SAV_ICU ${need} IMPORTED_TARGET GLOBAL icu-uc)
   pkg_check_modules(SAV_SENTENCEPIECE ${need} IMPORTED_TARGET GLOBAL sentencepiece)
 endif()
 
