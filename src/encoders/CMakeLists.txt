@@ -12,5 +12,10 @@ sav_add_part(encoders
     picture_measures.cpp
     slow_r50.cpp
     text_encoder.cpp
+    whisper/alignment.cpp
+    whisper/generation_config.cpp
+    whisper/greedy_decoder.cpp
+    whisper/log_mel.cpp
+    whisper/network.cpp
   USES nn tokenizers)
 sav_use_tensors(sav_encoders)

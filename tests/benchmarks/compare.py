@@ -5,6 +5,7 @@ import tempfile
 from pathlib import Path
 
 import scale
+import speech_speed
 import tensor_speed
 import torch
 import video_speed
@@ -13,6 +14,7 @@ from bench import ROOT, Bench, print_header
 TENSOR_WORKS = {
     "frames": tensor_speed.frames,
     "text": tensor_speed.text,
+    "speech": speech_speed.speech,
     "training": tensor_speed.training,
     "paper-training": tensor_speed.paper_training,
 }

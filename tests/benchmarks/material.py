@@ -9,6 +9,7 @@ from pathlib import Path
 from bench import Bench
 
 FRAME_MODEL = "facebook/dinov2-small"
+SPEECH_MODEL = "openai/whisper-base"
 TEXT_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 
 
@@ -30,7 +31,11 @@ def ffmpeg(*arguments: str | Path, stdin: bytes = b"") -> bytes:
 def model_folder(name: str) -> Path:
     from huggingface_hub import snapshot_download  # A bare GPU node may lack it.
 
-    return Path(snapshot_download(name, allow_patterns=["config.json", "model.safetensors", "tokenizer*.json"]))
+    return Path(
+        snapshot_download(
+            name, allow_patterns=["config.json", "generation_config.json", "model.safetensors", "tokenizer*.json"]
+        )
+    )
 
 
 def narration(bench: Bench, seconds: float, skip_videos: int = 0) -> list[Sentence]:

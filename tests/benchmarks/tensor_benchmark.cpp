@@ -1,4 +1,4 @@
-// tensor_benchmark frames|text|training DEVICE PRECISION FOLDER SETTING
+// tensor_benchmark frames|text|speech|training DEVICE PRECISION FOLDER SETTING
 // Our side of scripts/benchmark. Reads inputs.safetensors and writes ours.safetensors in FOLDER, and prints the seconds
 // of each round. SETTING is an encoder's folder or, for training, a JSON file of settings.
 
@@ -15,6 +15,7 @@
 #include "core/workers.h"
 #include "encoders/frame_encoder.h"
 #include "encoders/text_encoder.h"
+#include "encoders/whisper/greedy_decoder.h"
 #include "nn/transfer.h"
 #include "nn/values.h"
 #include "train/stepper.h"
@@ -86,6 +87,23 @@ TensorMap encode_text(const TensorMap& inputs, const fs::path& model, const Comp
   return {{"features", means}};
 }
 
+/// From sound to timed tokens, which are padded with -1.
+TensorMap decode_speech(const TensorMap& inputs, const fs::path& model, const Compute& compute) {
+  GreedyDecoder decoder(load_encoder<Whisper>(model, compute),
+                        GenerationConfig::read(model, read_json(model / "generation_config.json"),
+                                               ModelConfig(model, read_json(model / "config.json"))));
+  std::vector<SoundWindow> windows;
+  for (const at::Tensor& samples : inputs.at("samples").unbind()) windows.push_back({to_values(samples), "en"});
+  std::vector<DecodedWindow> decoded;
+  time_rounds([&] { decoded = decoder.decode(windows); });
+  const int64_t length = decoder.config().max_length;
+  std::vector<int64_t> ids(decoded.size() * length, -1);
+  for (size_t i = 0; i < decoded.size(); ++i) {
+    std::ranges::transform(decoded[i].tokens, &ids[i * length], &DecodedToken::id);
+  }
+  return {{"tokens", at::tensor(ids).view({-1, length})}};
+}
+
 /// A video with the inputs' features and sentences, which changes view every 7 s.
 Recordings recordings_of(const TensorMap& inputs, FrameRate rate) {
   CorpusVideo video{.source = "/video.mp4", .duration = rate.time_of(inputs.at("frames").size(0))};
@@ -147,15 +165,16 @@ TensorMap train_detector(const TensorMap& inputs, const nlohmann::json& settings
 int main(int argc, char** argv) try {
   using namespace sav;
   if (argc != 6)
-    throw std::invalid_argument("usage: tensor_benchmark frames|text|training DEVICE PRECISION FOLDER SETTING");
+    throw std::invalid_argument("usage: tensor_benchmark frames|text|speech|training DEVICE PRECISION FOLDER SETTING");
   const std::string work = argv[1];
   const Compute compute = choose_compute(argv[2], argv[3]);
   const fs::path folder = argv[4];
   const TensorMap inputs = read_safetensors(folder / "inputs.safetensors").tensors;
   write_safetensors(folder / "ours.safetensors",
-                    {work == "frames" ? encode_frames(inputs, argv[5], compute)
-                     : work == "text" ? encode_text(inputs, argv[5], compute)
-                                      : train_detector(inputs, read_json(argv[5]), compute)});
+                    {work == "frames"   ? encode_frames(inputs, argv[5], compute)
+                     : work == "text"   ? encode_text(inputs, argv[5], compute)
+                     : work == "speech" ? decode_speech(inputs, argv[5], compute)
+                                        : train_detector(inputs, read_json(argv[5]), compute)});
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';
   return 1;

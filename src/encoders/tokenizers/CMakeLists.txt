@@ -11,6 +11,7 @@ endif()
 
 sav_add_part(tokenizers
   SOURCES
+    byte_spelling.cpp
     special_tokens.cpp
     tokenizer.cpp
   USES core)

@@ -4,6 +4,7 @@
 #include <queue>
 #include <utility>
 
+#include "encoders/tokenizers/byte_spelling.h"
 #include "encoders/tokenizers/description.h"
 
 namespace sav::tokenizers {
@@ -12,25 +13,6 @@ namespace {
 using nlohmann::json;
 
 constexpr const char* kWordEnd = "</w>";
-
-/// Printable Latin-1 bytes stand for themselves; the others take the code points from 256 upward. In UTF-8.
-const std::array<std::string, 256>& byte_spellings() {
-  static const auto table = [] {
-    std::array<std::string, 256> spellings;
-    int next_stand_in = 256;
-    for (int byte = 0; byte < 256; ++byte) {
-      const bool printable = (byte >= 33 && byte <= 126) || (byte >= 161 && byte != 173);
-      const int code_point = printable ? byte : next_stand_in++;
-      if (code_point < 0x80) {
-        spellings[byte] = {static_cast<char>(code_point)};
-      } else {
-        spellings[byte] = {static_cast<char>(0xC0 | code_point >> 6), static_cast<char>(0x80 | (code_point & 0x3F))};
-      }
-    }
-    return spellings;
-  }();
-  return table;
-}
 
 std::string spelling_of(std::string_view bytes) {
   std::string spelling;
