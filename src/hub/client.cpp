@@ -1,6 +1,7 @@
 #include "hub/client.h"
 
 #include <algorithm>
+#include <cmath>
 #include <thread>
 #include <utility>
 
@@ -19,7 +20,8 @@ using namespace std::chrono_literals;
 using Fault = HttpReply::Fault;
 
 constexpr int kMaxAttempts = 5;
-constexpr double kMaxRetryAfterSeconds = 30;
+/// Twice the window of the hub's rate limits. A longer wait is left to the user.
+constexpr double kMaxWaitSeconds = 600;
 constexpr double kMaxFileBytes = 1e12;
 /// Every model has this file, so asking for it shows whether a model or a revision exists.
 const std::string kProbeFile = "config.json";
@@ -41,6 +43,25 @@ std::string checksum_in(std::string etag) {
   if (etag.starts_with("W/")) etag.erase(0, 2);
   std::erase(etag, '"');
   return etag;
+}
+
+/// The seconds that the server asks for. A spent quota shows as `RateLimit: "resolvers";r=0;t=55`, where r is the
+/// requests that remain and t the seconds until there are more. The header may list several quotas.
+double asked_wait(const HttpReply& reply) {
+  std::optional<double> reset;
+  const std::string quotas = reply.status == 429 ? reply.header("ratelimit") : "";
+  for (const std::string_view quota : split(quotas, ',')) {
+    std::optional<double> remaining, seconds;
+    for (const std::string_view field : split(quota, ';')) {
+      const size_t sign = field.find('=');
+      if (sign == std::string_view::npos) continue;
+      if (trim(field.substr(0, sign)) == "r") remaining = parse_number(trim(field.substr(sign + 1)));
+      if (trim(field.substr(0, sign)) == "t") seconds = parse_number(trim(field.substr(sign + 1)));
+    }
+    if (remaining == 0 && seconds) reset = std::max(reset, seconds);
+  }
+  // A second more, since t is rounded.
+  return std::max(0.0, reset ? *reset + 1 : parse_number(reply.header("retry-after")).value_or(0));
 }
 
 void pause_for(std::chrono::milliseconds length) {
@@ -148,8 +169,12 @@ bool HubClient::wait_to_retry(const HttpReply& reply, int failures) {
   // Someone with no network at all should hear so at once.
   const bool may_pass =
       reply.fault == Fault::kBroken || (reply.fault == Fault::kUnreachable && has_answered_) || is_busy(reply.status);
-  const double asked_seconds = std::max(0.0, parse_number(reply.header("retry-after")).value_or(0));
-  if (!may_pass || failures >= kMaxAttempts || asked_seconds > kMaxRetryAfterSeconds) return false;
+  const double asked_seconds = asked_wait(reply);
+  if (!may_pass || failures >= kMaxAttempts || asked_seconds > kMaxWaitSeconds) return false;
+  if (asked_seconds > 0) {
+    spdlog::warn("{}: {} is {}; waiting {:.0f} s, as it asks", model_, host_,
+                 reply.status == 429 ? "limiting requests" : "busy", asked_seconds);
+  }
   const std::chrono::milliseconds asked(static_cast<int>(1000 * asked_seconds));
   pause_for(std::max(asked, settings_.backoff * (1 << (failures - 1))));
   return true;
@@ -185,7 +210,8 @@ void HubClient::explain(const HttpReply& reply) const {
          revision_ == "main" ? "" : "@" + revision_, host_, reply.status, token_remedy);
   }
   if (reply.status == 429) {
-    fail_outside("{}: {} is limiting requests (HTTP 429); try again in a few minutes", model_, host_);
+    fail_outside("{}: {} is limiting requests (HTTP 429); try again in {:.0f} minutes", model_, host_,
+                 std::max(5.0, std::ceil(asked_wait(reply) / 60)));
   }
   fail_outside("{}: {} answers with HTTP {}; try again later", model_, host_, reply.status);
 }

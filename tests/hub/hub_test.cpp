@@ -3,9 +3,12 @@
 #include <csignal>
 #include <future>
 
+#include <unistd.h>
+
 #include "core/files.h"
 #include "core/interrupt.h"
 #include "fake_hub.h"
+#include "support/captured_log.h"
 #include "support/matchers.h"
 #include "support/scratch.h"
 
@@ -179,9 +182,33 @@ TEST_F(Hub, GivesUpOnAServerThatStaysBusy) {
   answer_everything_with({503});
   EXPECT_THAT([&] { open(); }, breaks_with("HTTP 503", "later"));
   EXPECT_EQ(hub.api.take_requests().size(), 5);
-  answer_everything_with({429, {{"Retry-After", "300"}}});
-  EXPECT_THAT([&] { open(); }, breaks_with("HTTP 429"));
+  answer_everything_with({429, {{"Retry-After", "3600"}}});
+  EXPECT_THAT([&] { open(); }, breaks_with("HTTP 429", "60 minutes"));
   EXPECT_EQ(hub.api.take_requests().size(), 1);
+  // A quota that is not spent is not what the server complains of.
+  answer_everything_with({429, {{"RateLimit", R"("resolvers";r=7;t=3600)"}}});
+  EXPECT_THAT([&] { open(); }, breaks_with("HTTP 429"));
+  EXPECT_EQ(hub.api.take_requests().size(), 5);
+}
+
+TEST_F(Hub, WaitsUntilARateLimitEnds) {
+  using Clock = std::chrono::steady_clock;
+  for (const std::string method : {"HEAD", "GET"}) {
+    fs::remove_all(settings.cache);
+    std::optional<Clock::time_point> opens;
+    int refusals = 0;
+    hub.tamper = [&](const Request& request, Response& response) {
+      if (request.method != method) return;
+      if (!opens) opens = Clock::now() + std::chrono::milliseconds(1100);
+      if (Clock::now() >= *opens) return;
+      response = {429, {{"RateLimit", R"("api";r=9;t=200, "resolvers"; r=0; t=1)"}}};
+      ++refusals;
+    };
+    const CapturedLog log;
+    EXPECT_EQ(fetch_weights(), kWeights);
+    EXPECT_EQ(refusals, 1);
+    EXPECT_THAT(log.text(), HasSubstr("limiting requests; waiting 2 s"));
+  }
 }
 
 TEST_F(Hub, ExplainsARefusalAfterOneRequest) {
@@ -285,6 +312,26 @@ TEST_F(Hub, StopsAtCtrlC) {
     }
   };
   EXPECT_EXIT(interrupted_download(), ::testing::ExitedWithCode(0), "");
+}
+
+TEST_F(Hub, StopsWaitingAtCtrlC) {
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  const auto interrupted_wait = [&] {
+    catch_interrupts();
+    answer_everything_with({429, {{"RateLimit", R"("resolvers";r=0;t=299)"}}});
+    const std::jthread user([] {
+      std::this_thread::sleep_for(std::chrono::milliseconds(500));
+      std::raise(SIGINT);
+    });
+    alarm(20);
+    try {
+      open();
+    } catch (const Interrupted&) {
+      fs::remove_all(scratch.path());
+      std::_Exit(0);
+    }
+  };
+  EXPECT_EXIT(interrupted_wait(), ::testing::ExitedWithCode(0), "");
 }
 
 }  // namespace
