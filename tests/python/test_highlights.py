@@ -80,6 +80,14 @@ def test_the_real_labels_give_the_published_figures(sav, shared_data):
     assert "tau 0.177 and rho 0.204" in printed
 
 
+def test_labels_are_not_stretched_over_a_trimmed_copy(sav, downloads):
+    shutil.copytree(downloads / "SumMe", "SumMe")
+    film(Path("SumMe/videos/Cooking.mp4"), [("exo", 9), ("ego", 4), ("exo", 12)])
+    run = sav("eval", "--highlights", "SumMe", "--split", "all", *TINY, "--json", "scores.json")
+    assert "Cooking.mp4: lasts 0:25.0" in run.stderr
+    assert sets_of()["SumMe"]["videos_tested"] == 1
+
+
 def test_the_downloads_train_a_model_whose_figures_equal_scikit_learn_and_scipy(sav, downloads):
     run = sav("eval", "--highlights", downloads, "--variants", *TINY, "-o", "report", "--json", "scores.json")
     assert "1 first-person and 2 third-person videos with labels, and 4 without" in run.stderr

@@ -1,6 +1,7 @@
 #include "pipeline/highlights/data.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include <spdlog/spdlog.h>
@@ -27,6 +28,16 @@ bool has_other_length(const PresentVideo& video) {
   return video.listed->has_labels() && std::abs(std::ssize(video.listed->labels.scores) / frames - 1) > 0.02;
 }
 
+/// Labels that count other frames than the file has fit it only if they were made on a copy at another rate.
+void require_whole_copy(const PresentVideo& video) {
+  constexpr std::array kUsualRates{1, 2, 3, 4, 5, 6, 8, 10, 12, 15, 20, 24, 25, 30, 48, 50, 60, 100, 120};
+  const int64_t frames = std::ssize(video.listed->labels.scores);
+  const double rate = frames / to_seconds(video.media.duration);
+  if (std::ranges::any_of(kUsualRates, [&](int usual) { return std::abs(rate / usual - 1) < 0.01; })) return;
+  fail_in(video.media.path, "lasts {}, and its labels' {} fit that at no usual rate, so it is a trimmed or longer copy",
+          format_time(video.media.duration), counted(frames, "frame"));
+}
+
 }  // namespace
 
 std::vector<HighlightSet> read_highlight_data(const std::vector<std::filesystem::path>& sources, const Config& config) {
@@ -47,8 +58,12 @@ std::vector<PresentVideo> present_videos(const HighlightSet& set,
       continue;
     }
     try {
-      present.push_back(open_video(video));
-      if (set.follows_frames && has_other_length(present.back())) stretched.push_back(video.name);
+      PresentVideo opened = open_video(video);
+      if (set.follows_frames && has_other_length(opened)) {
+        require_whole_copy(opened);
+        stretched.push_back(video.name);
+      }
+      present.push_back(std::move(opened));
     } catch (const Error& error) {
       spdlog::warn("{}; going on without it", error.what());
     }
@@ -58,11 +73,8 @@ std::vector<PresentVideo> present_videos(const HighlightSet& set,
                  missing.front());
   }
   if (!stretched.empty()) {
-    spdlog::warn(
-        "{}: the labels of {}, such as {}, count other frames than the file has, and are stretched to fit; that is "
-        "right "
-        "for another frame rate, and wrong for a trimmed copy",
-        set.name, counted(std::ssize(stretched), "video"), stretched.front());
+    spdlog::info("{}: the labels of {}, such as {}, were made at another frame rate, and are stretched to fit",
+                 set.name, counted(std::ssize(stretched), "video"), stretched.front());
   }
   return present;
 }
