@@ -1,6 +1,7 @@
 #include "pipeline/corpus_builder.h"
 
 #include <algorithm>
+#include <numeric>
 
 #include "core/fail.h"
 #include "core/files.h"
@@ -21,6 +22,13 @@ std::optional<TextAnalyzer> text_analyzer_for(const Workbench& bench, const std:
 }
 
 }  // namespace
+
+MediaInfo probe_edited_video(const fs::path& path) {
+  MediaInfo media = probe(path);
+  if (!media.video) fail_in(path, "has sound but no picture; name edited videos");
+  if (whole_frames(media, media.video->rate) < 2) fail_in(path, "is a still picture; name edited videos");
+  return media;
+}
 
 CorpusBuilder::CorpusBuilder(const Workbench& bench, const StoredModel& classifier,
                              const std::vector<EditedVideo>& videos, NarrationReader read)
@@ -44,6 +52,10 @@ CorpusManifest CorpusBuilder::manifest(const StoredModel& classifier) const {
 }
 
 std::vector<VideoOutcome> CorpusBuilder::build() && {
+  // Of a video's copies the first counts, so it must be one with narration if any has.
+  std::vector<size_t> order(videos_.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_partition(order, [&](size_t index) { return !videos_[index].narration.empty(); });
   for (size_t begin = 0; begin < videos_.size(); begin += kVideosPerPass) {
     const size_t end = std::min(begin + kVideosPerPass, videos_.size());
     if (videos_.size() > kVideosPerPass) spdlog::info("Videos {} to {} of {}", begin + 1, end, videos_.size());
@@ -52,7 +64,7 @@ std::vector<VideoOutcome> CorpusBuilder::build() && {
       const auto count = static_cast<int64_t>(end - begin);
       Progress progress("Preparing " + counted(count, "video"), count);
       for (size_t index = begin; index < end; ++index) {
-        if (std::optional<FrameJob> job = prepare(index)) jobs.push_back(std::move(*job));
+        if (std::optional<FrameJob> job = prepare(order[index])) jobs.push_back(std::move(*job));
         progress.advance();
       }
     }
@@ -76,8 +88,8 @@ std::optional<FrameJob> CorpusBuilder::prepare(size_t index) {
     return std::nullopt;
   }
 
-  SpeechRecord speech = listen(index);
   std::optional<VideoRecord> record = writer_.find(key);
+  SpeechRecord speech = listen(index, record ? record->speech : SpeechRecord());
   if (!record) return decoding_job(index, std::move(*media), std::move(speech));
   if (video.narration.empty() && !record->speech.spans.empty()) {
     spdlog::warn("{} no longer has narration beside it, so the corpus now has none for it", video.path);
@@ -90,9 +102,7 @@ std::optional<FrameJob> CorpusBuilder::prepare(size_t index) {
 std::optional<MediaInfo> CorpusBuilder::identify(size_t index) {
   const fs::path path = videos_[index].path;
   try {
-    MediaInfo media = probe(path);
-    if (!media.video) fail_in(path, "has sound but no picture; name edited videos");
-    if (whole_frames(media, media.video->rate) < 2) fail_in(path, "is a still picture; name edited videos");
+    MediaInfo media = probe_edited_video(path);
     outcomes_[index].key = bench_.store.key_of(path);
     return media;
   } catch (const Error& error) {
@@ -101,14 +111,17 @@ std::optional<MediaInfo> CorpusBuilder::identify(size_t index) {
   }
 }
 
-SpeechRecord CorpusBuilder::listen(size_t index) {
+/// `earlier` stays while the narration cannot be read.
+SpeechRecord CorpusBuilder::listen(size_t index, const SpeechRecord& earlier) {
   const EditedVideo& video = videos_[index];
   if (!text_ || video.narration.empty()) return {};
   Narration narration;
   try {
     narration = read_(index);
   } catch (const Error& error) {
-    spdlog::warn("{}. Until then {} has no narration", error.what(), video.path);
+    spdlog::warn("{}. Until then {} {}", error.what(), video.path,
+                 earlier.spans.empty() ? "has no narration" : "keeps the narration that it had");
+    return earlier;
   }
   if (narration.empty()) return {};
   AnalyzedSpeech speech = text_->analyze(narration);

@@ -19,6 +19,9 @@ struct VideoOutcome {
   bool decoded = false;
 };
 
+/// Throws an Error for what is no video.
+MediaInfo probe_edited_video(const std::filesystem::path& path);
+
 /// Gives the narration of the video with this index.
 using NarrationReader = std::function<Narration(size_t)>;
 
@@ -36,7 +39,7 @@ class CorpusBuilder {
   [[nodiscard]] CorpusManifest manifest(const StoredModel& classifier) const;
   std::optional<FrameJob> prepare(size_t index);
   std::optional<MediaInfo> identify(size_t index);
-  SpeechRecord listen(size_t index);
+  SpeechRecord listen(size_t index, const SpeechRecord& earlier);
   FrameJob decoding_job(size_t index, MediaInfo media, SpeechRecord speech);
   void leave_out(size_t index, const Error& error);
 

@@ -122,8 +122,16 @@ def test_narration_is_picked_up_without_decoding_again(sav, videos):
         record = records("corpus")["a.mp4"]
         assert record["speech.span_us"].tolist() == [[500_000, 2_000_000]]
         entries.add(record["speech.entry"].tobytes().decode())
+    (videos / "A.en.SRT").write_text("Damaged.")
+    assert "1 with narration" in sav("pseudolabel", "videos", "-o", "corpus").stdout
     assert [load_file(Path("corpus", entry))["states"].shape[0] for entry in entries] == [1, 1]
     assert "text" in json.loads(Path("corpus/corpus.json").read_text())["encoders"]
+
+
+def test_the_narration_of_a_copy_counts(sav, videos):
+    shutil.copy(videos / "a.mp4", videos / "copy.mp4")
+    (videos / "copy.srt").write_text(SUBTITLE.format("Fold the edge."))
+    assert "2 videos (2 new, 1 with narration)" in sav("pseudolabel", "videos", "-o", "corpus").stdout
 
 
 def test_bad_videos_are_listed_and_the_rest_go_on(sav, videos):
