@@ -7,7 +7,11 @@ sav_add_part(core
     interrupt.cpp
     json_file.cpp
     log.cpp
+    output_lock.cpp
+    output_set.cpp
     progress.cpp
+    read_log.cpp
+    renames.cpp
     staged_file.cpp
     stored_format.cpp
     table.cpp

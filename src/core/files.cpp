@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "core/fail.h"
+#include "core/read_log.h"
 #include "core/text.h"
 
 namespace sav {
@@ -25,6 +26,7 @@ void require_file(const fs::path& path) {
   if (fs::is_directory(path)) fail_in(path, "is a folder; name a file");
   if (!fs::is_regular_file(path)) fail_in(path, "is a pipe or a device; save it to a file first");
   if (fs::file_size(path) == 0) fail_in(path, "the file is empty; copy or export it again");
+  ReadLog::note(path);
 }
 
 fs::path plain_path(const fs::path& path) {

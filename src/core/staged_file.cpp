@@ -80,7 +80,12 @@ StagedFile::StagedFile(fs::path destination) : destination_(std::move(destinatio
   while (true) {
     staging_ = destination_.parent_path() / fmt::format("{}{:08x}{:08x}.partial", staging_prefix(), random(), random());
     descriptor_ = open(staging_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    if (descriptor_ < 0) fail_to_create(destination_, errno);
+    if (descriptor_ < 0) {
+      const int failure = errno;
+      // A run that failed may just have taken away the folder that it made.
+      if (failure == ENOENT && fs::create_directories(folder, ignored)) continue;
+      fail_to_create(destination_, failure);
+    }
     if (!locks) return;
     flock(descriptor_, LOCK_EX);
     // Until it was locked, another run may have taken it for a leftover.
@@ -110,11 +115,6 @@ void StagedFile::commit() {
   flush();
   if (rename(staging_.c_str(), destination_.c_str()) != 0) fail_to_write(destination_);
   staging_.clear();
-}
-
-void commit_all(std::list<StagedFile>& files) {
-  for (StagedFile& file : files) file.flush();
-  for (StagedFile& file : files) file.commit();
 }
 
 void write_file(const fs::path& path, std::string_view bytes) {

@@ -33,6 +33,7 @@ sav_add_part(pipeline
     pretrained.cpp
     proxies.cpp
     pseudolabel.cpp
+    relink.cpp
     render_plan.cpp
     resources.cpp
     review.cpp

@@ -6,6 +6,7 @@
 #include "core/fail.h"
 #include "core/files.h"
 #include "core/interrupt.h"
+#include "core/output_set.h"
 #include "core/stored_format.h"
 #include "core/text.h"
 #include "media/frame_sampler.h"
@@ -13,7 +14,6 @@
 #include "narration/words.h"
 #include "nn/frozen_linear.h"
 #include "pipeline/dataset_settings.h"
-#include "pipeline/outputs.h"
 #include "pipeline/pretrained.h"
 
 namespace sav {
@@ -136,7 +136,8 @@ Manifest require_manifest(const DatasetSource& source, const Config& config) {
 }
 
 DatasetSurvey survey_dataset(const DatasetSource& source, const fs::path& json, const RunOptions& run) {
-  if (!json.empty()) require_writable(json, {run.config}, run.force);
+  OutputSet outputs({run.config}, run.force);
+  if (!json.empty()) outputs.reserve(json);
   const Config config(run);
   const Compute compute = choose_compute(run.device, config.text("precision"));
   Manifest manifest = read_manifest(source, manifest_options(config));
@@ -157,7 +158,8 @@ DatasetSurvey survey_dataset(const DatasetSource& source, const fs::path& json, 
     throw_if_interrupted();
     spdlog::warn("disk and time are not estimated: {}", error.what());
   }
-  if (!json.empty()) write_file(json, to_json(survey));
+  if (!json.empty()) outputs.stage(json).append(to_json(survey));
+  outputs.commit();
   return survey;
 }
 

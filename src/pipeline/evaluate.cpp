@@ -1,15 +1,14 @@
-#include <list>
-
 #include "core/fail.h"
 #include "core/files.h"
+#include "core/output_set.h"
 #include "core/text.h"
 #include "metrics/evaluation_text.h"
 #include "metrics/predictions_file.h"
 #include "pipeline/corpus_recordings.h"
-#include "pipeline/outputs.h"
 #include "pipeline/scoring.h"
 #include "pipeline/switch_settings.h"
 #include "pipeline/takes.h"
+#include "pipeline/training_folder.h"
 #include "sav/evaluation.h"
 #include "train/team.h"
 
@@ -83,10 +82,11 @@ std::vector<Evaluation> evaluate(const EvaluationOptions& options) {
   if (options.predictions.empty() + options.corpus.empty() + options.takes.labels.empty() != 2) {
     fail("give exactly one of --corpus, --labels, --predictions, --highlights and --study");
   }
+  OutputSet files({options.predictions, options.truth, options.takes.labels, options.run.config}, options.run.force);
+  if (!options.model.empty()) files.protect(TrainingFolder::files_in(options.model));
+  if (!options.corpus.empty()) files.protect({options.corpus / "corpus.json", options.corpus / "store.json"});
   for (const fs::path& output : {options.json, options.save_predictions}) {
-    if (output.empty()) continue;
-    require_writable(output, {options.predictions, options.truth, options.takes.labels, options.run.config},
-                     options.run.force);
+    if (!output.empty() && Team::current().leads()) files.reserve(output);
   }
   const std::vector<ScorerOutput> outputs = gather_predictions(options);
   Team::current().wait_for_all();
@@ -97,12 +97,11 @@ std::vector<Evaluation> evaluate(const EvaluationOptions& options) {
     evaluations.push_back({output.scorer, score_switches(output.predictions, options.resamples, options.run.seed)});
   }
 
-  std::list<StagedFile> files;
-  if (!options.json.empty()) files.emplace_back(options.json).append(to_json(evaluations));
+  if (!options.json.empty()) files.stage(options.json).append(to_json(evaluations));
   if (!options.save_predictions.empty()) {
-    files.emplace_back(options.save_predictions).append(to_predictions_csv(outputs.front().predictions));
+    files.stage(options.save_predictions).append(to_predictions_csv(outputs.front().predictions));
   }
-  commit_all(files);
+  files.commit();
   return evaluations;
 }
 

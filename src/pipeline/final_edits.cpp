@@ -8,6 +8,7 @@
 #include "core/text.h"
 #include "models/camera_rating.h"
 #include "models/heads.h"
+#include "pipeline/relink.h"
 #include "pipeline/take_files.h"
 #include "timeline/edit_file.h"
 #include "timeline/showings.h"
@@ -45,6 +46,11 @@ Edit read_shoot(const FinalEdit& source, SceneAnalyzer& analyzer, const Workbenc
   for (const Cue& cue : take.narrate ? take.narrate(edit.shoot) : Narration())
     edit.transcript.push_back({cue.span, cue.text});
   return edit;
+}
+
+void find_media(Shoot& shoot, const fs::path& edit_file) {
+  std::vector<PathMap> none;
+  for (const std::string& note : relink(shoot, edit_file, none, MediaUse::kLearn)) spdlog::info(note);
 }
 
 std::vector<PastShot> read_shown(const FinalEdit& source, const Edit& edit) {
@@ -115,9 +121,10 @@ std::vector<FinalCut> read_final_cuts(const std::vector<FinalEdit>& edits, Scene
   std::vector<FinalCut> cuts;
   std::vector<FoundShoot> shoots;
   for (const FinalEdit& source : edits) {
-    const Edit edit = read_shoot(source, analyzer, bench);
+    Edit edit = read_shoot(source, analyzer, bench);
     FinalCut cut{.rate = edit.rate, .shown = read_shown(source, edit)};
     cut.borders = part_borders(cut.shown, source.timeline);
+    if (!fs::is_directory(source.shoot)) find_media(edit.shoot, source.shoot.empty() ? source.timeline : source.shoot);
     for (const SpokenLine& line : edit.transcript) cut.narration.push_back({line.span, line.text});
     if (with_words && !cut.narration.empty()) analyzer.prepare_to_listen();
     spdlog::info("{} has {}", source.timeline.string(), counted(std::ssize(cut.shown), "shot"));

@@ -5,7 +5,6 @@
 #include "core/files.h"
 #include "pipeline/agreement.h"
 #include "pipeline/final_edits.h"
-#include "pipeline/outputs.h"
 #include "pipeline/switch_settings.h"
 #include "pipeline/switch_training.h"
 #include "pipeline/takes.h"
@@ -110,16 +109,16 @@ TrainingResult learn(Lessons lessons, StoredModel stored, const TrainingFolder& 
 
 /// The final edits themselves, one camera throughout, the starter, the model before and the model after.
 void add_agreement(TrainingResult& result, const std::vector<FinalCut>& cuts, const StoredModel& before,
-                   const Workbench& bench, const FinetuneOptions& options) {
+                   const Workbench& bench, const FinetuneOptions& options, const fs::path& folder) {
   // The starter has encoders and settings of its own. Where they are the model's too, its features are in the cache.
   const StoredModel starter = load_model({});
   const Workbench starter_bench({.device = options.run.device, .cache = options.run.cache}, starter.settings);
   result.agreement = naive_agreement(cuts);
   result.agreement.push_back(agreement_of("starter", starter, starter_bench, cuts));
   if (!options.detector.empty()) result.agreement.push_back(agreement_of("before", before, bench, cuts));
-  result.agreement.push_back(agreement_of("after", StoredModel::read(options.output), bench, cuts));
+  result.agreement.push_back(agreement_of("after", StoredModel::read(folder), bench, cuts));
   result.held_out_s = to_seconds(tested_time(cuts));
-  write_file(options.output / "agreement.json", to_json(result.agreement, result.held_out_s));
+  write_file(folder / kAgreementFile, to_json(result.agreement, result.held_out_s));
 }
 
 }  // namespace
@@ -127,9 +126,8 @@ void add_agreement(TrainingResult& result, const std::vector<FinalCut>& cuts, co
 TrainingResult finetune(const FinetuneOptions& options) {
   if (options.takes.labels.empty() == options.edits.empty()) fail("give either a CSV of best-view labels or --edit");
   const bool fresh = options.detector.empty();
-  const TrainingFolder folder(options.output, options.run);
-  require_writable(options.output / StoredModel::kFileName,
-                   {options.detector, options.detector / StoredModel::kFileName}, true);
+  const TrainingFolder folder(options.output, options.run,
+                              {options.detector, options.classifier, options.takes.labels});
   const StoredModel stored = fresh ? blank_model(options) : StoredModel::read(options.detector);
   if (!fresh && !is_switch_model(stored)) {
     fail_in(stored.source, "is a {}; name a model from sav-train detector, or pass --from-scratch", stored.kind);
@@ -152,7 +150,7 @@ TrainingResult finetune(const FinetuneOptions& options) {
   const std::vector<FinalCut> cuts = read_final_cuts(options.edits, analyzer, bench, with_words);
   TrainingResult result = learn({split_cuts(cuts, stored, moments), taught_style(cuts), analyzer.encoders()}, stored,
                                 folder, bench, options);
-  if (Team::current().leads()) add_agreement(result, cuts, stored, bench, options);
+  if (Team::current().leads()) add_agreement(result, cuts, stored, bench, options, folder.path());
   return result;
 }
 

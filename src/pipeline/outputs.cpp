@@ -2,16 +2,17 @@
 
 #include <algorithm>
 #include <array>
-#include <list>
+#include <charconv>
+#include <fstream>
+#include <map>
 #include <ranges>
 #include <set>
 
 #include <fmt/ranges.h>
 #include <spdlog/spdlog.h>
-#include <unistd.h>
 
 #include "core/fail.h"
-#include "core/files.h"
+#include "core/file_kinds.h"
 #include "core/interrupt.h"
 #include "pipeline/render_plan.h"
 #include "pipeline/review.h"
@@ -26,6 +27,9 @@
 
 namespace sav {
 namespace {
+
+/// They hold an EDL's title, and the root tag of an XML file.
+constexpr int kHeadBytes = 512;
 
 void write_edl(const Edit& edit, const Dialect& dialect, const fs::path& path, const Stage& stage) {
   const std::vector<std::string> parts = to_edl(edit, dialect);
@@ -78,53 +82,115 @@ const Format& format_of(const fs::path& path) {
   return *format;
 }
 
+/// Whether the first bytes of `file` hold `text`. Such a look does not make it an input.
+bool head_holds(const fs::path& file, std::string_view text) {
+  std::string head(kHeadBytes, '\0');
+  if (std::error_code absent; fs::is_regular_file(file, absent)) std::ifstream(file).read(head.data(), kHeadBytes);
+  return head.find(text) != std::string::npos;
+}
+
+/// The further parts that an earlier run left of the EDL at `path`. Their titles tell them from a user's own cut.2.edl.
+std::vector<fs::path> earlier_edl_parts(const fs::path& path) {
+  std::vector<fs::path> parts;
+  std::error_code absent;
+  for (const fs::directory_entry& entry : fs::directory_iterator(fs::absolute(path).parent_path(), absent)) {
+    const std::string suffix = entry.path().stem().extension();
+    size_t number = 0;
+    if (!suffix.empty()) std::from_chars(suffix.data() + 1, suffix.data() + suffix.size(), number);
+    const fs::path part = edl_part_path(path, number);
+    if (number < 2 || part.filename() != entry.path().filename()) continue;
+    if (head_holds(part, fmt::format(" (part {} of ", number))) parts.push_back(part);
+  }
+  return parts;
+}
+
+/// Only those that have the extension of an output matter: videos, and the XML that cameras write beside them.
+void add_camera_files(const fs::path& folder, std::vector<fs::path>& files, std::set<fs::path>& seen) {
+  std::error_code unreadable;
+  if (!seen.insert(fs::canonical(folder, unreadable)).second) return;  // Links can lead in a circle.
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder, unreadable)) {
+    const fs::path& path = entry.path();
+    if (entry.is_directory(unreadable)) {
+      if (path.filename() != kProxyFolder) add_camera_files(path, files, seen);
+    } else if (extension_of(path) == ".mp4" || (extension_of(path) == ".xml" && !head_holds(path, "<xmeml"))) {
+      files.push_back(path);
+    }
+  }
+}
+
+std::vector<fs::path> with_camera_files(std::vector<fs::path> inputs) {
+  std::set<fs::path> seen;
+  for (const fs::path& input : std::vector(inputs)) {
+    if (std::error_code absent; fs::is_directory(input, absent)) add_camera_files(input, inputs, seen);
+  }
+  return inputs;
+}
+
 }  // namespace
 
-void require_writable(const fs::path& output, const std::vector<fs::path>& inputs, bool force) {
-  // "new/../head.mp4" names no file until "new" has been made.
-  const fs::path target = plain_path(output);
-  std::error_code absent;
-  if (std::ranges::any_of(inputs, [&](const fs::path& input) { return fs::equivalent(input, target, absent); })) {
-    fail_in(output, "is also an input, which is never replaced; choose another output");
+EditOutputs::EditOutputs(const Outputs& outputs, std::vector<fs::path> inputs, bool force)
+    : files_(with_camera_files(std::move(inputs)), force, OutputSet::Writes::kVideoToo) {
+  std::set<fs::path> places;
+  for (const fs::path& path : outputs.files) {
+    if (format_of(path).is_timeline && outputs.dialect.editor) require_readable_by(*outputs.dialect.editor, path);
+    if (!places.insert(real_place(path)).second) continue;
+    files_.reserve(paths_.emplace_back(direct_path(path)));
   }
-  if (fs::is_directory(target, absent)) fail_in(output, "is a folder; name a file to write");
-  if (fs::is_other(target, absent)) fail_in(output, "is a pipe or a device; name a file to write");
-  if (!force && fs::exists(target, absent)) fail_in(output, "already exists; pass --force to replace it");
-  fs::path folder = target.parent_path();
-  while (!fs::exists(folder, absent)) folder = folder.parent_path();
-  if (!fs::is_directory(folder) || access(folder.c_str(), W_OK) != 0) {
-    fail_in(output, "cannot write in {}; choose another folder", folder.string());
-  }
-}
-
-EditOutputs::EditOutputs(Outputs outputs, std::vector<fs::path> inputs, bool force)
-    : paths_(std::move(outputs.files)),
-      dialect_(std::move(outputs.dialect)),
-      inputs_(std::move(inputs)),
-      force_(force) {
-  std::set<fs::path> seen;
-  std::erase_if(paths_,
-                [&](const fs::path& path) { return !seen.insert(fs::absolute(path).lexically_normal()).second; });
   for (const fs::path& path : paths_) {
-    if (format_of(path).is_timeline && dialect_.editor) require_readable_by(*dialect_.editor, path);
-    require_writable(path, inputs_, force_);
+    if (force || extension_of(path) != ".edl") continue;
+    for (const fs::path& part : earlier_edl_parts(path)) files_.reserve(part);
   }
 }
 
-std::vector<fs::path> EditOutputs::write(const Edit& edit) const {
-  warn_of_unused_maps(edit.shoot, dialect_.path_maps);
-  std::list<StagedFile> staged;
-  const Stage stage = [&](const fs::path& path) -> StagedFile& {
-    require_writable(path, inputs_, force_);
-    return staged.emplace_back(path);
-  };
-  for (const fs::path& path : paths_) format_of(path).write(edit, dialect_, path, stage);
-  throw_if_interrupted();
+void EditOutputs::add_transcript(const std::string& srt) {
+  if (paths_.empty()) return;
+  const fs::path path = fs::path(paths_.front()).replace_extension(".narration.srt");
+  std::error_code absent;
+  if (!fs::exists(path, absent)) {
+    files_.stage(path, IfExists::kKeep).append(srt);
+  } else if (fs::file_size(path, absent) != srt.size() || MappedFile(path).bytes() != srt) {
+    spdlog::warn(
+        "{} differs from the new transcript and is left as it is; pass it as --narration to use it, or remove it",
+        path.string());
+  }
+}
 
-  commit_all(staged);
-  std::vector<fs::path> written(staged.size());
-  std::ranges::transform(staged, written.begin(), &StagedFile::destination);
+std::vector<fs::path> EditOutputs::write(const Edit& edit, const Dialect& dialect) {
+  warn_of_unused_maps(edit.shoot, dialect.path_maps);
+  files_.check();
+  std::map<fs::path, size_t> owners;  // Of each staged file, an index into `paths_`.
+  size_t index = 0;
+  const Stage stage = [&](const fs::path& path) -> StagedFile& {
+    owners[real_place(path)] = index;
+    // A proxy is named after its content.
+    const bool is_proxy = path.parent_path().filename() == kProxyFolder;
+    return files_.stage(path, is_proxy ? std::optional(IfExists::kShared) : std::nullopt);
+  };
+  // A timeline takes no time, and may yet be refused.
+  for (const bool timelines : {true, false}) {
+    for (index = 0; index < paths_.size(); ++index) {
+      const Format& format = format_of(paths_[index]);
+      if (format.is_timeline == timelines) format.write(edit, dialect, paths_[index], stage);
+    }
+  }
+  for (const fs::path& path : paths_) {
+    if (extension_of(path) != ".edl") continue;
+    for (const fs::path& part : earlier_edl_parts(path)) {
+      if (!owners.contains(real_place(part))) files_.remove(part);
+    }
+  }
+  throw_if_interrupted();
+  std::vector<fs::path> written = files_.commit();
+  std::ranges::stable_sort(written, {}, [&](const fs::path& path) {
+    const auto owner = owners.find(real_place(path));
+    return owner == owners.end() ? paths_.size() : owner->second;
+  });
   return written;
+}
+
+MediaUse media_use(const Outputs& outputs) {
+  const auto plays = [](const fs::path& path) { return extension_of(path) == ".mp4" || extension_of(path) == ".html"; };
+  return std::ranges::any_of(outputs.files, plays) ? MediaUse::kRender : MediaUse::kName;
 }
 
 }  // namespace sav

@@ -1,8 +1,10 @@
 #pragma once
 
-#include <filesystem>
+#include <string>
 #include <vector>
 
+#include "core/output_set.h"
+#include "pipeline/relink.h"
 #include "sav/edit.h"
 #include "sav/export.h"
 
@@ -11,22 +13,22 @@ namespace sav {
 /// The files that an edit is to be written to, each in the format of its extension.
 class EditOutputs {
  public:
-  /// Refuses now what would otherwise fail after the slow work: an unknown format or one that the chosen editor cannot
-  /// read, a folder that cannot be written, a file that exists unless `force` is set, and any of `inputs` even then.
-  EditOutputs(Outputs outputs, std::vector<std::filesystem::path> inputs, bool force);
+  /// Refuses now what would otherwise fail after the slow work: an unknown format, one that the chosen editor cannot
+  /// read, and whatever OutputSet refuses. A folder in `inputs` is a card, all of whose camera files count as inputs.
+  EditOutputs(const Outputs& outputs, std::vector<fs::path> inputs, bool force);
+
+  /// Adds NAME.narration.srt beside the first output. One that is there already may have been corrected by hand, so it
+  /// is kept even with `force`.
+  void add_transcript(const std::string& srt);
 
   /// Writes all of the files or none, and returns their paths.
-  [[nodiscard]] std::vector<std::filesystem::path> write(const Edit& edit) const;
+  [[nodiscard]] std::vector<fs::path> write(const Edit& edit, const Dialect& dialect);
 
  private:
-  std::vector<std::filesystem::path> paths_;
-  Dialect dialect_;
-  std::vector<std::filesystem::path> inputs_;
-  bool force_;
+  OutputSet files_;
+  std::vector<fs::path> paths_;
 };
 
-/// Refuses an output that exists unless `force` is set, that is one of `inputs`, or that cannot be written.
-void require_writable(const std::filesystem::path& output, const std::vector<std::filesystem::path>& inputs,
-                      bool force);
+MediaUse media_use(const Outputs& outputs);
 
 }  // namespace sav

@@ -6,10 +6,11 @@
 #include "core/checksum.h"
 #include "core/fail.h"
 #include "core/files.h"
+#include "core/interrupt.h"
+#include "core/output_set.h"
 #include "core/text.h"
 #include "pipeline/corpus_builder.h"
 #include "pipeline/dataset_settings.h"
-#include "pipeline/outputs.h"
 #include "pipeline/shot_reports.h"
 
 namespace sav {
@@ -71,31 +72,44 @@ void keep_shard(Selection& selection, Shard shard) {
   selection.videos.resize(kept);
 }
 
+std::vector<fs::path> inputs_of(const PseudolabelOptions& options, const std::vector<EditedVideo>& videos) {
+  std::vector<fs::path> inputs{options.run.config, CorpusManifest::path_in(options.corpus),
+                               options.corpus / "store.json"};
+  for (const EditedVideo& video : videos) inputs.insert(inputs.end(), {video.path, video.narration});
+  return inputs;
+}
+
 /// Refuses now what would otherwise fail after the slow work.
-void check_outputs(const PseudolabelOptions& options, const fs::path& sheet, const std::vector<EditedVideo>& videos) {
+void reserve_outputs(const PseudolabelOptions& options, const fs::path& sheet, OutputSet& outputs) {
   std::error_code absent;
   if (options.corpus.empty() || (fs::exists(options.corpus, absent) && !fs::is_directory(options.corpus))) {
     fail_in(options.corpus, "is not a folder; name a folder for the corpus");
   }
-  const fs::path manifest = CorpusManifest::path_in(options.corpus);
-  require_writable(manifest, {}, /*force=*/true);
-  if (!sheet.empty() && extension_of(sheet) != ".html" && extension_of(sheet) != ".htm") {
+  outputs.reserve(options.corpus / "corpus.lock", IfExists::kShared);  // It stands for all of the corpus.
+  if (!options.csv.empty()) outputs.reserve(options.csv);
+  if (sheet.empty()) return;
+  if (extension_of(sheet) != ".html" && extension_of(sheet) != ".htm") {
     fail_in(sheet, "the contact sheet is a web page; end its name with .html");
   }
-
-  std::vector<fs::path> inputs{options.run.config, manifest};
-  for (const EditedVideo& video : videos) inputs.insert(inputs.end(), {video.path, video.narration});
   // A corpus's own sheet follows its contents.
-  if (!sheet.empty())
-    require_writable(sheet, inputs, options.run.force || (options.sheet.empty() && fs::exists(manifest)));
-  if (options.csv.empty()) return;
-  require_writable(options.csv, inputs, options.run.force);
-  for (const fs::path& other : {sheet, options.corpus}) {
-    if (!other.empty() &&
-        fs::weakly_canonical(fs::absolute(options.csv) / "") == fs::weakly_canonical(fs::absolute(other) / "")) {
-      fail_in(options.csv, "is named for two outputs; give --csv a name of its own");
+  const bool is_own =
+      options.sheet.empty() && (!fs::exists(sheet, absent) || fs::exists(CorpusManifest::path_in(options.corpus)));
+  outputs.reserve(sheet, is_own ? std::optional(IfExists::kShared) : std::nullopt);
+}
+
+/// A corpus is not begun for nothing.
+void require_some_video(const std::vector<EditedVideo>& videos) {
+  std::string first_failure;
+  for (const EditedVideo& video : videos) {
+    throw_if_interrupted();
+    try {
+      probe_edited_video(video.path);
+      return;
+    } catch (const Error& error) {
+      if (first_failure.empty()) first_failure = error.what();
     }
   }
+  fail("no video could be labelled. {}", first_failure);
 }
 
 std::vector<VideoOutcome> fill_corpus(const PseudolabelOptions& options, const Selection& selection) {
@@ -103,12 +117,14 @@ std::vector<VideoOutcome> fill_corpus(const PseudolabelOptions& options, const S
   RunOptions run = options.run;
   run.cache = options.corpus;
   // A starter's text settings are for its words head, which has no part here.
-  const Workbench bench(run, {{"frames", classifier.settings.value("frames", nlohmann::json::object())}});
-  if (options.classifier.empty() && bench.config.text("classifier.kind") != "linear") {
+  const nlohmann::json settings{{"frames", classifier.settings.value("frames", nlohmann::json::object())}};
+  if (Config(run, settings).text("classifier.kind") != "linear" && options.classifier.empty()) {
     fail(
         "these settings label with Slow-R50, which does not ship; train it with sav-train classifier and pass it as "
         "--classifier");
   }
+  if (!fs::exists(options.corpus)) require_some_video(selection.videos);
+  const Workbench bench(run, settings);
   return CorpusBuilder(bench, classifier, selection.videos, [&](size_t index) { return selection.narration(index); })
       .build();
 }
@@ -116,18 +132,25 @@ std::vector<VideoOutcome> fill_corpus(const PseudolabelOptions& options, const S
 }  // namespace
 
 PseudolabelResult pseudolabel(const PseudolabelOptions& options) {
+  if (const fs::path corpus = direct_path(options.corpus); corpus != options.corpus) {
+    PseudolabelOptions direct = options;
+    direct.corpus = corpus;
+    return pseudolabel(direct);
+  }
   PseudolabelResult result{.sheet = options.sheet};
   // A sheet reads the whole corpus.
   if (result.sheet.empty() && options.shard.count == 1) result.sheet = options.corpus / "shots.html";
+  OutputSet outputs({}, options.run.force);
   Selection selection = select_videos(options);
   const std::vector<EditedVideo>& videos = selection.videos;
-  check_outputs(options, result.sheet, videos);
+  outputs.protect(inputs_of(options, videos));
+  reserve_outputs(options, result.sheet, outputs);
   keep_shard(selection, options.shard);
   const std::vector<VideoOutcome> outcomes =
       videos.empty() ? std::vector<VideoOutcome>() : fill_corpus(options, selection);
 
-  std::optional<StagedFile> csv;
-  if (!options.csv.empty()) csv.emplace(options.csv).append(kShotCsvHeader);
+  StagedFile* const csv = options.csv.empty() ? nullptr : &outputs.stage(options.csv);
+  if (csv != nullptr) csv->append(kShotCsvHeader);
   std::set<std::string_view> summed;
   for (size_t i = 0; i < videos.size(); ++i) {
     const VideoOutcome& outcome = outcomes[i];
@@ -138,12 +161,12 @@ PseudolabelResult pseudolabel(const PseudolabelOptions& options) {
     const VideoRecord record = VideoRecord::from_tensors(read_entry(record_shelf(options.corpus).path_of(outcome.key)));
     if (summed.insert(outcome.key).second) add_to_totals(record, result.totals);
     if (outcome.decoded) ++result.added;
-    if (csv) csv->append(shot_csv_rows(videos[i].path, record));
+    if (csv != nullptr) csv->append(shot_csv_rows(videos[i].path, record));
   }
   if (summed.empty() && !videos.empty()) fail("no video could be labelled. {}", result.failures.front());
   if (videos.empty()) result.sheet.clear();
-  if (!result.sheet.empty()) write_contact_sheet(options.corpus, result.sheet);
-  if (csv) csv->commit();
+  if (!result.sheet.empty()) outputs.stage(result.sheet).append(contact_sheet_of(options.corpus));
+  outputs.commit();
   return result;
 }
 

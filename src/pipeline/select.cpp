@@ -10,6 +10,7 @@
 #include "pipeline/highlights/shortener.h"
 #include "pipeline/narrator.h"
 #include "pipeline/outputs.h"
+#include "pipeline/relink.h"
 #include "pipeline/scenes.h"
 #include "pipeline/shot_choice.h"
 #include "pipeline/switch_settings.h"
@@ -22,7 +23,10 @@ namespace {
 
 std::vector<fs::path> inputs_of(const SelectOptions& options) {
   std::vector<fs::path> files = footage_files(options.sources);
-  files.insert(files.end(), {options.narration.file, options.run.config});
+  for (const CameraSource& camera : options.sources.cameras) files.push_back(camera.path);
+  files.insert(files.end(), options.sources.more_audio.begin(), options.sources.more_audio.end());
+  files.insert(files.end(), options.sources.skip.begin(), options.sources.skip.end());
+  files.insert(files.end(), {options.sources.audio, options.narration.file, options.run.config});
   return files;
 }
 
@@ -94,23 +98,10 @@ void log_style(const Edit& edit, const Style& wanted, Time min_shot) {
   }
 }
 
-/// Beside the first output. One that is there already may have been corrected by hand, so it is kept even with --force.
-void save_transcript(const std::string& srt, std::vector<fs::path>& written) {
-  const fs::path path = fs::path(written.front()).replace_extension(".narration.srt");
-  if (!fs::exists(path)) {
-    write_file(path, srt);
-    written.push_back(path);
-  } else if (fs::file_size(path) != srt.size() || MappedFile(path).bytes() != srt) {
-    spdlog::warn(
-        "{} differs from the new transcript and is left as it is; pass it as --narration to use it, or remove it",
-        path.string());
-  }
-}
-
 }  // namespace
 
 SelectResult select_views(const SelectOptions& options) {
-  const EditOutputs outputs(options.outputs, inputs_of(options), options.run.force);
+  EditOutputs outputs(options.outputs, inputs_of(options), options.run.force);
   const StoredModel model = load_model(options.model);
   const Workbench bench(options.run, model.settings);
   check_editing(model, bench.config);
@@ -143,19 +134,22 @@ SelectResult select_views(const SelectOptions& options) {
   }
   edit.shots = choose_shots(scene, brief, model, bench);
   if (is_switch_model(model)) log_style(edit, learned_style(model), options.rules.min_shot);
-  std::vector<fs::path> files = outputs.write(edit);
-  if (options.narration.file.empty() && !narration.empty() && !files.empty()) {
-    save_transcript(narrator.to_file(narration, scene.shoot), files);
+  if (options.narration.file.empty() && !narration.empty()) {
+    outputs.add_transcript(narrator.to_file(narration, scene.shoot));
   }
+  std::vector<fs::path> files = outputs.write(edit, options.outputs.dialect);
   return {std::move(edit), std::move(files)};
 }
 
 SelectResult export_edit(const fs::path& edit_file, const Outputs& outputs, const RunOptions& run) {
   Edit edit = read_edit_json(edit_file);
-  std::vector<fs::path> inputs{edit_file};
+  std::vector<fs::path> inputs{edit_file, run.config};
   for (const MediaInfo* media : files_of(edit.shoot)) inputs.push_back(media->path);
-  std::vector<fs::path> files = EditOutputs(outputs, std::move(inputs), run.force).write(edit);
-  return {std::move(edit), std::move(files)};
+  EditOutputs writer(outputs, std::move(inputs), run.force);
+  Dialect dialect = outputs.dialect;
+  std::vector<std::string> notes = relink(edit.shoot, edit_file, dialect.path_maps, media_use(outputs));
+  std::vector<fs::path> files = writer.write(edit, dialect);
+  return {std::move(edit), std::move(files), std::move(notes)};
 }
 
 }  // namespace sav

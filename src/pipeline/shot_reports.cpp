@@ -81,7 +81,7 @@ void add_to_totals(const VideoRecord& record, ShotTotals& totals) {
   }
 }
 
-void write_contact_sheet(const fs::path& root, const fs::path& output) {
+std::string contact_sheet_of(const fs::path& root) {
   ShotTotals totals;
   std::set<RankedShot> shots, cards;
   for (const std::string& key : record_shelf(root).keys()) {
@@ -96,8 +96,7 @@ void write_contact_sheet(const fs::path& root, const fs::path& output) {
       if (kept.size() > (shot.card ? kMaxSheetCards : kMaxSheetShots)) kept.erase(std::prev(kept.end()));
     }
   }
-  write_file(output, contact_sheet_html(
-                         {fs::canonical(root).filename(), totals, illustrate(root, shots), illustrate(root, cards)}));
+  return contact_sheet_html({fs::canonical(root).filename(), totals, illustrate(root, shots), illustrate(root, cards)});
 }
 
 }  // namespace sav

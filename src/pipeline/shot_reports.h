@@ -16,6 +16,6 @@ std::string shot_csv_rows(const std::string& video, const VideoRecord& record);
 void add_to_totals(const VideoRecord& record, ShotTotals& totals);
 
 /// Of the whole corpus in `root`, in memory that does not depend on its size.
-void write_contact_sheet(const std::filesystem::path& root, const std::filesystem::path& output);
+std::string contact_sheet_of(const std::filesystem::path& root);
 
 }  // namespace sav

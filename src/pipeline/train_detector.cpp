@@ -62,7 +62,7 @@ std::pair<int64_t, int64_t> feature_widths(const Corpus& corpus) {
 }  // namespace
 
 TrainingResult train_detector(const DetectorTrainingOptions& options) {
-  const TrainingFolder folder(options.output, options.run);
+  const TrainingFolder folder(options.output, options.run, {options.classifier});
   const Config config(options.run);
   const Compute compute = compute_of(options.run, config);
   const Corpus corpus(options.corpus);

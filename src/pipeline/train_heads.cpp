@@ -4,9 +4,9 @@
 #include "core/files.h"
 #include "nn/values.h"
 #include "pipeline/frame_analyzer.h"
-#include "pipeline/outputs.h"
 #include "pipeline/text_analyzer.h"
 #include "pipeline/train_video_classifier.h"
+#include "pipeline/training_folder.h"
 #include "pipeline/view_labels.h"
 #include "train/logistic.h"
 #include "train/team.h"
@@ -38,10 +38,6 @@ FittedHead fit_and_measure(const at::Tensor& inputs, const Labels& labels, const
   return fitted;
 }
 
-void require_model_folder(const fs::path& folder, const RunOptions& run) {
-  for (const char* name : {StoredModel::kFileName, kMeasurementsFile}) require_writable(folder / name, {}, run.force);
-}
-
 /// Every clip counts once. A first frame has no change to find its subject by, so a still adds nothing.
 at::Tensor typical_subject(const std::vector<FrameFeatures>& clips) {
   at::Tensor sum = at::zeros({clips.front().subject.size(1)});
@@ -59,7 +55,7 @@ std::vector<Measurement> train_classifier(const ClassifierTrainingOptions& optio
   Team::current().require_alone("fitting the linear classifier");
   if (!options.weights.empty())
     fail("--weights is for Slow-R50; pass --config paper, or --set classifier.kind=slow-r50");
-  require_model_folder(options.output, options.run);
+  const TrainingFolder folder(options.output, options.run, {options.labels}, TrainingFolder::Kind::kFitted);
   const Workbench bench(options.run);
   const auto [labels, files] = read_labelled_videos(options, bench.config);
   FrameAnalyzer analyzer(bench);
@@ -73,13 +69,16 @@ std::vector<Measurement> train_classifier(const ClassifierTrainingOptions& optio
                     .encoders = {{"frames", analyzer.identity()}},
                     .settings = {{"frames", bench.config.at("frames")}}};
   ViewClassifier{fitted.head, typical_subject(clips)}.store(model.tensors);
-  write_model(model, "view", fitted.measurements, options.output);
+  add_measurements(model, "view", fitted.measurements);
+  folder.make_way();
+  folder.write_measured(model);
   return fitted.measurements;
 }
 
 std::vector<Measurement> train_starter(const StarterTrainingOptions& options) {
   Team::current().require_alone("fitting the starter");
-  require_model_folder(options.output, options.run);
+  const TrainingFolder folder(options.output, options.run, {options.sentences, options.test, options.classifier},
+                              TrainingFolder::Kind::kFitted);
   StoredModel model = load_model(options.classifier);
   ViewClassifier::load(model.weights());  // Refuses a model that has none.
   const Workbench bench(options.run, model.settings);
@@ -100,7 +99,9 @@ std::vector<Measurement> train_starter(const StarterTrainingOptions& options) {
   model.encoders["text"] = analyzer.identity();
   model.settings["text"] = bench.config.at("text");
   WordsHead{fitted.head}.store(model.tensors);
-  write_model(model, "words", fitted.measurements, options.output);
+  add_measurements(model, "words", fitted.measurements);
+  folder.make_way();
+  folder.write_measured(model);
   return fitted.measurements;
 }
 

@@ -83,7 +83,7 @@ std::vector<Measurement> train_video_classifier(const ClassifierTrainingOptions&
   if (options.weights.empty()) {
     fail("Slow-R50 starts from pretrained weights; pass --weights SLOW_8x8_R50.pyth, from pytorchvideo's model zoo");
   }
-  const TrainingFolder folder(options.output, options.run);
+  const TrainingFolder folder(options.output, options.run, {options.labels, options.weights});
   const Workbench bench(options.run);
   const Config& config = bench.config;
   at::manual_seed(options.run.seed);
@@ -108,11 +108,12 @@ std::vector<Measurement> train_video_classifier(const ClassifierTrainingOptions&
                {.kind = "classifier", .settings = {{"classifier", config.at("classifier")}}},
                [&](TensorMap& tensors) { model.store(tensors); });
 
-  StoredModel best = StoredModel::read(options.output);
+  StoredModel best = StoredModel::read(folder.path());
   const VideoClassifier kept(best.weights(), bench.compute);
   std::vector<Measurement> measurements{measure("validation", predict(kept, validation, batches.validation_batch))};
   if (!test.views.empty()) measurements.push_back(measure("test", predict(kept, test, batches.validation_batch)));
-  if (Team::current().leads()) write_model(best, "view", measurements, options.output);
+  add_measurements(best, "view", measurements);
+  if (Team::current().leads()) folder.write_measured(best);
   return measurements;
 }
 

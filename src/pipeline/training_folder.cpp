@@ -6,7 +6,6 @@
 
 #include "core/files.h"
 #include "corpus/content_hash.h"
-#include "pipeline/outputs.h"
 #include "report/curves.h"
 #include "train/team.h"
 
@@ -18,6 +17,7 @@ using nlohmann::json;
 constexpr const char* kCheckpointFile = "last.safetensors";
 constexpr const char* kLogFile = "log.jsonl";
 constexpr const char* kCurvesFile = "curves.svg";
+constexpr const char* kMeasurementsFile = "measurements.json";
 
 void log_row(const json& row) {
   std::vector<std::string> figures;
@@ -43,8 +43,34 @@ TrainingResult result_of(const TrainingLog& log) {
 
 }  // namespace
 
-TrainingFolder::TrainingFolder(fs::path folder, const RunOptions& run) : folder_(std::move(folder)), run_(run) {
-  require_writable(folder_ / StoredModel::kFileName, {}, run.force || fs::exists(folder_ / kCheckpointFile));
+TrainingFolder::TrainingFolder(const fs::path& folder, const RunOptions& run, const std::vector<fs::path>& inputs,
+                               Kind kind)
+    : folder_(direct_path(folder)), run_(run), reserved_(inputs, run.force) {
+  if (!Team::current().leads()) return;
+  reserved_.protect({run.config});
+  for (const fs::path& input : inputs) {
+    if (!input.empty()) reserved_.protect({input / StoredModel::kFileName});
+  }
+  std::error_code absent;
+  const bool may_replace = run.force || (kind == Kind::kResumable && fs::exists(folder_ / kCheckpointFile, absent));
+  for (const fs::path& file : files_in(folder_)) {
+    reserved_.reserve(file, may_replace ? IfExists::kResume : IfExists::kRefuse);
+  }
+}
+
+std::vector<fs::path> TrainingFolder::files_in(const fs::path& folder) {
+  return {folder / StoredModel::kFileName, folder / kCheckpointFile, folder / kLogFile, folder / kCurvesFile,
+          folder / kMeasurementsFile,      folder / kAgreementFile};
+}
+
+bool TrainingFolder::has_runs_below(const fs::path& parent) {
+  std::error_code absent;
+  for (fs::recursive_directory_iterator entry(direct_path(parent), absent), end; entry != end;
+       entry.increment(absent)) {
+    if (entry->path().filename() == kCheckpointFile) return true;
+    if (entry.depth() == 2) entry.disable_recursion_pending();  // A stage of a run may have a folder of its own.
+  }
+  return false;
 }
 
 LoopOptions TrainingFolder::loop_options(const Config& config, const std::string& group, const json& data) const {
@@ -75,13 +101,30 @@ LoopOptions TrainingFolder::resumable(LoopOptions loop, const json& identity) co
 }
 
 void TrainingFolder::clear() const {
-  for (const char* name : {StoredModel::kFileName, kCheckpointFile, kLogFile, kCurvesFile}) fs::remove(folder_ / name);
+  reserved_.check();
+  for (const fs::path& file : files_in(folder_)) fs::remove(file);
+}
+
+void TrainingFolder::make_way() const {
+  reserved_.check();
+  if (!run_.force || !Team::current().leads()) return;
+  // The earlier model stays until there is a new one. What describes it must not pass for part of this run.
+  for (const fs::path& file : files_in(folder_)) {
+    if (file.filename() != StoredModel::kFileName) fs::remove(file);
+  }
+}
+
+void TrainingFolder::write_measured(const StoredModel& model) const {
+  StagedFile measurements(folder_ / kMeasurementsFile);
+  measurements.append(model.measurements.dump(2) + "\n");
+  measurements.flush();
+  model.write(folder_);
+  measurements.commit();
 }
 
 TrainingResult TrainingFolder::train(const TrainingTask& task, const LoopOptions& loop, StoredModel stored,
                                      const std::function<void(TensorMap&)>& store) const {
-  if (run_.force && Team::current().leads()) fs::remove(loop.checkpoint);
-
+  make_way();
   return result_of(sav::train(task, loop, [&](const TrainingLog& log) {
     log_row(log.back());
     if (log.back()["best"] == true) {

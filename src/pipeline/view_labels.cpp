@@ -85,8 +85,7 @@ Measurement measure(std::string subset, const std::vector<Prediction>& predictio
           percent(balanced_accuracy(predictions))};
 }
 
-void write_model(StoredModel& model, const std::string& head, const std::vector<Measurement>& measurements,
-                 const fs::path& folder) {
+void add_measurements(StoredModel& model, const std::string& head, const std::vector<Measurement>& measurements) {
   const auto rounded = [](std::optional<double> value) {
     return value ? nlohmann::json(std::round(*value * 100) / 100) : nlohmann::json();
   };
@@ -99,8 +98,6 @@ void write_model(StoredModel& model, const std::string& head, const std::vector<
                     {"exo_recall", rounded(row.exo_recall)},
                     {"balanced_accuracy", rounded(row.balanced_accuracy)}});
   }
-  model.write(folder);
-  write_file(folder / kMeasurementsFile, model.measurements.dump(2) + "\n");
 }
 
 }  // namespace sav

@@ -11,8 +11,6 @@
 
 namespace sav {
 
-inline constexpr const char* kMeasurementsFile = "measurements.json";
-
 /// A labels file, column by column.
 struct Labels {
   std::vector<std::string> items;  ///< File names or sentences.
@@ -33,8 +31,7 @@ LabelledVideos read_labelled_videos(const ClassifierTrainingOptions& options, co
 
 Measurement measure(std::string subset, const std::vector<Prediction>& predictions);
 
-/// The measurements go beside the model, with those of any head that it took over.
-void write_model(StoredModel& model, const std::string& head, const std::vector<Measurement>& measurements,
-                 const std::filesystem::path& folder);
+/// They join those of any head that the model took over.
+void add_measurements(StoredModel& model, const std::string& head, const std::vector<Measurement>& measurements);
 
 }  // namespace sav

@@ -85,7 +85,8 @@ def test_an_export_reads_back_across_chapters_drift_and_remapping(read, studio, 
 def test_the_parts_of_a_long_edl_are_read_as_one(read, sav, tmp_path):
     shots = [{"camera": "wide" if i % 2 else "head", "begin": 50 * i, "end": 50 * i + 50} for i in range(1, 1201)]
     (tmp_path / "long.json").write_text(json.dumps(SHOOT | {"shots": shots}))
-    assert "long.edl, long.2.edl" in sav("select", "--edit", "long.json", "-o", "long.edl").stdout
+    export = sav("select", "--edit", "long.json", "-o", "long.edl", "--remap", "/cards=D:\\cards")
+    assert "long.edl, long.2.edl" in export.stdout
     assert read("long.edl") == [(camera, begin / 25, end / 25) for camera, begin, end in cuts(shots)]
     (tmp_path / "long.2.edl").unlink()
     assert "long.2.edl: is missing" in read("long.edl", code=2)

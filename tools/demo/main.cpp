@@ -1,13 +1,15 @@
 // Draws a narrated three-camera shoot, so that the tools can be tried without any footage.
 
+#include <algorithm>
 #include <array>
 #include <cstdio>
 #include <functional>
 #include <future>
 #include <span>
 
-#include "core/files.h"
+#include "core/fail.h"
 #include "core/interrupt.h"
+#include "core/output_set.h"
 #include "media/mp4_writer.h"
 #include "sav/error.h"
 #include "scene.h"
@@ -45,8 +47,7 @@ Image from_head(double t) {
 }
 
 void film(const fs::path& path, const Viewpoint& viewpoint, std::span<const float> sound) {
-  StagedFile file(path);
-  Mp4Writer writer(file.staging_path(), {.rate = kRate, .size = kSize, .channels = 1});
+  Mp4Writer writer(path, {.rate = kRate, .size = kSize, .channels = 1});
   for (int64_t frame = 0; frame < kRate.nearest_frame(from_seconds(kLength)); ++frame) {
     throw_if_interrupted();
     writer.write_frame(viewpoint(to_seconds(kRate.time_of(frame))));
@@ -54,18 +55,28 @@ void film(const fs::path& path, const Viewpoint& viewpoint, std::span<const floa
     writer.write_sound(sound.subspan(first_sample, samples_in(frame + 1, kRate) - first_sample));
   }
   writer.finish();
-  file.commit();
 }
 
+/// Replaces nothing, since a real shoot may have the same names.
 void make_shoot(const fs::path& folder) {
-  write_file(folder / "narration.srt", narration_srt());
+  constexpr std::array kNames{"narration.srt", "wide.mp4", "side.mp4", "hands.mp4"};
+  std::error_code absent;
+  const auto is_there = [&](const char* name) { return fs::exists(folder / name, absent); };
+  if (std::ranges::all_of(kNames, is_there) && MappedFile(folder / kNames[0]).bytes() == narration_srt()) return;
+  if (const auto* const name = std::ranges::find_if(kNames, is_there); name != kNames.end()) {
+    fail_in(folder / *name, "already exists; name another folder");
+  }
+  OutputSet outputs({}, /*force=*/false, OutputSet::Writes::kVideoToo);
+  outputs.stage(folder / kNames[0]).append(narration_srt());
   const std::vector<float> sound = synthesise_sound(kMp4SampleRate);
   const auto start = [&](const char* name, const Viewpoint& viewpoint) {
-    return std::async(std::launch::async, film, folder / name, viewpoint, std::span(sound));
+    return std::async(std::launch::async, film, outputs.stage(folder / name).staging_path(), viewpoint,
+                      std::span(sound));
   };
   std::array cameras{start("wide.mp4", on_tripod(kWide)), start("side.mp4", on_tripod(kSide)),
                      start("hands.mp4", from_head)};
   for (std::future<void>& camera : cameras) camera.get();
+  outputs.commit();
 }
 
 }  // namespace
@@ -75,13 +86,13 @@ int main(int argc, char** argv) {
   const std::string_view argument = argc == 2 ? argv[1] : "";
   if (argument.empty() || argument.starts_with('-')) {
     const bool asked = argument == "--help" || argument == "-h";
-    std::fputs("Usage: sav-demo-shoot FOLDER\nWrites wide.mp4, side.mp4, hands.mp4 and narration.srt there.\n",
+    std::fputs("Usage: sav-demo-shoot FOLDER\nWrites wide.mp4, side.mp4, hands.mp4 and narration.srt there, once.\n",
                asked ? stdout : stderr);
     return asked ? 0 : 2;
   }
   try {
     sav::catch_interrupts();
-    sav::demo::make_shoot(argument);
+    sav::demo::make_shoot(sav::direct_path(argument));
     return 0;
   } catch (const std::exception& error) {
     std::fprintf(stderr, "error: %s\n", error.what());

@@ -8,7 +8,6 @@
 #include "core/json_file.h"
 #include "core/stored_format.h"
 #include "core/text.h"
-#include "pipeline/outputs.h"
 
 namespace sav {
 namespace {
@@ -65,13 +64,11 @@ Sheet read_sheet(const fs::path& file, const Questionnaire& questionnaire, const
 }  // namespace
 
 std::vector<Sheet> read_sheets(const MergeOptions& options, const Questionnaire& questionnaire) {
-  std::vector<fs::path> files = vote_files(options.votes);
+  const std::vector<fs::path> files = vote_files(options.votes);
   std::vector<Sheet> sheets(files.size());
   std::ranges::transform(files, sheets.begin(), [&, id = questionnaire.id()](const fs::path& file) {
     return read_sheet(file, questionnaire, id);
   });
-  files.push_back(options.pages / Questionnaire::kFileName);
-  require_writable(options.output, files, options.run.force);
   std::ranges::stable_sort(sheets, {}, &Sheet::saved_ms);
   return sheets;
 }

@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "core/output_set.h"
 #include "pipeline/annotate/questions.h"
 
 namespace sav {
@@ -15,10 +16,10 @@ struct Sheet {
   std::vector<nlohmann::json> answers;
 };
 
-/// The sheets that `options` names, oldest first. Also refuses an output that would replace one of them.
+/// The sheets that `options` names, oldest first.
 std::vector<Sheet> read_sheets(const MergeOptions& options, const Questionnaire& questionnaire);
 
 /// merge_votes() for pages on which people marked highlights.
-MergeResult merge_marks(const MergeOptions& options, const Questionnaire& questionnaire);
+MergeResult merge_marks(const MergeOptions& options, const Questionnaire& questionnaire, OutputSet& outputs);
 
 }  // namespace sav

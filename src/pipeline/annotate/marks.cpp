@@ -31,7 +31,7 @@ MarkedVideo count_marks(const Question& question, const std::map<std::string, nl
 
 }  // namespace
 
-MergeResult merge_marks(const MergeOptions& options, const Questionnaire& questionnaire) {
+MergeResult merge_marks(const MergeOptions& options, const Questionnaire& questionnaire, OutputSet& outputs) {
   std::vector<std::map<std::string, nlohmann::json>> latest(questionnaire.pages.size());
   std::set<std::string> people;
   for (const Sheet& sheet : read_sheets(options, questionnaire)) {
@@ -54,7 +54,8 @@ MergeResult merge_marks(const MergeOptions& options, const Questionnaire& questi
   }
   result.with_enough_votes = result.labels = std::ssize(videos);
   result.highlight_agreement = mean_agreement(facts);
-  write_file(options.output, to_highlight_table(videos));
+  outputs.stage(options.output).append(to_highlight_table(videos));
+  outputs.commit();
   return result;
 }
 

@@ -51,8 +51,9 @@ std::vector<std::string> label_rows(Agreed agreed, bool two_views) {
 }  // namespace
 
 MergeResult merge_votes(const MergeOptions& options) {
+  OutputSet outputs({options.run.config}, options.run.force);
   const Questionnaire questionnaire = Questionnaire::read(options.pages);
-  if (questionnaire.task == LabellingTask::kHighlights) return merge_marks(options, questionnaire);
+  if (questionnaire.task == LabellingTask::kHighlights) return merge_marks(options, questionnaire, outputs);
   const bool two_views = questionnaire.task == LabellingTask::kBestView;
   const std::vector<Votes> votes = count_votes(read_sheets(options, questionnaire), questionnaire);
   MergeResult result{.kappa = mean_kappa(votes)};
@@ -77,7 +78,8 @@ MergeResult merge_votes(const MergeOptions& options) {
   }
   std::string csv = two_views ? "take,start_s,end_s,view,best_exo\n" : "file,start_s,end_s,view,previous_view\n";
   for (const std::string& row : rows) csv += row;
-  write_file(options.output, csv);
+  outputs.stage(options.output).append(csv);
+  outputs.commit();
   return result;
 }
 

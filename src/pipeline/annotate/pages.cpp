@@ -1,8 +1,12 @@
+#include <algorithm>
+#include <functional>
+#include <regex>
 #include <set>
 
 #include "core/fail.h"
 #include "core/files.h"
 #include "core/interrupt.h"
+#include "core/output_set.h"
 #include "core/progress.h"
 #include "core/workers.h"
 #include "ingest/edited_videos.h"
@@ -10,7 +14,6 @@
 #include "media/mp4_writer.h"
 #include "media/probe.h"
 #include "pipeline/annotate/questions.h"
-#include "pipeline/outputs.h"
 #include "pipeline/pixels.h"
 #include "report/labelling_page.h"
 
@@ -46,8 +49,19 @@ std::string clip_url(const std::string& path, TimeSpan span, const fs::path& scr
 
 fs::path page_path(const fs::path& folder, size_t index) { return folder / fmt::format("page-{:03}.html", index + 1); }
 
+/// All that are named like a page.
+std::set<fs::path> pages_in(const fs::path& folder) {
+  static const std::regex name(R"(page-\d{3,}\.html)");
+  std::set<fs::path> pages;
+  std::error_code absent;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder, absent)) {
+    if (std::regex_match(entry.path().filename().native(), name)) pages.insert(entry.path());
+  }
+  return pages;
+}
+
 /// Answers to other questions may be on their way, and would be lost with the key.
-void settle_key(const Questionnaire& questionnaire, const fs::path& folder, bool force) {
+void settle_key(const Questionnaire& questionnaire, const fs::path& folder, bool force, OutputSet& outputs) {
   const fs::path file = folder / Questionnaire::kFileName;
   const std::string key = questionnaire.to_json();
   if (fs::exists(file) && !force) {
@@ -55,13 +69,25 @@ void settle_key(const Questionnaire& questionnaire, const fs::path& folder, bool
     fail_in(folder,
             "holds pages with other questions; write to another folder, or pass --force if nobody has answered them");
   }
-  require_writable(page_path(folder, 0), {}, force);
-  for (size_t index = 0; fs::remove(page_path(folder, index)) || index < questionnaire.pages.size();) ++index;
-  write_file(file, key);
+  const std::set<fs::path> earlier = pages_in(folder);
+  if (!force && !earlier.empty()) fail_in(*earlier.begin(), "already exists; pass --force to replace it");
+  for (const std::vector<Question>& page : questionnaire.pages) {
+    for (const Question& question : page) std::ranges::for_each(question.videos, require_file);
+  }
+  outputs.stage(file).append(key);
+  // Beside the new key they would pass for finished pages.
+  for (const fs::path& page : earlier) fs::remove(page);
+  outputs.commit();
 }
 
-PagesResult write_pages(const Questionnaire& questionnaire, const fs::path& folder, bool force) {
-  settle_key(questionnaire, folder, force);
+/// `draw` makes the questions, once the folder is known to be usable.
+PagesResult write_pages(const fs::path& output, const RunOptions& run, const std::function<Questionnaire()>& draw) {
+  const fs::path folder = direct_path(output), key = folder / Questionnaire::kFileName;
+  OutputSet outputs({run.config}, run.force);
+  std::error_code absent;
+  outputs.reserve(key, fs::exists(key, absent) ? IfExists::kResume : IfExists::kRefuse);
+  const Questionnaire questionnaire = draw();
+  settle_key(questionnaire, folder, run.force, outputs);
 
   PagesResult result{.pages = std::ssize(questionnaire.pages)};
   std::set<std::string> sources;
@@ -91,22 +117,9 @@ PagesResult write_pages(const Questionnaire& questionnaire, const fs::path& fold
   return result;
 }
 
-}  // namespace
-
-PagesResult write_labelling_pages(const PagesOptions& options) {
-  if (options.corpus.empty() != options.takes.has_value())
-    fail("give either a corpus or --dataset egoexo4d with its folder");
-  if (options.clips < 1) fail("--clips is {}; use 1 or more", options.clips);
-  if (options.per_page < 1 || options.per_page > kMaxPerPage)
-    fail("--per-page is {}; use 1 to {}", options.per_page, kMaxPerPage);
-  require_writable(options.output / Questionnaire::kFileName, {}, /*force=*/true);
-  return write_pages(draw_questions(options), options.output, options.run.force);
-}
-
-PagesResult write_highlight_pages(const HighlightPagesOptions& options) {
-  require_writable(options.output / Questionnaire::kFileName, {}, /*force=*/true);
+Questionnaire highlight_questions(const std::vector<fs::path>& videos) {
   Questionnaire questionnaire{LabellingTask::kHighlights};
-  for (const EditedVideo& video : find_edited_videos(options.videos)) {
+  for (const EditedVideo& video : find_edited_videos(videos)) {
     const MediaInfo media = probe(video.path);
     if (!media.video) fail_in(video.path, "has no picture; leave it out");
     if (media.duration > kLongestMarked) {
@@ -116,7 +129,22 @@ PagesResult write_highlight_pages(const HighlightPagesOptions& options) {
     questionnaire.pages.push_back({{.source = media.path, .span = {{}, media.duration}, .videos = {media.path}}});
   }
   if (questionnaire.pages.empty()) fail("there is no video to mark; name files, or a folder that holds some");
-  return write_pages(questionnaire, options.output, options.run.force);
+  return questionnaire;
+}
+
+}  // namespace
+
+PagesResult write_labelling_pages(const PagesOptions& options) {
+  if (options.corpus.empty() != options.takes.has_value())
+    fail("give either a corpus or --dataset egoexo4d with its folder");
+  if (options.clips < 1) fail("--clips is {}; use 1 or more", options.clips);
+  if (options.per_page < 1 || options.per_page > kMaxPerPage)
+    fail("--per-page is {}; use 1 to {}", options.per_page, kMaxPerPage);
+  return write_pages(options.output, options.run, [&] { return draw_questions(options); });
+}
+
+PagesResult write_highlight_pages(const HighlightPagesOptions& options) {
+  return write_pages(options.output, options.run, [&] { return highlight_questions(options.videos); });
 }
 
 }  // namespace sav

@@ -1,8 +1,8 @@
-#include <list>
 #include <numeric>
 
 #include "core/fail.h"
 #include "core/files.h"
+#include "core/output_set.h"
 #include "core/seeds.h"
 #include "core/text.h"
 #include "core/workers.h"
@@ -10,7 +10,7 @@
 #include "metrics/highlight_text.h"
 #include "pipeline/highlights/report.h"
 #include "pipeline/highlights/scorer.h"
-#include "pipeline/outputs.h"
+#include "pipeline/training_folder.h"
 #include "train/team.h"
 
 namespace sav {
@@ -40,8 +40,8 @@ void add_variants(const HighlightEvaluationOptions& options, const std::vector<H
                   Contestants& contestants) {
   const auto add = [&](const std::string& name, bool exo_only, bool unlabelled) {
     spdlog::info("Training the variant \"{}\"", name);
-    HighlightTrainingOptions training{options.data, options.weights, exo_only, options.output / "models" / name,
-                                      options.run};
+    HighlightTrainingOptions training{options.data, options.weights, exo_only,
+                                      direct_path(options.output) / "models" / name, options.run};
     if (!unlabelled) training.run.settings.emplace_back("highlights.unlabelled=false");
     train_highlights(training);
     contestants.add(name, training.output, options.run);
@@ -139,12 +139,17 @@ void check_highlight_options(const HighlightEvaluationOptions& options) {
     fail("--split {} is unknown; use train, val, test or all", options.split);
   }
   if (options.variants && options.output.empty()) fail("--variants trains models; name a folder for them with -o");
-  if (!options.json.empty()) require_writable(options.json, options.data, options.run.force);
+}
+
+void reserve_highlight_outputs(const HighlightEvaluationOptions& options, OutputSet& files) {
+  files.protect({options.run.config, options.weights});
+  for (const fs::path& model : options.models) files.protect(TrainingFolder::files_in(model));
+  if (!options.json.empty()) files.reserve(options.json);
+  if (options.output.empty()) return;
   // The variants resume, and the report is then made again.
+  const bool resumes = options.variants && TrainingFolder::has_runs_below(options.output / "models");
   for (const char* name : {kHighlightReport, kHighlightScores}) {
-    if (options.output.empty()) break;
-    require_writable(options.output / name, options.data,
-                     options.run.force || (options.variants && fs::exists(options.output / "models")));
+    files.reserve(options.output / name, resumes ? std::optional(IfExists::kResume) : std::nullopt);
   }
 }
 
@@ -152,8 +157,11 @@ void check_highlight_options(const HighlightEvaluationOptions& options) {
 
 std::vector<HighlightSetEvaluation> evaluate_highlights(const HighlightEvaluationOptions& options) {
   check_highlight_options(options);
+  OutputSet files(options.data, options.run.force);
+  reserve_highlight_outputs(options, files);
   const Workbench bench(options.run);
   const std::vector<HighlightSet> sets = read_highlight_data(options.data, bench.config);
+  files.check();
   const auto is_wanted = [split = to_lower(options.split)](const HighlightVideo& video) {
     return video.has_labels() && (split == "all" || video.split.empty() || video.split == split);
   };
@@ -185,13 +193,12 @@ std::vector<HighlightSetEvaluation> evaluate_highlights(const HighlightEvaluatio
       evaluation.scorers.push_back(score_summaries(trial.scorer, trial.measures, options.resamples, options.run.seed));
     }
   }
-  std::list<StagedFile> files;
-  if (!options.json.empty()) files.emplace_back(options.json).append(to_json(evaluations));
+  if (!options.json.empty()) files.stage(options.json).append(to_json(evaluations));
   if (!options.output.empty()) {
-    files.emplace_back(options.output / kHighlightReport).append(highlight_report_html(tested, evaluations));
-    files.emplace_back(options.output / kHighlightScores).append(highlight_scores_csv(tested, evaluations));
+    files.stage(options.output / kHighlightReport).append(highlight_report_html(tested, evaluations));
+    files.stage(options.output / kHighlightScores).append(highlight_scores_csv(tested, evaluations));
   }
-  commit_all(files);
+  files.commit();
   return evaluations;
 }
 

@@ -34,14 +34,17 @@ class HighlightTrainer {
  public:
   explicit HighlightTrainer(const HighlightTrainingOptions& options)
       : options_(options),
-        last_folder_(options.output, options.run),
+        last_folder_(options.output, options.run, {options.weights}),
         bench_(options.run),
         sets_(read_highlight_data(options.data, config_)) {}
 
   HighlightTrainingResult run() {
     const bool sequential = config_.flag("highlights.sequential");
-    const fs::path first_path = sequential ? options_.output / kPerSegmentFolder : options_.output;
-    const TrainingFolder first_folder(first_path, options_.run);
+    std::optional<TrainingFolder> per_segment;
+    if (sequential || options_.run.force) {
+      per_segment.emplace(last_folder_.path() / kPerSegmentFolder, options_.run, std::vector{options_.weights});
+    }
+    const TrainingFolder& first_folder = sequential ? *per_segment : last_folder_;
     const Weights c3d = pretrained_c3d(options_, config_);
     choose_videos();
     std::optional<SegmentAnalyzer> analyzer(std::in_place, bench_, c3d);
@@ -49,12 +52,12 @@ class HighlightTrainer {
     // Neither stage of an earlier run may pass for one of this run.
     if (options_.run.force) {
       last_folder_.clear();
-      TrainingFolder(options_.output / kPerSegmentFolder, options_.run).clear();
+      per_segment->clear();
     }
     train_embedding(first_folder, *analyzer);
     if (!sequential) return result_;
 
-    const StoredModel first = StoredModel::read(first_path);
+    const StoredModel first = StoredModel::read(first_folder.path());
     if (tunes_c3d()) analyze(analyzer.emplace(bench_, first.weights() / kStoredC3d));
     train_sequences(first, *analyzer);
     return result_;

@@ -4,6 +4,7 @@
 
 #include "core/fail.h"
 #include "core/files.h"
+#include "core/output_set.h"
 #include "core/text.h"
 #include "corpus/content_hash.h"
 #include "datasets/manifest.h"
@@ -93,7 +94,7 @@ const Recordings& StudyRunner::test_videos(const Config& settings) {
 }
 
 fs::path StudyRunner::trained(const Run& run) {
-  fs::path folder = options_.output / "models" / run.name;
+  fs::path folder = direct_path(options_.output) / "models" / run.name;
   if (!trained_.insert(run.name).second) return folder;
   const fs::path detector = run.kind == Run::Kind::kSelector ? trained({}) : fs::path();
   spdlog::info("Model {}", run.name);
@@ -138,7 +139,8 @@ const std::vector<SwitchPrediction>& StudyRunner::predictions(const Run& run, Te
   if (uses_clip(run)) basis.push_back({embedder().identity().essence(), settings.at("retrieval"), corpus_.keys()});
 
   // The second file says what the first was made from.
-  const fs::path file = options_.output / "predictions" / (name + ".csv"), receipt = file.string() + ".basis";
+  const fs::path file = direct_path(options_.output) / "predictions" / (name + ".csv"),
+                 receipt = file.string() + ".basis";
   const auto receipt_text = [&] { return hash_bytes(basis.dump() + read_text(file)); };
   if (!fs::exists(file) || !fs::exists(receipt) || read_text(receipt) != receipt_text()) {
     const StoredModel stored = model.empty() ? StoredModel() : StoredModel::read(model);

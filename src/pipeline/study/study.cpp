@@ -5,9 +5,10 @@
 #include <fmt/ranges.h>
 
 #include "core/files.h"
+#include "core/output_set.h"
 #include "core/text.h"
-#include "pipeline/outputs.h"
 #include "pipeline/study/sections.h"
+#include "pipeline/training_folder.h"
 #include "train/team.h"
 
 namespace sav {
@@ -47,12 +48,12 @@ std::vector<std::pair<std::string, std::string>> facts_of(StudyRunner& runner, c
   return facts;
 }
 
-void write_files(const StudySection& section, const fs::path& folder) {
+void stage_files(const StudySection& section, const fs::path& folder, OutputSet& outputs) {
   const std::string stem = folder / section.table.id;
-  if (!section.plots.empty()) write_file(stem + ".svg", to_svg(section.plots));
+  if (!section.plots.empty()) outputs.stage(stem + ".svg").append(to_svg(section.plots));
   if (section.table.rows.empty()) return;
-  write_file(stem + ".csv", to_csv(section.table));
-  write_file(stem + ".tex", to_latex(section.table));
+  outputs.stage(stem + ".csv").append(to_csv(section.table));
+  outputs.stage(stem + ".tex").append(to_latex(section.table));
 }
 
 }  // namespace
@@ -62,18 +63,25 @@ StudyResult run_study(const StudyOptions& options) {
   const StudyPlan plan = StudyPlan::read(options.plan);
   const std::vector<SectionRecipe> recipes = sections_of(plan, options.plan);
   StudyResult result{.report = options.output / "index.html"};
-  require_writable(result.report, {}, options.run.force || fs::exists(options.output / "models"));
+  const bool may_replace = options.run.force || TrainingFolder::has_runs_below(options.output / "models");
+  OutputSet outputs({options.plan, plan.test_labels, plan.train_views, plan.test_views, options.run.config},
+                    may_replace);
+  outputs.reserve(result.report, may_replace ? IfExists::kResume : IfExists::kRefuse);
+  for (const SectionRecipe& recipe : recipes) {
+    for (const char* extension : {".csv", ".svg", ".tex"}) outputs.reserve(options.output / (recipe.id + extension));
+  }
   StudyRunner runner(plan, options);
   if (std::ranges::any_of(recipes, &SectionRecipe::needs_clip)) runner.embedder();
 
   StudyReport report{facts_of(runner, options)};
   for (const SectionRecipe& recipe : recipes) {
     for (StudySection& section : recipe.make(runner, plan, options)) {
-      write_files(section, options.output);
+      stage_files(section, options.output, outputs);
       result.titles.push_back(section.table.title);
       report.sections.push_back(std::move(section));
     }
-    write_file(result.report, study_page_html(report));  // A study takes days, so each part is shown when it is done.
+    outputs.stage(result.report).append(study_page_html(report));
+    outputs.commit();  // A study takes days, so each part is shown when it is done.
   }
   return result;
 }
