@@ -20,7 +20,9 @@ inline constexpr auto kSoundExtensions =
                                      ".opus", ".rf64", ".w64", ".wav"});
 
 /// The likeliest to be narration first.
-inline constexpr auto kNarrationExtensions = std::to_array<std::string_view>({".srt", ".vtt", ".json", ".tsv", ".csv"});
+inline constexpr auto kNarrationExtensions =
+    std::to_array<std::string_view>({".srt", ".vtt", ".json", ".tsv", ".csv", ".json3", ".srv3", ".ttml", ".dfxp",
+                                     ".itt", ".sbv", ".ass", ".ssa", ".srv2", ".srv1", ".lrc", ".aud", ".txt"});
 
 /// macOS leaves a ._NAME.mp4 beside each video on a card.
 inline bool is_hidden(const fs::path& file) { return file.filename().string().starts_with('.'); }
@@ -33,6 +35,7 @@ inline bool is_sound_file(const fs::path& file) {
   return !is_hidden(file) && std::ranges::count(kSoundExtensions, extension_of(file)) > 0;
 }
 
+/// By its name alone; holds_narration() also looks inside.
 inline bool is_narration_file(const fs::path& file) {
   return !is_hidden(file) && std::ranges::count(kNarrationExtensions, extension_of(file)) > 0;
 }

@@ -54,6 +54,22 @@ std::string text_of(const nlohmann::json& object, std::string_view key) {
   return value.is_string() ? value.get<std::string>() : "";
 }
 
+std::string with_nulls(std::string_view text) {
+  std::string strict;
+  bool in_string = false;
+  while (!text.empty()) {
+    size_t replaced = 0;
+    for (const std::string_view word : {"NaN", "Infinity", "-Infinity"}) {
+      if (!in_string && text.starts_with(word)) replaced = word.size();
+    }
+    const std::string_view next = text.substr(0, replaced > 0 ? replaced : text.front() == '\\' ? 2 : 1);
+    strict += replaced > 0 ? "null" : next;
+    if (next == "\"") in_string = !in_string;
+    text.remove_prefix(next.size());
+  }
+  return strict;
+}
+
 nlohmann::json read_json(const fs::path& path) { return parse_json(read_text(path), path); }
 
 nlohmann::json parse_json(std::string_view text, const fs::path& name) {

@@ -92,22 +92,6 @@ class MemberScanner {
   std::string key_, outer_key_;
 };
 
-std::string with_nulls(std::string_view text) {
-  std::string strict;
-  bool in_string = false;
-  while (!text.empty()) {
-    size_t replaced = 0;
-    for (const std::string_view word : {"NaN", "Infinity", "-Infinity"}) {
-      if (!in_string && text.starts_with(word)) replaced = word.size();
-    }
-    const std::string_view next = text.substr(0, replaced > 0 ? replaced : text.front() == '\\' ? 2 : 1);
-    strict += replaced > 0 ? "null" : next;
-    if (next == "\"") in_string = !in_string;
-    text.remove_prefix(next.size());
-  }
-  return strict;
-}
-
 }  // namespace
 
 void scan_json_members(const fs::path& file, const std::string& within,

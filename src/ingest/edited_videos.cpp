@@ -11,6 +11,7 @@
 #include "core/file_kinds.h"
 #include "core/files.h"
 #include "core/text.h"
+#include "narration/narration.h"
 
 namespace sav {
 namespace {
@@ -52,7 +53,11 @@ std::string narration_of(const fs::path& video, const FolderNames& beside) {
     if (format == kNarrationExtensions.end() || !rank) continue;
     ranked.emplace(!name.starts_with(stem), *rank, format - kNarrationExtensions.begin(), name);
   }
-  return ranked.empty() ? "" : video.parent_path() / std::get<std::string>(*ranked.begin());
+  for (const auto& candidate : ranked) {
+    const fs::path file = video.parent_path() / std::get<std::string>(candidate);
+    if (holds_narration(file)) return file;
+  }
+  return "";
 }
 
 class VideoFinder {

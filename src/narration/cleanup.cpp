@@ -7,7 +7,7 @@
 #include <fmt/ranges.h>
 
 #include "core/text.h"
-#include "narration/markup.h"
+#include "narration/sound_tags.h"
 #include "narration/word_times.h"
 #include "narration/words.h"
 
@@ -17,8 +17,6 @@ namespace {
 using namespace std::chrono_literals;
 using Cues = std::vector<DraftCue>;
 
-/// Speech recognisers fill silence with one phrase over and over; people seldom say one this often in a row.
-constexpr size_t kInventedRepeats = 6;
 /// A cue is far too long for its words when it passes both of these.
 constexpr Time kLongCue = 10s;
 constexpr Time kLongCuePerWord = 1500ms;
@@ -45,14 +43,6 @@ class Repairs {
   std::map<std::string_view, std::vector<int>> places_;
 };
 
-std::vector<std::string> bare_words(std::string_view text) {
-  std::vector<std::string> words;
-  for (const std::string_view word : split_words(text)) {
-    if (std::string bare = bare_word(word); !bare.empty()) words.push_back(std::move(bare));
-  }
-  return words;
-}
-
 void keep_speech(Cues& cues, Repairs& repairs) {
   for (DraftCue& cue : cues) {
     if (trim(cue.text).empty()) repairs.note("dropped {} without text", cue);
@@ -66,39 +56,6 @@ void sort_by_time(Cues& cues, Repairs& repairs) {
     if (cues[i].begin < cues[i - 1].begin) repairs.note("moved {} into order", cues[i]);
   }
   std::ranges::stable_sort(cues, {}, &DraftCue::begin);
-}
-
-/// A text as the shortest phrase that makes it up: "Thank you. Thank you." is {"thank", "you"} twice.
-struct Refrain {
-  std::vector<std::string> phrase;
-  size_t times = 1;
-};
-
-Refrain refrain_of(std::string_view text) {
-  std::vector<std::string> words = bare_words(text);
-  size_t period = 1;
-  while (words.size() % period != 0 || !std::equal(words.begin() + period, words.end(), words.begin())) ++period;
-  const size_t times = words.size() / period;
-  words.resize(period);
-  return {std::move(words), times};
-}
-
-void drop_invented(Cues& cues, Repairs& repairs) {
-  std::vector<Refrain> refrains;
-  for (const DraftCue& cue : cues) refrains.push_back(refrain_of(cue.text));
-  Cues kept;
-  for (size_t first = 0, next = 0; first < cues.size(); first = next) {
-    size_t times = 0;
-    while (next < cues.size() && refrains[next].phrase == refrains[first].phrase) times += refrains[next++].times;
-    for (DraftCue& cue : std::span(cues).subspan(first, next - first)) {
-      if (times < kInventedRepeats) {
-        kept.push_back(std::move(cue));
-      } else {
-        repairs.note("dropped {} of one phrase over and over, as invented", cue);
-      }
-    }
-  }
-  cues = std::move(kept);
 }
 
 void forget_backward_ends(Cues& cues, Repairs& repairs) {
@@ -131,7 +88,7 @@ void join_simultaneous(Cues& cues, Repairs& repairs) {
 /// Ends the cue by `next_begin`, and narrows it to its speech.
 Cue finish(const DraftCue& draft, Time next_begin, Repairs& repairs) {
   const bool overlaps = draft.end > next_begin;
-  if (overlaps) repairs.note("ended {} early to remove an overlap", draft);
+  if (overlaps && !draft.lingers) repairs.note("ended {} early to remove an overlap", draft);
   Cue cue{.span = {draft.begin, std::min(draft.end.value_or(next_begin), next_begin)}};
   for (const std::string_view word : split_words(draft.text)) append_word(cue.text, word);
 
@@ -157,7 +114,6 @@ CleanNarration clean_up(Draft draft) {
   Repairs repairs;
   keep_speech(cues, repairs);
   sort_by_time(cues, repairs);
-  drop_invented(cues, repairs);
   forget_backward_ends(cues, repairs);
   join_simultaneous(cues, repairs);
   Narration narration(cues.size());

@@ -12,7 +12,7 @@ struct CleanNarration {
   std::string repairs;  ///< What was changed and where, in one line; empty if nothing was.
 };
 
-/// Makes whatever a file states into a Narration that keeps its promises.
+/// Makes whatever a file states into a Narration that keeps its promises. Sound tags go; no speech does.
 CleanNarration clean_up(Draft draft);
 
 }  // namespace sav

@@ -6,6 +6,7 @@
 #include "core/table.h"
 #include "core/text.h"
 #include "narration/formats.h"
+#include "narration/stamps.h"
 #include "narration/words.h"
 
 namespace sav {
@@ -67,21 +68,27 @@ Unit unit_of(const fs::path& path, const Table& table) {
 
 }  // namespace
 
-Draft read_csv_transcript(const fs::path& path) {
-  const Table table(path, {{{"start", "start_s", "start_ms", "start_time", "start_seconds", "begin", "time"}},
-                           {{"end", "end_s", "end_ms", "end_time", "end_seconds", "stop"}, false},
-                           {{"text", "narration", "sentence", "caption", "transcript"}},
-                           {{"video", "video_id"}, false},
-                           {{"start_s", "start_seconds"}, false},
-                           {{"start_ms"}, false},
-                           {{"end_s", "end_seconds"}, false},
-                           {{"end_ms"}, false}});
+Draft read_csv_transcript(const fs::path& path, std::optional<FrameRate> rate) {
+  const Table table(path,
+                    {{{"start", "start_s", "start_ms", "start_time", "start_seconds", "begin", "time", "start_timecode",
+                       "start_tc", "timecode", "timestamp"}},
+                     {{"end", "end_s", "end_ms", "end_time", "end_seconds", "stop", "end_timecode", "end_tc"}, false},
+                     {{"text", "narration", "sentence", "caption", "transcript"}},
+                     {{"video", "video_id"}, false},
+                     {{"start_s", "start_seconds"}, false},
+                     {{"start_ms"}, false},
+                     {{"end_s", "end_seconds"}, false},
+                     {{"end_ms"}, false}});
   require_one_video(path, table);
   const Unit unit = unit_of(path, table);
   if (table.has(unit == Unit::kSeconds ? "end_ms" : "end_s")) {
     fail_in(path, "start and end seem to differ in unit; head them start_s and end_s, or start_ms and end_ms");
   }
+  StampReader stamps(path, rate);
   const auto time = [&](size_t row, std::string_view column) {
+    if (const std::optional<Time> timecode = stamps.read_timecode(table.text(row, column), table.line(row))) {
+      return *timecode;
+    }
     if (unit == Unit::kSeconds) return table.time(row, column);
     const double seconds = table.number(row, column) / 1000;
     if (seconds < 0 || seconds > to_seconds(kMaxTime)) {
@@ -96,6 +103,7 @@ Draft read_csv_transcript(const fs::path& path) {
         DraftCue{.place = table.line(row), .begin = time(row, "start"), .text = std::string(table.text(row, "text"))});
     if (!table.text(row, "end").empty()) cue.end = time(row, "end");
   }
+  draft.timecode_second = stamps.timecode_second();
   return draft;
 }
 

@@ -25,11 +25,15 @@ struct DraftCue {
   std::string text;
   std::vector<TimeMark> marks;  ///< By offset.
   bool lingers = false;         ///< `end` is when the caption leaves the screen, which may be long after its speech.
+  std::optional<size_t> highlight;  ///< Where in `text` the last underlining or colouring begins.
 };
 
 struct Draft {
   std::vector<DraftCue> cues;
   std::string_view place_noun = "line";
+  /// If its times were timecode: how many seconds a second of that lasts, such as 1.001 at 23.976 fps.
+  std::optional<double> timecode_second;
+  bool may_be_time_of_day = false;  ///< Its times are bare hours, minutes and seconds, as in Zoom's saved captions.
 };
 
 }  // namespace sav

@@ -1,10 +1,14 @@
+#include <algorithm>
 #include <initializer_list>
 
 #include "core/fail.h"
 #include "core/files.h"
 #include "core/json_file.h"
 #include "core/text.h"
+#include "core/text_file.h"
 #include "narration/formats.h"
+#include "narration/markup.h"
+#include "narration/words.h"
 
 namespace sav {
 namespace {
@@ -29,8 +33,13 @@ class SegmentReader {
   [[nodiscard]] DraftCue read(const json& segment) const {
     const Times times = times_of(segment);
     if (!times.begin) reject("has no \"start\"");
-    DraftCue cue{.place = number_, .begin = *times.begin, .end = times.end, .text = text_of(segment)};
+    DraftCue cue{.place = number_, .begin = *times.begin, .end = times.end};
+    if (const json& pieces = member(segment, {"segs"}); pieces.is_array()) {
+      append_pieces(pieces, cue);
+      return cue;
+    }
     const json& words = member(segment, {"words", "tokens"});
+    cue.text = words.is_array() && !segment.contains("text") ? joined(words) : text_of(segment);
     if (words.is_array()) mark_words(words, cue);
     return cue;
   }
@@ -61,16 +70,41 @@ class SegmentReader {
     if (const json& pair = member(item, {"timestamp"}); pair.is_array() && pair.size() == 2) {  // transformers
       return {time_of(pair[0]), time_of(pair[1])};
     }
-    Times times{time_of(member(item, {"start"})), time_of(member(item, {"end"}))};
-    const std::optional<Time> duration = time_of(member(item, {"duration"}));
+    Times times{time_of(member(item, {"start", "startOffset"})), time_of(member(item, {"end", "endOffset"}))};
+    std::optional<Time> duration = time_of(member(item, {"duration"}));
+    if (!times.begin) {  // YouTube
+      times.begin = time_of(member(item, {"tStartMs"}), 1000);
+      duration = time_of(member(item, {"dDurationMs"}), 1000);
+    }
     if (times.begin && !times.end && duration) times.end = *times.begin + *duration;
     return times;
   }
 
   [[nodiscard]] std::string text_of(const json& item) const {
-    const json& text = member(item, {"text", "word"});
+    const json& text = member(item, {"text", "word", "utf8"});
     if (!text.is_string()) reject("has no \"text\" in quotes");
     return text.get<std::string>();
+  }
+
+  /// Premiere's segments have only their words, among which punctuation may stand alone.
+  [[nodiscard]] std::string joined(const json& words) const {
+    std::string text;
+    for (const json& word : words) {
+      if (member(word, {"type"}) == "punctuation") {
+        text += text_of(word);
+      } else {
+        append_word(text, trim(text_of(word)));
+      }
+    }
+    return text;
+  }
+
+  /// YouTube times each piece from the start of its event.
+  void append_pieces(const json& pieces, DraftCue& cue) const {
+    for (const json& piece : pieces) {
+      if (const auto offset = time_of(member(piece, {"tOffsetMs"}), 1000)) mark_time(cue, cue.begin + *offset);
+      cue.text += text_of(piece);
+    }
   }
 
   /// The segment's text is what people correct, so it stands, and each word is looked for in it.
@@ -92,18 +126,34 @@ class SegmentReader {
   int number_;
 };
 
+/// YouTube's events also open windows and add line ends.
+bool is_empty_event(const json& segment) {
+  if (!segment.contains("tStartMs")) return false;
+  return std::ranges::all_of(member(segment, {"segs"}), [](const json& piece) {
+    return piece.is_object() && trim(sav::text_of(piece, "utf8")).empty();
+  });
+}
+
 }  // namespace
 
 Draft read_json_transcript(const fs::path& path) {
-  const json document = read_json(path);
+  // whisper.cpp writes each token's bytes as they are, so a character that two tokens share is whole only in the text.
+  const json document = parse_json(with_nulls(read_text_with_replacements(path)), path);
   const json& segments =
-      document.is_array() ? document : member(document, {"segments", "transcription", "chunks", "words"});
+      document.is_array()
+          ? document
+          : member(document, {"segments", "transcription", "chunks", "events", "entries", "words", "word_segments"});
   if (!segments.is_array()) {
     fail_in(path, R"(has no list of "segments", "transcription" or "chunks"; transcribe again with timestamps on)");
   }
   Draft draft{.place_noun = "segment"};
   int number = 0;
-  for (const json& segment : segments) draft.cues.push_back(SegmentReader(path, ++number).read(segment));
+  for (const json& segment : segments) {
+    ++number;
+    if (!is_empty_event(segment)) draft.cues.push_back(SegmentReader(path, number).read(segment));
+  }
+  const auto is_damaged = [](const DraftCue& cue) { return cue.text.find(kReplacementCharacter) != std::string::npos; };
+  if (std::ranges::any_of(draft.cues, is_damaged)) read_text(path);  // Throws, unless the file itself says so.
   return draft;
 }
 

@@ -7,25 +7,28 @@
 #include <utility>
 
 #include "core/text.h"
+#include "narration/words.h"
 
 namespace sav {
 namespace {
 
-/// What lies between `open`, which `text` must begin with, and `close`. An opener left alone is ordinary text.
-std::optional<std::string_view> enclosed(std::string_view text, std::string_view open, std::string_view close) {
-  constexpr size_t kLongestTag = 200;
-  if (!text.starts_with(open)) return std::nullopt;
-  text = text.substr(open.size(), kLongestTag);
-  const size_t end = text.find(close);
-  return end == std::string_view::npos ? std::nullopt : std::optional(text.substr(0, end));
-}
-
-/// Only known names, because SRT does not escape the "<" in "keep it <5 mm".
-bool is_style_tag(std::string_view tag) {
-  constexpr std::array<std::string_view, 12> kNames = {"b", "br",   "c", "font", "i", "lang",
-                                                       "s", "span", "u", "ruby", "v", "rt"};
-  if (tag.starts_with('/')) tag.remove_prefix(1);
-  return std::ranges::count(kNames, to_lower(tag.substr(0, tag.find_first_of(" ./")))) > 0;
+/// The name of a known tag, in lower case; nothing for other text between angle brackets, which SRT does not escape.
+/// `after` tells "<b>bold</b>" from "a<b>c".
+std::optional<std::string> style_tag_name(std::string_view tag, bool starts_line, std::string_view after) {
+  constexpr size_t kFarthestClose = 1000;
+  const bool closes = tag.starts_with('/');
+  if (closes) tag.remove_prefix(1);
+  const std::string name = to_lower(tag.substr(0, tag.find_first_of(" ./")));
+  const std::string_view attributes = trim(tag.substr(std::min(tag.find(' '), tag.size())));
+  if (!is_among(name, " b br c em font i lang rt ruby s span strong u v ")) return std::nullopt;
+  if (closes) return name;
+  if (name == "br") return attributes.empty() || attributes == "/" ? std::optional(name) : std::nullopt;
+  const bool has_values = attributes.find('=') != std::string_view::npos;
+  if (has_values && (name == "font" || name == "span")) return name;
+  if (!attributes.empty() && name != "v" && name != "lang") return std::nullopt;
+  const bool is_closed = to_lower(after.substr(0, kFarthestClose)).find("</" + name + ">") != std::string::npos;
+  const bool has_class = tag.substr(name.size()).starts_with('.');
+  return starts_line || is_closed || has_class ? std::optional(name) : std::nullopt;
 }
 
 std::optional<std::string> decode_entity(std::string_view name) {
@@ -45,15 +48,22 @@ std::optional<std::string> decode_entity(std::string_view name) {
 }
 
 /// Takes the tag, entity or byte that `rest` begins with into `cue`, and returns its length.
-size_t take_piece(DraftCue& cue, std::string_view rest) {
+size_t take_piece(DraftCue& cue, std::string_view rest, bool starts_line) {
   if (const auto tag = enclosed(rest, "<", ">")) {
-    const std::optional<Time> time = tag->find(':') == std::string_view::npos ? std::nullopt : parse_time(*tag);
-    if (time) {
-      if (cue.marks.empty() && !trim(cue.text).empty()) cue.marks.push_back({0, cue.begin});
-      cue.marks.push_back({cue.text.size(), *time});
+    const size_t length = tag->size() + 2;
+    if (const auto time = tag->find(':') == std::string_view::npos ? std::nullopt : parse_time(*tag)) {
+      mark_time(cue, *time);
+      return length;
     }
-    if (to_lower(*tag).starts_with("br")) cue.text += ' ';
-    if (time || is_style_tag(*tag)) return tag->size() + 2;
+    if (const std::optional<std::string> name = style_tag_name(*tag, starts_line, rest.substr(length))) {
+      if (name == "br") cue.text += '\n';
+      if (!tag->starts_with('/') && is_among(*name, " b c font u ")) cue.highlight = cue.text.size();
+      return length;
+    }
+  }
+  if (rest.starts_with("[br]")) {  // SBV
+    cue.text += '\n';
+    return 4;
   }
   if (const auto placement = enclosed(rest, "{\\", "}")) return placement->size() + 3;
   if (const auto name = enclosed(rest, "&", ";")) {
@@ -66,49 +76,29 @@ size_t take_piece(DraftCue& cue, std::string_view rest) {
   return 1;
 }
 
-bool is_capitals(std::string_view text) {
-  return text.find_first_of("abcdefghijklmnopqrstuvwxyz0123456789") == std::string_view::npos && to_lower(text) != text;
-}
-
-/// The length of the sound tag that `rest` begins with; 0 if it begins with speech.
-size_t sound_tag_length(std::string_view rest, bool starts_line) {
-  if (const auto tag = enclosed(rest, "[", "]")) {
-    return tag->size() + (rest.substr(tag->size() + 2).starts_with(':') ? 3 : 2);  // WhisperX: "[SPEAKER_00]:".
-  }
-  // Within a line, round brackets hold an aside that is spoken.
-  if (const auto tag = enclosed(rest, "(", ")"); tag && (starts_line || is_capitals(*tag))) return tag->size() + 2;
-  if (const auto tag = enclosed(rest, "*", "*"); tag && starts_line) return tag->size() + 2;
-  for (const std::string_view note : {"♪", "♫"}) {
-    if (const auto lyrics = enclosed(rest, note, note)) return lyrics->size() + 2 * note.size();
-    if (rest.starts_with(note)) return note.size();
-  }
-  return rest.starts_with(">>") || (starts_line && rest.starts_with("- ")) ? 2 : 0;
-}
-
 }  // namespace
 
-void append_subtitle_line(DraftCue& cue, std::string_view line) {
-  if (!cue.text.empty()) cue.text += '\n';
-  while (!line.empty()) line.remove_prefix(take_piece(cue, line));
+std::optional<std::string_view> enclosed(std::string_view text, std::string_view open, std::string_view close) {
+  constexpr size_t kLongestTag = 200;
+  if (!text.starts_with(open)) return std::nullopt;
+  text = text.substr(open.size(), kLongestTag);
+  const size_t end = text.find(close);
+  return end == std::string_view::npos ? std::nullopt : std::optional(text.substr(0, end));
 }
 
-void remove_sound_tags(DraftCue& cue) {
-  std::string speech;
-  std::vector<TimeMark> marks;
-  auto mark = cue.marks.begin();
+void mark_time(DraftCue& cue, Time time) {
+  if (cue.marks.empty() && !trim(cue.text).empty()) cue.marks.push_back({0, cue.begin});
+  cue.marks.push_back({cue.text.size(), time});
+}
+
+void append_subtitle_text(DraftCue& cue, std::string_view text) {
   bool starts_line = true;
-  for (size_t at = 0; at < cue.text.size();) {
-    const size_t tag_length = sound_tag_length(std::string_view(cue.text).substr(at), starts_line);
-    const char kept = tag_length > 0 ? ' ' : cue.text[at];
-    at += std::max<size_t>(tag_length, 1);
-    for (; mark != cue.marks.end() && mark->offset < at; ++mark) {
-      if (tag_length == 0) marks.push_back({speech.size(), mark->begin, mark->end});
-    }
-    speech += kept;
-    starts_line = kept == '\n' || (starts_line && kept == ' ');
+  while (!text.empty()) {
+    const size_t size = cue.text.size();
+    text.remove_prefix(take_piece(cue, text, starts_line));
+    if (cue.text.size() == size) continue;
+    starts_line = cue.text.back() == '\n' || (starts_line && (cue.text.back() == ' ' || cue.text.back() == '-'));
   }
-  cue.text = std::move(speech);
-  cue.marks = std::move(marks);
 }
 
 }  // namespace sav

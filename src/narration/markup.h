@@ -1,15 +1,19 @@
 #pragma once
 
+#include <optional>
 #include <string_view>
 
 #include "narration/draft.h"
 
 namespace sav {
 
-/// Adds a line of a subtitle to `cue`: tags go, entities become characters, and word tags become marks.
-void append_subtitle_line(DraftCue& cue, std::string_view line);
+/// What lies between `open`, which `text` must begin with, and a `close` near by.
+std::optional<std::string_view> enclosed(std::string_view text, std::string_view open, std::string_view close);
 
-/// Removes what nobody says: "[Music]", "(laughs)", lyrics between "♪" and the dashes or ">>" of a new speaker.
-void remove_sound_tags(DraftCue& cue);
+/// Notes when the text that is appended next is spoken.
+void mark_time(DraftCue& cue, Time time);
+
+/// Adds a subtitle's lines to `cue`: known tags go, entities become characters, and word tags become marks.
+void append_subtitle_text(DraftCue& cue, std::string_view text);
 
 }  // namespace sav

@@ -24,8 +24,11 @@ struct Cue {
 /// Sorted and not overlapping; no text or span is empty.
 using Narration = std::vector<Cue>;
 
-/// Reads .srt, .vtt, .json, .csv or .tsv (see docs/narration.md), with one warning if cues had to be repaired.
-/// A well-formed file with no speech gives an empty Narration.
+/// Reads any format of docs/narration.md with the times that it states, and timecode to the second. For the times on
+/// a shoot's clock, see placement.h. A well-formed file with no speech gives an empty Narration.
 Narration read_narration(const std::filesystem::path& path);
+
+/// Whether a file that was found beside a video is meant as its narration, and is not notes or a drone's telemetry.
+bool holds_narration(const std::filesystem::path& path);
 
 }  // namespace sav

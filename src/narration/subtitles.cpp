@@ -1,11 +1,14 @@
 #include <algorithm>
 #include <span>
 
+#include <fmt/ranges.h>
+
 #include "core/fail.h"
 #include "core/files.h"
 #include "core/text.h"
 #include "narration/formats.h"
 #include "narration/markup.h"
+#include "narration/stamps.h"
 #include "narration/words.h"
 
 namespace sav {
@@ -34,7 +37,7 @@ bool is_number(std::string_view line) {
 /// Damaged timing lines count too: they must be reported, not read as speech. "10:30 is late" and "A --> B" are speech.
 bool is_timing(std::string_view line) {
   line = trim(line);
-  const std::string_view clock = line.substr(0, line.find_first_not_of("0123456789:.,"));
+  const std::string_view clock = line.substr(0, line.find_first_not_of("0123456789:;.,"));
   if (line.find(kArrow) != std::string_view::npos) {
     const size_t colon = line.find(':');
     return colon != std::string_view::npos && colon + 1 < line.size() &&
@@ -48,11 +51,12 @@ bool opens_webvtt_block(std::string_view line) {
   return keyword == "NOTE" || keyword == "STYLE" || keyword == "REGION" || keyword == "WEBVTT";
 }
 
-TimeSpan parse_timing(const fs::path& path, int number, std::string_view line) {
+TimeSpan parse_timing(const fs::path& path, int number, std::string_view line, StampReader& stamps) {
   if (const size_t arrow = line.find(kArrow); arrow != std::string_view::npos) {
     const std::string_view rest = trim(line.substr(arrow + kArrow.size()));
-    const std::optional<Time> begin = parse_time(line.substr(0, arrow));
-    const std::optional<Time> end = parse_time(rest.substr(0, rest.find_first_of(" \t")));  // Placement may follow.
+    const std::optional<Time> begin = stamps.read(line.substr(0, arrow), number);
+    // Placement may follow.
+    const std::optional<Time> end = stamps.read(rest.substr(0, rest.find_first_of(" \t")), number);
     if (begin && end) return {*begin, *end};
   }
   fail_in(path, "line {}: cannot read the times in \"{:.60}\"; write them as 00:01:15,500 --> 00:01:18,000", number,
@@ -79,7 +83,7 @@ std::vector<std::string_view> text_lines(Lines lines, bool is_webvtt, bool is_la
   return text;
 }
 
-std::vector<Caption> parse_captions(const fs::path& path, std::string_view text) {
+std::vector<Caption> parse_captions(const fs::path& path, std::string_view text, StampReader& stamps) {
   const bool is_webvtt = trim(text).starts_with("WEBVTT");
   const std::vector<std::string_view> lines = split(text, '\n');
   std::vector<size_t> timings;
@@ -92,13 +96,15 @@ std::vector<Caption> parse_captions(const fs::path& path, std::string_view text)
   if (timings.empty() && !is_webvtt && !is_blank(text)) {
     fail_in(path, "has no line of times such as 00:01:15,500 --> 00:01:18,000; export it again as SRT or WebVTT");
   }
+  for (const size_t i : timings) stamps.preview(lines[i]);
   std::vector<Caption> captions;
   for (size_t i = 0; i < timings.size(); ++i) {
     const bool is_last = i + 1 == timings.size();
     const size_t first = timings[i] + 1;
     const Lines body = Lines(lines).subspan(first, (is_last ? lines.size() : timings[i + 1]) - first);
     const int number = static_cast<int>(first);
-    captions.push_back({number, parse_timing(path, number, lines[timings[i]]), text_lines(body, is_webvtt, is_last)});
+    const TimeSpan span = parse_timing(path, number, lines[timings[i]], stamps);
+    captions.push_back({number, span, text_lines(body, is_webvtt, is_last)});
   }
   return captions;
 }
@@ -107,11 +113,18 @@ std::vector<std::string> plain_lines(const Caption& caption) {
   std::vector<std::string> plain;
   for (const std::string_view line : caption.lines) {
     DraftCue scratch;
-    append_subtitle_line(scratch, line);
+    append_subtitle_text(scratch, line);
     std::string& text = plain.emplace_back();
     for (const std::string_view word : split_words(scratch.text)) append_word(text, word);
   }
   return plain;
+}
+
+/// YouTube's colours around word times are none.
+bool has_highlight(std::string_view line) {
+  DraftCue scratch;
+  append_subtitle_text(scratch, line);
+  return scratch.highlight && scratch.marks.empty();
 }
 
 /// How many lines at the top of `caption` were already on the screen, at the bottom of `previous`.
@@ -120,8 +133,9 @@ size_t carried_lines(const Caption& previous, const Caption& caption) {
   if (caption.span.begin > previous.span.end + kBlink) return 0;
   const std::vector<std::string> before = plain_lines(previous);
   const std::vector<std::string> now = plain_lines(caption);
-  // The same caption twice, each long enough to read, is something said twice.
-  if (before == now && caption.span.length() > kBlink) return 0;
+  // The same caption again is something said twice, or its highlight moving on.
+  const auto is_styled = [](const Caption& each) { return std::ranges::any_of(each.lines, has_highlight); };
+  if (before == now && (caption.span.length() > kBlink || is_styled(caption) || is_styled(previous))) return 0;
   for (size_t count = std::min({before.size(), now.size(), kMaxRows}); count > 0; --count) {
     if (std::ranges::equal(std::span(before).last(count), std::span(now).first(count))) return count;
   }
@@ -130,22 +144,22 @@ size_t carried_lines(const Caption& previous, const Caption& caption) {
 
 }  // namespace
 
-Draft read_subtitles(const fs::path& path) {
-  const std::string text = read_text(path);
-  const std::vector<Caption> captions = parse_captions(path, text);
+Draft read_subtitles(const fs::path& path, std::string_view text, std::optional<FrameRate> rate) {
+  StampReader stamps(path, rate);
+  const std::vector<Caption> captions = parse_captions(path, text, stamps);
   std::vector<size_t> carried(captions.size());
   for (size_t i = 1; i < captions.size(); ++i) carried[i] = carried_lines(captions[i - 1], captions[i]);
   // In ordinary subtitles a line now and then equals the one before; in rolling captions most do.
   const bool rolls = 3 * std::ranges::count_if(carried, [](size_t count) { return count > 0; }) >= std::ssize(captions);
 
-  Draft draft;
+  Draft draft{.timecode_second = stamps.timecode_second()};
   for (size_t i = 0; i < captions.size(); ++i) {
     const Caption& caption = captions[i];
     const Lines fresh = Lines(caption.lines).subspan(rolls ? carried[i] : 0);
     if (rolls && fresh.empty()) continue;
     DraftCue& cue = draft.cues.emplace_back(
         DraftCue{.place = caption.line, .begin = caption.span.begin, .end = caption.span.end, .lingers = rolls});
-    for (const std::string_view line : fresh) append_subtitle_line(cue, line);
+    append_subtitle_text(cue, fmt::to_string(fmt::join(fresh, "\n")));
   }
   return draft;
 }

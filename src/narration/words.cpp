@@ -79,6 +79,20 @@ std::string bare_word(std::string_view word) {
   return bare;
 }
 
+std::vector<std::string> bare_words(std::string_view text) {
+  std::vector<std::string> words;
+  for (const std::string_view word : split_words(text)) {
+    if (std::string bare = bare_word(word); !bare.empty()) words.push_back(std::move(bare));
+  }
+  return words;
+}
+
+bool is_among(std::string_view word, std::string_view list) {
+  return list.find(' ' + std::string(word) + ' ') != std::string_view::npos;
+}
+
+bool begins_with_capital(std::string_view text) { return !text.empty() && text[0] >= 'A' && text[0] <= 'Z'; }
+
 int count_words(std::string_view text) {
   int count = 0;
   for (const std::string_view word : split_words(text)) {

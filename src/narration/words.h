@@ -18,6 +18,15 @@ void append_word(std::string& text, std::string_view word);
 /// In lower case and without punctuation.
 std::string bare_word(std::string_view word);
 
+/// The bare form of each word that has one.
+std::vector<std::string> bare_words(std::string_view text);
+
+/// Whether `word` is in `list`, which has a space before and after each of its words.
+bool is_among(std::string_view word, std::string_view list);
+
+/// Whether the text begins with one of A to Z.
+bool begins_with_capital(std::string_view text);
+
 /// How many English words take as long to say: two Chinese or Japanese characters count as one.
 int count_words(std::string_view text);
 

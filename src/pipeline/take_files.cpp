@@ -17,7 +17,7 @@ TakeFiles find_take(const fs::path& folder, const IngestCache& cache) {
   std::vector<fs::path> narrations;
   for (const fs::path& file : std::set<fs::path>(fs::directory_iterator(folder), fs::directory_iterator())) {
     if (is_video_file(file)) sources.cameras.push_back({file, parse_view(file.stem().string().substr(0, 3))});
-    if (is_narration_file(file)) narrations.push_back(file);
+    if (holds_narration(file)) narrations.push_back(file);
   }
   if (sources.cameras.size() < 2) fail_in(folder, "holds fewer than two videos; a take needs both kinds of camera");
   if (narrations.size() > 1) {

@@ -10,7 +10,7 @@
 #include "core/table.h"
 #include "encoders/tokenizers/tokenizer.h"
 #include "metrics/predictions_file.h"
-#include "narration/narration.h"
+#include "narration/placement.h"
 #include "narration/sentences.h"
 #include "nn/safetensors.h"
 #include "nn/torch_checkpoint.h"
@@ -25,7 +25,12 @@ namespace sav {
 namespace {
 
 void fuzz_narration(const fs::path& file) {
-  const Narration narration = read_narration(file);
+  using namespace std::chrono_literals;
+  constexpr FrameRate kRate{30000, 1001};
+  const MediaInfo camera{.duration = 90min, .video = VideoInfo{.rate = kRate, .timecode = StartTimecode{300}}};
+  const auto speech = [] { return std::vector<TimeSpan>{{1s, 4s}}; };
+  const Narration narration =
+      read_narration(file, {.clocks = {{camera}}, .span = {0s, 90min}, .rate = kRate, .speech = speech});
   for (size_t i = 0; i < narration.size(); ++i) {
     if (narration[i].span.empty() || (i > 0 && narration[i].span.begin < narration[i - 1].span.end)) std::abort();
   }
@@ -89,7 +94,7 @@ struct Target {
 
 const Target& chosen_target() {
   static const std::map<std::string, Target> targets{
-      {"narration", {{"a.srt", "a.vtt", "a.json", "a.csv", "a.tsv"}, fuzz_narration}},
+      {"narration", {{"a.srt", "a.vtt", "a.json", "a.csv", "a.tsv", "a.txt", "a.ass", "a.xml"}, fuzz_narration}},
       {"tables", {{"labels.csv", "predictions.csv"}, fuzz_table}},
       {"timelines", {{"a.json", "a.otio", "a.xml", "a.edl"}, fuzz_timeline}},
       {"safetensors", {{"a.safetensors"}, fuzz_safetensors}},

@@ -28,6 +28,8 @@ def narration() -> Seeds:
         {"transcription": [OFFSETS | {"tokens": [OFFSETS]}]},
         {"chunks": [{"timestamp": [0, 1.5], "text": "Cut, then"}, {"timestamp": [2, None], "text": "好了。"}]},
         [{"start": 0, "end": 1, "text": "go go go go go go go"}],
+        {"segments": [{"start": 1, "duration": 1, "words": [{"type": "punctuation", "text": "."}, *WORDS]}]},
+        {"events": [{"tStartMs": 9, "dDurationMs": 900, "segs": [{"utf8": "a"}, {"utf8": " b", "tOffsetMs": 400}]}]},
     ]
     texts = [
         (
@@ -38,8 +40,25 @@ def narration() -> Seeds:
         (1, "WEBVTT\n\n00:01.000 --> 00:03.000\nnow cut\n\n00:03.000 --> 00:05.000\nnow cut\nthe &#233;dge"),
         (3, 'start,end,text,video\n0:04,6,"Look, here.",a\n7.5,,Next,a\n'),
         (4, "start\tend\ttext\n0\t1500\tFold it.\n"),
+        (0, "0:01 --> 0:02\nAnn Lee: <u>Fold</u> it\n\n0:02 --> 0:03\nAnn Lee: Fold <u>it</u>\n"),
+        (3, '"Speaker Name","Start Time","End Time","Text"\n"A","01;00;01;12","01;00;04;00","Fold it."\n'),
+        (5, "[00:00:01:00 - 00:00:03:00]\nSpeaker 1\n Fold (...) it.\n\n0:00:04.000,0:00:05.000\nNow[br]cut\n"),
+        (5, "0:011 secondFold it.\n[1.00s -> 3.00s] Cut\n1.0\t3.0\t[[SPEAKER_00]]Glue\n"),
+        (5, "Ann Lee   0:01\nFold it.\n[Bo] 00:00:04\nCut.\n"),
+        (5, "0:0:1.0 --> 0:0:2.90\nAnn Lee\nFold it.\n"),
+        (6, "[Events]\nFormat: Start, End, Text\nDialogue: 0:00:01.00,0:00:02.00,{\\k50}a\\N{\\u1\\p0}b\n"),
+        (
+            7,
+            '<tt frameRate="25" timeBase="smpte"><body><div><p begin="00:00:01:02" dur="9f">a<br/>b</p></div></body></tt>',
+        ),
+        (7, '<tt><body timeContainer="seq"><p><span begin="1s" end="20t">a</span></p></body></tt>'),
+        (
+            7,
+            '<timedtext><body><p t="1" d="900">a<s t="400"> b</s></p><text start="2">&amp;#39;</text></body></timedtext>',
+        ),
     ]
-    return [(kind, text.encode()) for kind, text in texts + [(2, json.dumps(each)) for each in transcripts]]
+    texts += [(2, json.dumps(each)) for each in transcripts]
+    return [(kind, text.encode()) for kind, text in texts] + [(5, "0:01 Sauté.".encode("utf-16"))]
 
 
 def tables() -> Seeds:

@@ -45,11 +45,23 @@ TEST(CleanUp, JoinsCuesThatStartTogether) {
 }
 
 TEST(CleanUp, DropsSoundTagsButNotAsides) {
-  for (const char* sound : {"[BLANK_AUDIO]", " (upbeat music)", "♪ la la ♪", "♪♪♪", "*sizzling*", "..."}) {
+  for (const char* sound : {"[BLANK_AUDIO]", " (upbeat music)", "♪ la la ♪", "♪♪♪", "*sizzling*", "...",
+                            "[door creaks]", "(dog barks)", "[音楽]", "[ __ ]", "[♪♪♪]"}) {
     EXPECT_EQ(speech_in(sound), "") << sound;
   }
   EXPECT_EQ(speech_in("[SPEAKER_00]: Fold [Music] it (LAUGHS)\n- Why?\n>> So."), "Fold it Why? So.");
-  EXPECT_EQ(speech_in("Add flour (about two cups) - 2*3*4"), "Add flour (about two cups) - 2*3*4");
+  EXPECT_EQ(speech_in("[Ann] Fold (...) it. >> Why?[SPEAKER_TURN]"), "Fold it. Why?");
+  EXPECT_EQ(speech_in("(speaker 0) Fold it [drill whirring] now"), "Fold it now");
+  EXPECT_EQ(speech_in("Add flour\n(about two cups)"), "Add flour (about two cups)");
+}
+
+TEST(CleanUp, KeepsBracketsThatAreSpoken) {
+  for (const char* speech : {"Add flour (about two cups) - 2*3*4", "take a[i] and b[0][1]", "press [Ctrl] and [C]",
+                             "[Enter] confirms it", "[1, 2, 3]", "an empty list []", "glue the pipe (PVC) in",
+                             "(Optional) Add salt.", "(And that's it.)", "(or use butter)", "shift x >> 2",
+                             "call play(music) next", "*args and *kwargs", "lift it (the music stand) off"}) {
+    EXPECT_EQ(speech_in(speech), speech);
+  }
 }
 
 TEST(CleanUp, KeepsWordTimesAroundASoundTag) {
@@ -57,14 +69,11 @@ TEST(CleanUp, KeepsWordTimesAroundASoundTag) {
   EXPECT_THAT(narration, ElementsAre(Cue{{8s, 9s}, "Fold", {{{8s, 9s}, "Fold"}}}));
 }
 
-TEST(CleanUp, DropsAPhraseSaidOverAndOver) {
-  std::vector<DraftCue> cues = {{1, 0s, 1s, "Tap."}, {2, 1s, 2s, "Tap, tap."}};
-  for (int i = 1; i <= 10; ++i)
-    cues.push_back({2 + i, i * 18s, (i + 1) * 18s, i % 2 == 0 ? "Thank you." : "thank you"});
-  const CleanNarration result = clean(cues);
-  EXPECT_THAT(result.narration, ElementsAre(Field(&Cue::text, "Tap."), Field(&Cue::text, "Tap, tap.")));
-  EXPECT_THAT(result.repairs, HasSubstr("10 cues of one phrase over and over, as invented (lines 3, 4, 5, 6, 7, ...)"));
-  EXPECT_THAT(speech_in("So on. So on. So on. So on. So on. So on."), IsEmpty());
+TEST(CleanUp, KeepsAPhraseSaidOverAndOver) {
+  std::vector<DraftCue> cues(10, {.text = "Knit one, purl one."});
+  for (int i = 0; i < 10; ++i) cues[i].begin = i * 2s;
+  EXPECT_EQ(clean(cues).narration.size(), 10);
+  EXPECT_EQ(speech_in("Tap, tap, tap, tap, tap, tap, tap."), "Tap, tap, tap, tap, tap, tap, tap.");
 }
 
 TEST(CleanUp, ShortensACueThatSwallowedThePauseBeforeIt) {

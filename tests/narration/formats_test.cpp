@@ -1,3 +1,5 @@
+#include <fmt/ranges.h>
+
 #include "narration/narration.h"
 #include "print.h"
 #include "support/matchers.h"
@@ -37,7 +39,9 @@ TEST(Subtitles, ReadsEveryWayOfSavingTheSameCues) {
 }
 
 TEST(Subtitles, KeepsSpeechThatLooksLikeSyntax) {
-  for (const char* speech : {"350", "10:30 is late", "red --> blue", "keep it <5 mm & >2 mm", "NOTE the gap"}) {
+  for (const char* speech :
+       {"350", "10:30 is late", "red --> blue", "keep it <5 mm & >2 mm", "NOTE the gap", "If a<b and c>d, take a[i].",
+        "if x<i and y>0", "a<b>c", "if u<v or w>z", "a List<s> of <div> tags"}) {
     const std::string cues = fmt::format("00:01.000 --> 00:03.000\n{}\n\n00:04.000 --> 00:05.000\nok", speech);
     EXPECT_THAT(read("a.srt", cues), ElementsAre(says(speech), says("ok")));
     EXPECT_THAT(read("a.vtt", "WEBVTT\n\n" + cues), ElementsAre(says(speech), says("ok")));
@@ -66,6 +70,43 @@ TEST(Subtitles, KeepsWhatIsSaidTwice) {
   EXPECT_EQ(read("a.srt", "0:01 --> 0:02\nAgain.\n\n0:02 --> 0:03\nAgain.\n").size(), 2);
 }
 
+/// As openai-whisper writes --highlight_words; with `pauses`, as WhisperX does.
+std::string highlighted(const std::vector<std::vector<std::string>>& lines, bool pauses) {
+  std::string srt;
+  double time = 1;
+  for (const std::vector<std::string>& line : lines) {
+    for (size_t i = 0; i < line.size(); ++i, time += 0.5) {
+      std::vector<std::string> words = line;
+      words[i] = "<u>" + words[i] + "</u>";
+      const auto add = [&](double begin, double end, const std::vector<std::string>& shown) {
+        srt += fmt::format("1\n00:00:{:06.3f} --> 00:00:{:06.3f}\n{}{}\n\n", begin, end, pauses ? "[SPEAKER_00]: " : "",
+                           fmt::join(shown, " "));
+      };
+      add(time, time + (pauses ? 0.46 : 0.5), words);
+      if (pauses && i + 1 < line.size()) add(time + 0.46, time + 0.5, line);
+    }
+  }
+  return srt;
+}
+
+TEST(Subtitles, ReadsAHighlightedLineOnceWithItsWordTimes) {
+  for (const bool pauses : {false, true}) {
+    const Narration narration =
+        read("a.srt", highlighted({{"Knit", "one."}, {"Knit", "one."}, {"Tap", "tap", "tap."}}, pauses));
+    ASSERT_THAT(narration, ElementsAre(says("Knit one."), says("Knit one."), says("Tap tap tap.")));
+    EXPECT_EQ(narration[2].words.at(1), (Word{{3500ms, pauses ? 3960ms : 4000ms}, "tap"}));
+  }
+}
+
+TEST(Subtitles, KeepsABoldLineThatIsSaidAgain) {
+  EXPECT_EQ(read("a.srt", "0:01 --> 0:02\n<b>Again.</b>\n\n0:02 --> 0:03\n<b>Again.</b>\n").size(), 2);
+}
+
+TEST(Subtitles, ReadsTheUnpaddedMillisecondsOfTeams) {
+  EXPECT_THAT(read("a.vtt", "WEBVTT\n\n9f1c/12-0\n0:0:2.90 --> 0:0:4.480\n<v Lee, Ann>Fold it.</v>\n"),
+              ElementsAre(Cue{{2090ms, 4480ms}, "Fold it."}));
+}
+
 TEST(Subtitles, NamesTheLineOfDamagedTimes) {
   for (const char* times : {"00:00:04,000 -> 00:00:05,000", "00:00:04,000 --> ", "00:00:61,000 --> 00:01:05,000",
                             "00:00:04", "-00:00:04,000 --> 00:00:05,000", "101:00:00,000 --> 101:00:01,000"}) {
@@ -77,16 +118,21 @@ TEST(Subtitles, NamesTheLineOfDamagedTimes) {
 }
 
 TEST(JsonTranscript, ReadsEachWhisper) {
-  for (const char* text : {
-           R"({"segments": [{"start": 1.0, "end": 3.5, "text": " Fold it, gently.", "tokens": [50364, 24609]},
+  for (
+      const char* text : {
+          R"({"segments": [{"start": 1.0, "end": 3.5, "text": " Fold it, gently.", "tokens": [50364, 24609]},
                             {"start": 64, "end": 66, "text": " Now press.", "words": []}]})",
-           R"({"transcription": [{"offsets": {"from": 1000, "to": 3500}, "text": " Fold it, gently."},
+          R"({"transcription": [{"offsets": {"from": 1000, "to": 3500}, "text": " Fold it, gently."},
                                  {"offsets": {"from": 64000, "to": 66000}, "text": " Now press."}]})",
-           R"({"chunks": [{"timestamp": [1, 3.5], "text": "Fold it, gently."},
+          R"({"chunks": [{"timestamp": [1, 3.5], "text": "Fold it, gently."},
                           {"timestamp": [64, 66], "text": "Now press."}]})",
-           R"([{"start": 1, "duration": 2.5, "text": "Fold it, gently."},
+          R"([{"start": 1, "duration": 2.5, "text": "Fold it, gently."},
                {"start": "1:04", "end": "66", "text": "Now press."}])",
-       }) {
+          R"({"segments": [{"start": 1, "end": 3.5, "text": "Fold it, gently.", "avg_logprob": NaN},
+                            {"start": 64, "end": 66, "text": "Now press.", "speaker": "SPEAKER_00"}]})",
+          R"({"entries": [{"startOffset": "00:00:01.0000000", "endOffset": "00:00:03.5000000", "text": "Fold it, gently."},
+                           {"startOffset": "00:01:04", "endOffset": "00:01:06", "text": "Now press."}]})",
+      }) {
     EXPECT_EQ(read("a.json", text), kTwoCues) << text;
   }
 }
@@ -115,6 +161,29 @@ TEST(JsonTranscript, JoinsTokensIntoWords) {
           {"text": "ad", "offsets": {"from": 400, "to": 600}}, {"text": " it", "offsets": {"from": 700, "to": 900}},
           {"text": ".", "offsets": {"from": 900, "to": 1000}}]}]})");
   EXPECT_THAT(narration.at(0).words, ElementsAre(Word{{100ms, 600ms}, "Knead"}, Word{{700ms, 1s}, "it."}));
+}
+
+TEST(JsonTranscript, ReadsACharacterThatTwoTokensShare) {
+  const auto transcript = [](std::string_view text) {
+    return fmt::format(R"({{"transcription": [{{"offsets": {{"from": 1000, "to": 3000}}, "text": "{}",
+                          "tokens": [{{"text": "{}"}}, {{"text": "{}"}}]}}]}})",
+                       text, "\xE6\xB4", "\x8B");
+  };
+  EXPECT_THAT(read("a.json", transcript("洋")), ElementsAre(Cue{{1s, 3s}, "洋"}));
+  EXPECT_THAT([&] { read("a.json", transcript("saut\xE9")); }, fails_with("a.json", "Windows-1252"));
+  EXPECT_THAT(read("a.json", R"([{"start": 1, "text": "a\ufffd"}])"), ElementsAre(says("a\uFFFD")));
+}
+
+TEST(JsonTranscript, ReadsTheWordsOfPremiereAndYouTube) {
+  const Narration expected = {{{1s, 2s}, "Fold it.", {{{1s, 1500ms}, "Fold"}, {{1500ms, 2s}, "it."}}}};
+  EXPECT_EQ(read("a.json", R"({"segments": [{"start": 1, "duration": 1, "speaker": "7f3a", "words": [
+      {"type": "word", "text": "Fold", "start": 1, "duration": 0.5, "eos": false},
+      {"type": "word", "text": "it.", "start": 1.5, "duration": 0.5, "eos": true}]}]})"),
+            expected);
+  EXPECT_EQ(read("a.json3", R"({"events": [{"tStartMs": 0, "dDurationMs": 9000, "id": 1},
+      {"tStartMs": 1000, "dDurationMs": 1000, "segs": [{"utf8": "Fold"}, {"utf8": " it.", "tOffsetMs": 500}]},
+      {"tStartMs": 1990, "aAppend": 1, "segs": [{"utf8": "\n"}]}]})"),
+            expected);
 }
 
 TEST(JsonTranscript, NamesWhatIsMissing) {
@@ -163,7 +232,30 @@ TEST(ReadNarration, GivesNothingForAFileWithoutSpeech) {
 }
 
 TEST(ReadNarration, ListsTheFormatsForAnUnknownOne) {
-  EXPECT_THAT([] { read("a.txt", "Fold it."); }, fails_with("a.txt", ".srt"));
+  EXPECT_THAT([] { read("a.pdf", "Fold it."); }, fails_with("a.pdf", ".srt"));
+  EXPECT_THAT([] { read("a.docx", "PK"); }, fails_with("Word", ".vtt"));
+}
+
+constexpr const char* kTelemetry =
+    "1\n00:00:00,000 --> 00:00:00,033\n<font size=\"28\">FrameCnt: 1, DiffTime: 33ms\n[iso: 100] [fnum: 1.7]</font>\n";
+
+TEST(ReadNarration, RefusesADronesTelemetry) {
+  EXPECT_THAT([] { read("DJI_0001.SRT", kTelemetry); }, fails_with("DJI_0001.SRT", "not speech"));
+}
+
+TEST(HoldsNarration, TellsTranscriptsFromOtherFilesBesideAVideo) {
+  const auto holds = [](const char* name, std::string_view text) {
+    return holds_narration(testing::Scratch().write(name, text));
+  };
+  EXPECT_TRUE(holds("a.txt", "0:01 Fold it, gently.\n0:04 Now press.\n"));
+  EXPECT_TRUE(holds("a.srt", "1\n00:00:01,000 --> 00:00:02,000\nSet ISO 100 and turn GPS off.\n"));
+  EXPECT_TRUE(holds("a.srt", "damaged, which its reader reports"));
+  EXPECT_FALSE(holds("a.SRT", kTelemetry));
+  EXPECT_FALSE(holds("a.SRT", "1\n00:00:01,000 --> 00:00:02,000\nHOME(8.1,47.2) 2019.05.04\nGPS(8.1,47.2,16)\n"));
+  EXPECT_FALSE(holds("a.txt", "Bring a second battery.\n"));
+  EXPECT_FALSE(holds("a.txt", "caf\xE9 notes\n"));
+  EXPECT_FALSE(holds("a.txt", "Chapters\n0:00 Intro\n0:45 Cutting the board\n3:10 Glue\n"));
+  EXPECT_FALSE(holds("aM01.XML", "<NonRealTimeMeta/>"));
 }
 
 }  // namespace

@@ -1,0 +1,205 @@
+#include "narration/placement.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include <spdlog/spdlog.h>
+
+#include "core/fail.h"
+#include "core/files.h"
+#include "core/text.h"
+#include "narration/cleanup.h"
+#include "narration/formats.h"
+#include "narration/voice.h"
+
+namespace sav {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// Where a player starts a file, on the file's clock.
+Time player_zero(const MediaInfo& media) {
+  return media.sound_span ? std::min(media.sound_span->begin, Time{}) : Time{};
+}
+
+template <class Convert>
+void retime(Narration& narration, const Convert& convert) {
+  const auto move = [&](TimeSpan& span) { span = {convert(span.begin), convert(span.end)}; };
+  for (Cue& cue : narration) {
+    move(cue.span);
+    for (Word& word : cue.words) move(word.span);
+  }
+}
+
+/// How readily a reading is taken. The last needs the speech to bear it out.
+enum class Prior { kStated, kUsual, kUnusual, kUnlikely };
+
+/// One way to read a narration's times: `origin` is the narration's time at `zero` on the clock of `clip`'s file.
+struct Reading {
+  const Clip* clip = nullptr;
+  Time origin{}, zero{};
+  Prior prior = Prior::kUsual;
+  int64_t cues_inside = 0;
+  double agreement = 0;
+
+  [[nodiscard]] Time to_shoot(Time time) const { return clip->to_shoot(time - origin + zero); }
+  [[nodiscard]] std::string describe() const {
+    return fmt::format("{} at the start of {}", format_time(origin), clip->media.path.filename().string());
+  }
+};
+
+/// A timecode's hours, minutes and seconds as a time. Drop-frame's keep up with real time.
+Time label_of(const StartTimecode& timecode, FrameRate rate) {
+  if (timecode.drop_frame) return rate.time_of(timecode.frame);
+  return FrameRate{static_cast<int>(std::max(1.0, std::round(rate.fps()))), 1}.time_of(timecode.frame);
+}
+
+std::optional<Time> start_label(const MediaInfo& media) {
+  if (media.video && media.video->timecode) return label_of(*media.video->timecode, media.video->rate);
+  if (media.video || !media.audio || !media.audio->start_sample || media.audio->sample_rate <= 0) return std::nullopt;
+  return from_seconds(static_cast<double>(*media.audio->start_sample) / media.audio->sample_rate);
+}
+
+/// What the times of a narration may count from, as its format and its first cue allow.
+struct Counting {
+  Time first_cue{};
+  std::optional<double> timecode_second;
+  bool may_be_time_of_day = false;
+};
+
+std::vector<Reading> possible_readings(const Counting& counting, const NarratedFootage& footage) {
+  constexpr Time kSlack = 100ms;  // Drop-frame labels are up to two frames off the clock.
+  // Subtitles may well begin this late, so a smaller timecode before their first cue is chance.
+  constexpr Time kLateStart = 10min;
+  const Clip& usual = footage.clocks.front();
+  std::vector<Reading> readings{{&usual, {}, player_zero(usual.media)}};
+  const auto add = [&](const Clip& clip, Time label, Time zero, Prior prior) {
+    const Time origin = from_seconds(to_seconds(label) * counting.timecode_second.value_or(1));
+    if (origin > counting.first_cue + kSlack) return;
+    const bool may_be_chance = !counting.timecode_second && origin > Time{} && origin < kLateStart;
+    readings.push_back({&clip, origin, zero, may_be_chance ? std::max(prior, Prior::kUnusual) : prior});
+  };
+  if (footage.timeline_start) {
+    add(usual, label_of(*footage.timeline_start, footage.rate), player_zero(usual.media), Prior::kStated);
+  }
+  // Editors start a timeline on the hour. A meeting's first words at 14:03 say nothing of when its recording began.
+  const Time hour = std::chrono::floor<std::chrono::hours>(counting.first_cue + kSlack);
+  const bool from_hour = hour == 1h || (hour > 1h && !counting.may_be_time_of_day);
+  const Prior of_hour = hour == 1h ? Prior::kUsual : Prior::kUnusual;
+  for (const Clip& clip : footage.clocks) {
+    const bool is_usual = &clip == &usual;
+    const std::optional<Time> label = start_label(clip.media);
+    if (label && *label > Time{} && counting.first_cue < *label + clip.media.duration) {
+      add(clip, *label, {}, is_usual ? Prior::kUsual : Prior::kUnusual);
+    }
+    if (from_hour) add(clip, hour, player_zero(clip.media), is_usual ? of_hour : Prior::kUnlikely);
+    if (!is_usual) add(clip, {}, player_zero(clip.media), Prior::kUnlikely);
+  }
+  // At 23.976 fps a timeline's first hour of timecode lasts 3.6 s longer, and an export may count those.
+  if (from_hour && !counting.timecode_second && footage.rate.den == 1001) {
+    add(usual, hour * 1001 / 1000, player_zero(usual.media), Prior::kUnlikely);
+  }
+  return readings;
+}
+
+std::vector<TimeSpan> spans_on_shoot(const Narration& narration, const Reading& reading) {
+  std::vector<TimeSpan> spans;
+  for (const Cue& cue : narration) spans.push_back({reading.to_shoot(cue.span.begin), reading.to_shoot(cue.span.end)});
+  return spans;
+}
+
+/// Keeps the readings that put about as many cues inside the footage as the best does: the likeliest first, each once.
+void keep_fitting(std::vector<Reading>& readings, const Narration& narration, TimeSpan footage) {
+  constexpr Time kSamePlace = 500ms;
+  int64_t most = 1;
+  for (Reading& reading : readings) {
+    reading.cues_inside = std::ranges::count_if(spans_on_shoot(narration, reading),
+                                                [&](const TimeSpan& span) { return !span.overlap(footage).empty(); });
+    if (reading.prior != Prior::kUnlikely) most = std::max(most, reading.cues_inside);
+  }
+  std::ranges::stable_sort(readings, {}, &Reading::prior);
+  const Time first = narration.front().span.begin;
+  std::vector<Reading> kept;
+  for (const Reading& reading : readings) {
+    const auto is_same = [&](const Reading& other) {
+      return abs(other.to_shoot(first) - reading.to_shoot(first)) < kSamePlace;
+    };
+    if (5 * reading.cues_inside >= 4 * most && std::ranges::none_of(kept, is_same)) kept.push_back(reading);
+  }
+  readings = std::move(kept);
+}
+
+[[noreturn]] void refuse_as_outside(const fs::path& path, const Narration& narration, const Counting& counting,
+                                    TimeSpan footage) {
+  fail_in(path,
+          "its times run from {} to {}, but the footage lasts {}; {}, pass the time at which the footage starts as "
+          "--start-timecode HH:MM:SS:FF",
+          format_time(narration.front().span.begin), format_time(narration.back().span.end),
+          format_time(footage.length()),
+          counting.may_be_time_of_day ? "if they are times of day, as in Zoom's saved captions"
+                                      : "check that it belongs to this shoot and, if it does not count from zero");
+}
+
+template <class FindSpeech>
+Reading choose_reading(const fs::path& path, const Narration& narration, const Counting& counting,
+                       const NarratedFootage& footage, const FindSpeech& speech) {
+  constexpr double kClearLead = 0.1, kConvincing = 0.7;
+  std::vector<Reading> readings = possible_readings(counting, footage);
+  keep_fitting(readings, narration, footage.span);
+  if (readings.empty()) refuse_as_outside(path, narration, counting, footage.span);
+  const Prior likeliest = readings.front().prior;
+  if (readings.size() == 1 && likeliest != Prior::kUnlikely) return readings.front();
+
+  for (Reading& reading : readings) reading.agreement = speech_agreement(spans_on_shoot(narration, reading), speech());
+  std::ranges::stable_sort(readings, std::greater(), &Reading::agreement);
+  const Reading best = readings.front();
+  std::erase_if(readings,
+                [&](const Reading& reading) { return reading.prior != likeliest || likeliest == Prior::kUnlikely; });
+  if (best.agreement >= kConvincing && (readings.empty() || best.agreement > readings[0].agreement + kClearLead))
+    return best;
+  if (readings.empty()) refuse_as_outside(path, narration, counting, footage.span);
+  if (readings.size() > 1 && readings[0].agreement < readings[1].agreement + kClearLead) {
+    fail_in(path, "its times may count from {} or from {}; pass the right one as --start-timecode HH:MM:SS:FF",
+            readings[0].describe(), readings[1].describe());
+  }
+  return readings.front();
+}
+
+}  // namespace
+
+Narration read_narration(const fs::path& path, const NarratedFootage& footage) {
+  Draft draft = read_draft(path, footage.rate);
+  Counting counting{.timecode_second = draft.timecode_second, .may_be_time_of_day = draft.may_be_time_of_day};
+  CleanNarration clean = clean_up(std::move(draft));
+  if (!clean.repairs.empty()) spdlog::warn("{}: {}", path.string(), clean.repairs);
+  Narration narration = std::move(clean.narration);
+  if (narration.empty()) return narration;
+  counting.first_cue = narration.front().span.begin;
+
+  std::optional<std::vector<TimeSpan>> found;
+  const auto speech = [&]() -> const std::vector<TimeSpan>& {
+    if (!found) found = footage.speech ? footage.speech() : std::vector<TimeSpan>();
+    return *found;
+  };
+  const Reading reading = choose_reading(path, narration, counting, footage, speech);
+  if (reading.origin > Time{} || reading.clip != &footage.clocks.front()) {
+    spdlog::info("The times of {} count from {}", path.filename().string(), reading.describe());
+  }
+  retime(narration, [&](Time time) { return reading.to_shoot(time); });
+
+  const std::vector<bool> repeats = find_repeats(narration);
+  if (!footage.speech || std::ranges::count(repeats, true) == 0) return narration;
+  if (const Narration dropped = drop_invented(narration, repeats, speech()); !dropped.empty()) {
+    spdlog::info("Dropped {} of {} that repeat a phrase where nobody speaks, the first at {}",
+                 counted(std::ssize(dropped), "cue"), path.filename().string(),
+                 format_time(dropped.front().span.begin));
+  }
+  return narration;
+}
+
+Narration in_player_time(Narration narration, const Clip& clock) {
+  retime(narration, [&](Time time) { return clock.to_file(time) - player_zero(clock.media); });
+  return narration;
+}
+
+}  // namespace sav
