@@ -1,6 +1,7 @@
 #include "narration/formats.h"
 
 #include <algorithm>
+#include <utility>
 
 #include <fmt/ranges.h>
 #include <spdlog/spdlog.h>
@@ -10,6 +11,7 @@
 #include "core/files.h"
 #include "core/text.h"
 #include "narration/cleanup.h"
+#include "narration/markup.h"
 #include "narration/narration.h"
 #include "narration/speakers.h"
 #include "narration/word_highlights.h"
@@ -56,18 +58,33 @@ bool has_subtitle_timing(std::string_view text) {
   });
 }
 
+/// Word and web pages leave no-break spaces around names and times. Two spaces take their bytes, so no mark moves.
+std::string with_plain_spaces(std::string text) {
+  constexpr std::string_view kNoBreakSpace = "\u00A0";
+  for (size_t at = 0; (at = text.find(kNoBreakSpace, at)) != std::string::npos;) text.replace(at, 2, "  ");
+  return text;
+}
+
+/// Tables and JSON that were made from subtitles keep their tags.
+Draft without_markup(Draft draft) {
+  for (DraftCue& cue : draft.cues) {
+    if (cue.marks.empty()) append_subtitle_text(cue, std::exchange(cue.text, {}));
+  }
+  return draft;
+}
+
 /// Text is often saved under another format's extension, so what it holds decides.
 Draft read_any_format(const fs::path& path, std::optional<FrameRate> rate) {
   require_file(path);
   const std::string extension = extension_of(path);
-  if (extension == ".json" || extension == ".json3") return read_json_transcript(path);
-  if (extension == ".csv" || extension == ".tsv") return read_csv_transcript(path, rate);
+  if (extension == ".json" || extension == ".json3") return without_markup(read_json_transcript(path));
+  if (extension == ".csv" || extension == ".tsv") return without_markup(read_csv_transcript(path, rate));
   if (extension == ".docx")
     fail_in(path, "is a Word document; save it as plain text, or download the transcript as .vtt");
   if (extension != ".xml" && std::ranges::count(kNarrationExtensions, extension) == 0) {
     fail_in(path, "is not a known kind of narration; give one of {}", fmt::join(kNarrationExtensions, " "));
   }
-  const std::string text = read_text(path);
+  const std::string text = with_plain_spaces(read_text(path));
   if (is_telemetry(text)) fail_in(path, "is a camera's log of its settings and position, not speech; leave it out");
   const std::string_view head = trim(text);
   if (head.starts_with("<?xml") || is_among(extension, " .ttml .dfxp .itt .xml .srv1 .srv2 .srv3 ")) {
@@ -79,7 +96,7 @@ Draft read_any_format(const fs::path& path, std::optional<FrameRate> rate) {
   }
   if (head.starts_with("[Script Info]") || extension == ".ass" || extension == ".ssa") return read_ass(path, text);
   if (head.starts_with("WEBVTT") || extension == ".srt" || extension == ".vtt") return read_subtitles(path, text, rate);
-  if (has_table_header(text)) return read_csv_transcript(path, rate);
+  if (has_table_header(text)) return without_markup(read_csv_transcript(path, rate));
   if (!has_subtitle_timing(text)) return read_timed_text(path, text, rate);
   Draft draft = read_subtitles(path, text, rate);
   remove_speaker_lines(draft);  // Teams' older transcripts.
@@ -111,6 +128,7 @@ bool has_the_pace_of_speech(const std::vector<DraftCue>& cues) {
 
 Draft read_draft(const fs::path& path, std::optional<FrameRate> rate) {
   Draft draft = read_any_format(path, rate);
+  for (DraftCue& cue : draft.cues) cue.text = with_plain_spaces(std::move(cue.text));
   merge_word_highlights(draft);
   mark_lingering(draft.cues);
   remove_speaker_labels(draft);

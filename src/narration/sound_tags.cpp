@@ -32,7 +32,7 @@ struct TagPlace {
 bool names_a_sound(std::string_view tag) {
   constexpr size_t kMostWords = 3;
   // Resolve's pause, YouTube's bleep, and music.
-  if (is_among(trim(tag), " ... … __ \u00A0__\u00A0 ") || tag.starts_with("♪")) return true;
+  if (is_among(trim(tag), " ... … __ ") || tag.starts_with("♪")) return true;
   const std::vector<std::string> words = bare_words(tag);
   if (words.empty() || words.size() > kMostWords || is_among(words.front(), kAsideOpeners)) return false;
   const bool numbers_speaker =

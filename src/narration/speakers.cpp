@@ -38,7 +38,10 @@ NameShape shape_of(std::string_view name) {
   std::string first = bare_word(words.front());
   first.erase(first.find_last_not_of("0123456789") + 1);
   const std::string last = bare_word(words.back());
-  if (is_among(first, kPlaceholders) && (words.size() == 1 || last == "speaker")) return NameShape::kPlaceholder;
+  const bool is_plain_word = words.size() == 1 && !is_numbered && name.front() >= 'a' && name == first;  // "speaker".
+  if (is_among(first, kPlaceholders) && !is_plain_word && (words.size() == 1 || last == "speaker")) {
+    return NameShape::kPlaceholder;
+  }
   if (is_among(first, kAnnouncements) || is_among(first, kAmounts) ||
       is_among(last, " note tip tips step warning question ")) {
     return NameShape::kNone;
@@ -77,9 +80,9 @@ void add_lead(DraftCue& cue, std::string_view name, size_t end, std::vector<Lead
 }
 
 void mark_recurring(std::vector<Lead>& leads) {
-  std::map<std::string_view, int> counts;
-  for (const Lead& lead : leads) ++counts[lead.name];
-  for (Lead& lead : leads) lead.recurs = counts[lead.name] > 1;
+  std::map<std::vector<std::string>, int> counts;
+  for (const Lead& lead : leads) ++counts[bare_words(lead.name)];
+  for (Lead& lead : leads) lead.recurs = counts[bare_words(lead.name)] > 1;
 }
 
 std::vector<Lead> leads_before_colons(Draft& draft) {
@@ -129,16 +132,18 @@ void remove_speaker_lines(Draft& draft) {
     if (!line.empty() && !ends_clause(line)) add_lead(cue, line, end, leads);
   }
   mark_recurring(leads);
-  // The first line of a two-line caption can look like a name too, but not in every caption.
-  std::erase_if(leads, [](const Lead& lead) {
-    if (lead.shape == NameShape::kAnyWords) return !lead.recurs || !begins_beyond_ascii(lead.name);
-    if (lead.shape == NameShape::kCapitals) return !lead.recurs;
-    return lead.shape == NameShape::kProper && !lead.recurs && !lead.before_sentence;
-  });
-  const auto is_above_speech = [](const Lead& lead) { return lead.bytes.end < lead.cue->text.size(); };
-  const bool throughout = 5 * std::ranges::count_if(leads, is_above_speech) >= 4 * std::ssize(draft.cues);
+  // The first line of a two-line caption can look like a name too, but not in most captions.
+  const auto is_likely = [](const Lead& lead) {
+    if (lead.bytes.end == lead.cue->text.size()) return false;
+    if (lead.shape == NameShape::kAnyWords) return lead.recurs && begins_beyond_ascii(lead.name);
+    if (lead.shape == NameShape::kCapitals) return lead.recurs;
+    return lead.shape == NameShape::kPlaceholder || lead.recurs || lead.before_sentence;
+  };
+  const bool on_most_cues = 2 * std::ranges::count_if(leads, is_likely) > std::ssize(draft.cues);
   for (const Lead& lead : leads) {
-    if (throughout || lead.shape == NameShape::kPlaceholder) lead.blank_out();
+    const bool is_above_speech = lead.bytes.end < lead.cue->text.size();
+    const bool is_name = is_likely(lead) || (lead.shape >= NameShape::kCapitals && (is_above_speech || lead.recurs));
+    if (on_most_cues ? is_name : lead.shape == NameShape::kPlaceholder && is_above_speech) lead.blank_out();
   }
 }
 

@@ -134,6 +134,20 @@ std::vector<std::optional<StampedLine>> find_stamps(const std::vector<std::strin
   return stamped;
 }
 
+/// Copied from a meeting's web page, a name stands on the line above its time.
+void blank_names_above(std::vector<std::string_view>& lines, const std::vector<std::optional<StampedLine>>& stamped) {
+  std::vector<size_t> names;
+  size_t stamps = 0;
+  for (size_t i = 0; i < lines.size(); ++i) {
+    if (!stamped[i]) continue;
+    ++stamps;
+    if (i == 0 || stamped[i]->layout != Layout::kAlone || (i > 1 && stamped[i - 2])) continue;
+    if (looks_like_a_name(lines[i - 1]) && !ends_clause(lines[i - 1])) names.push_back(i - 1);
+  }
+  if (4 * names.size() < 3 * stamps) return;
+  for (const size_t i : names) lines[i] = {};
+}
+
 /// Teams notes who pressed its button.
 bool is_notice(std::string_view line) {
   return line.ends_with(" started transcription") || line.ends_with(" stopped transcription");
@@ -145,6 +159,7 @@ Draft read_timed_text(const fs::path& path, std::string_view text, std::optional
   std::vector<std::string_view> lines = split(text, '\n');
   std::ranges::transform(lines, lines.begin(), trim);
   std::vector<std::optional<StampedLine>> stamped = find_stamps(lines);
+  blank_names_above(lines, stamped);
   StampReader stamps(path, rate);
   Draft draft{.may_be_time_of_day = true};
   bool is_transcript_panel = false, names_may_follow = true;

@@ -47,15 +47,9 @@ def narration() -> Seeds:
         (5, "Ann Lee   0:01\nFold it.\n[Bo] 00:00:04\nCut.\n"),
         (5, "0:0:1.0 --> 0:0:2.90\nAnn Lee\nFold it.\n"),
         (6, "[Events]\nFormat: Start, End, Text\nDialogue: 0:00:01.00,0:00:02.00,{\\k50}a\\N{\\u1\\p0}b\n"),
-        (
-            7,
-            '<tt frameRate="25" timeBase="smpte"><body><div><p begin="00:00:01:02" dur="9f">a<br/>b</p></div></body></tt>',
-        ),
+        (7, '<tt frameRate="25" timeBase="smpte"><body><p begin="00:00:01:02" dur="9f">a<br/>b</p></body></tt>'),
         (7, '<tt><body timeContainer="seq"><p><span begin="1s" end="20t">a</span></p></body></tt>'),
-        (
-            7,
-            '<timedtext><body><p t="1" d="900">a<s t="400"> b</s></p><text start="2">&amp;#39;</text></body></timedtext>',
-        ),
+        (7, '<timedtext><p t="1" d="900">a<s t="400"> b</s></p><text start="2">&amp;#39;</text></timedtext>'),
     ]
     texts += [(2, json.dumps(each)) for each in transcripts]
     return [(kind, text.encode()) for kind, text in texts] + [(5, "0:01 Sauté.".encode("utf-16"))]

@@ -196,6 +196,7 @@ TEST(JsonTranscript, NamesWhatIsMissing) {
 TEST(CsvTranscript, ReadsSecondsClocksAndMilliseconds) {
   for (const char* text : {
            "video,start_s,end_s,text\n7,1,3.5,\"Fold it, gently.\"\n7,64,66,Now press.\n",
+           "start,end,text\n1,3.5,\"<b>Fold it,&nbsp;gently.</b>\"\n64,66,Now press.\n",
            "Text;Start Time;End Time\nFold it, gently.;0:01;0:03,5\nNow press.;1:04;1:06\n",
            "start\tend\ttext\n1000\t3500\tFold it, gently.\n64000\t66000\tNow press.\n",
            "start;end;text\n1000.0;3.5E+03;Fold it, gently.\n64000.0;66000.0;Now press.\n",

@@ -47,6 +47,8 @@ TEST(TimedText, ReadsPassagesWithAStartAlone) {
            "0:01\n1 second\nFold it, gently.\n1:04\n1 minute, 4 seconds\nNow press.\n",
            "[by:whisper.cpp]\n[00:01.00] Fold it, gently.\n[01:04.00] Now press.\n",
            "00:00:01:00\tFold it, gently.\n00:01:04:00\tNow press.\n",
+           "Ann Lee\n00:01\nFold it, gently.\nBo Kim\n01:04\nNow press.\n",
+           "Ann\u00A0Lee\u00A00:01\nFold it, gently.\nBo Kim\u00A0 1:04\nNow press.\n",
            "(0:01) Fold it,\ngently.\n(1:04) Now press.\n",
            "[ann's tablet] 00:00:01\nFold it, gently.\n\n[Bo Kim] 00:01:04\nNow press.\n",
            "Lesson 4\nMay 4, 2026, 13:47\n1m 9s\n\nAnn Lee started transcription\n\nAnn Lee   0:01\nFold "
@@ -59,7 +61,7 @@ TEST(TimedText, ReadsPassagesWithAStartAlone) {
 
 TEST(TimedText, KeepsSpeechThatLooksLikeATimeOrAName) {
   for (const std::string speech :
-       {"10:30 is late", "set the timer to 1:30", "350", "1.5 2.5 or 3.5 mm", "New York\nis big"}) {
+       {"10:30 is late", "set the timer to 1:30", "350", "1.5 2.5 or 3.5 mm", "New York\nis big", "speaker\nwire"}) {
     const Narration narration = read("a.txt", "0:01\n" + speech + "\n0:04\nand so\non\n");
     std::string expected = speech;
     std::ranges::replace(expected, '\n', ' ');
@@ -144,6 +146,7 @@ TEST(Speakers, TakesNamesForLabels) {
            {"Lee, Ann (she/her): Fold it.", "Note: it tears.", "Why?"},
            {"ann's tablet: Fold it.", "ann's tablet: Note: it tears.", "Émile Roy: Why?"},
            {"张伟：Fold it.", "张伟：Note: it tears.", "张伟：Why?"},
+           {"Ann\u00A0Lee\u00A0:\u00A0Fold it.", "Ann Lee: Note: it tears.", "Why?"},
            {"NAR: Fold it.", "Note: it tears.", "Why?"},
            {"Fold it.", "Note: it tears.", "Speaker 2: Why?"},
            {"- ANN: Fold it.\n- BO: Note: it tears.", ">> SPEAKER_01: Why?"},

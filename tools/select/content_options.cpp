@@ -31,7 +31,7 @@ void add_narration_options(CLI::App& app, NarrationOptions& narration) {
   const auto add = [&](const std::string& name, auto& value, const std::string& type, const std::string& description) {
     return app.add_option(name, value, description)->type_name(type)->group(kNarration);
   };
-  CLI::Option* file = add("--narration", narration.file, "FILE", "What is said: SRT, WebVTT, Whisper JSON or CSV");
+  CLI::Option* file = add("--narration", narration.file, "FILE", "What is said: subtitles, or a transcript with times");
   add("--narration-clock", narration.clock, "CAMERA|FILE",
       "Whose times the narration follows (default: the soundtrack's)");
   CLI::Option* off = app.add_flag_callback(
