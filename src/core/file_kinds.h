@@ -12,12 +12,13 @@ namespace sav {
 inline constexpr const char* kProxyFolder = "sav-proxies";
 
 inline constexpr auto kVideoExtensions =
-    std::to_array<std::string_view>({".3gp", ".avi", ".flv", ".m2ts", ".m4v", ".mkv", ".mov", ".mp4", ".mpeg", ".mpg",
-                                     ".mts", ".mxf", ".ogv", ".ts", ".webm", ".wmv"});
+    std::to_array<std::string_view>({".360", ".3g2",  ".3gp", ".asf", ".avi", ".dif", ".dv",   ".f4v",  ".flv", ".insv",
+                                     ".m2t", ".m2ts", ".m4v", ".mkv", ".mod", ".mov", ".mp4",  ".mpeg", ".mpg", ".mts",
+                                     ".mxf", ".ogv",  ".qt",  ".tod", ".ts",  ".vob", ".webm", ".wmv"});
 
-inline constexpr auto kSoundExtensions =
-    std::to_array<std::string_view>({".aac", ".ac3", ".aif", ".aiff", ".bwf", ".caf", ".flac", ".m4a", ".mp3", ".ogg",
-                                     ".opus", ".rf64", ".w64", ".wav"});
+inline constexpr auto kSoundExtensions = std::to_array<std::string_view>(
+    {".aac", ".ac3", ".aif", ".aifc", ".aiff", ".bwf",  ".caf",  ".eac3", ".flac", ".m4a",
+     ".mka", ".mp2", ".mp3", ".oga",  ".ogg",  ".opus", ".rf64", ".w64",  ".wav",  ".wma"});
 
 /// The likeliest to be narration first.
 inline constexpr auto kNarrationExtensions =

@@ -7,7 +7,6 @@
 #include "core/fail.h"
 #include "core/files.h"
 #include "core/interrupt.h"
-#include "media/truncation.h"
 
 namespace sav {
 namespace {
@@ -22,6 +21,9 @@ constexpr const char* kContainers =
 constexpr int64_t kSearchBytes = int64_t{64} << 20;
 constexpr Time kSearchTime = std::chrono::seconds(30);
 
+/// A demuxer that fails this often at one place in the file will get no further.
+constexpr int kMaxStalls = 64;
+
 int refuse_to_open(AVFormatContext*, AVIOContext**, const char*, int, AVDictionary**) { return AVERROR(EPERM); }
 
 std::span<AVStream*> streams_of(const AVFormatContext& format) { return {format.streams, format.nb_streams}; }
@@ -30,32 +32,36 @@ bool is_default(const AVStream& stream) { return (stream.disposition & AV_DISPOS
 
 }  // namespace
 
-Demuxer::Demuxer(std::filesystem::path path) : path_(std::move(path)) {
+Demuxer::Demuxer(const MediaInfo& media) : path_(media.path), continued_in_(media.continued_in) {
   capture_libav_log();
   require_file(path_);
-  require_stated_size(path_);
+  if (!continued_in_.empty()) require_file(continued_in_);
+  truncation_ = find_truncation(path_);
   open();
-  if (has_full_index()) require_indexed_packets(path_, *format_);
 }
 
 void Demuxer::open() {
   format_.reset();
-  AVIOContext* file = nullptr;
-  if (const int status = avio_open(&file, ("file:" + path_.string()).c_str(), AVIO_FLAG_READ); status < 0) {
-    fail_in(path_, "cannot read it ({}); check the path and its permissions", libav_message(status));
-  }
-  file_.reset(file);
+  std::vector<FileBytes::Part> parts{{path_, truncation_.usable_bytes}};
+  if (!continued_in_.empty()) parts.push_back({continued_in_, static_cast<int64_t>(fs::file_size(continued_in_))});
+  file_ = std::make_unique<FileBytes>(std::move(parts));
 
+  AVDictionary* options = nullptr;
+  if (truncation_.unfinished_header) check(av_dict_set(&options, "ignore_length", "1", 0), "set up a demuxer");
   AVFormatContext* format = allocated(avformat_alloc_context());
-  format->pb = file;
+  format->pb = file_->io();
+  // This makes libav read an AVI by its index. Otherwise it counts frames, and all after a damaged one come early.
+  if (truncation_.is_exact_riff) format->flags |= AVFMT_FLAG_SORT_DTS;
   format->io_open = refuse_to_open;
   format->format_whitelist = allocated(av_strdup(kContainers));
   format->probesize = kSearchBytes;
   format->max_analyze_duration = kSearchTime.count();
   // Without a name, the content alone decides the format, and "%d" is no pattern.
-  int status = avformat_open_input(&format, "", nullptr, nullptr);
+  int status = avformat_open_input(&format, "", nullptr, &options);
+  av_dict_free(&options);
   format_.reset(format);
   if (status >= 0) status = avformat_find_stream_info(format, nullptr);
+  file_->require_no_read_error();
   if (status < 0) {
     fail_in(path_, "is not a video, sound or picture file that can be read; check it, or convert it to MP4");
   }
@@ -115,21 +121,27 @@ CodecPtr Demuxer::make_decoder() const {
 
 PacketPtr Demuxer::read() {
   throw_if_interrupted();
+  skipped_damage_ = false;
   // Phones append depth and gain maps to a photograph, which are no further frames.
   if (is_still() && read_any_) return nullptr;
   PacketPtr packet = make_packet();
-  do {
+  for (int stalls = 0; packet->stream_index != selected_ || packet->size == 0;) {
     av_packet_unref(packet.get());
-    const int64_t errors_before = demuxer_errors_logged();
-    int status = av_read_frame(format_.get(), packet.get());
+    const int64_t errors_before = demuxer_errors_logged(), position = avio_tell(file_->io());
+    const int status = av_read_frame(format_.get(), packet.get());
+    file_->require_no_read_error();
+    if (status == AVERROR(ENOMEM)) throw std::bad_alloc();
     // The Matroska demuxer steps over damage without a status.
-    if (is("matroska") && demuxer_errors_logged() != errors_before) status = AVERROR_INVALIDDATA;
-    if (status == AVERROR_EOF) return nullptr;
-    if (status < 0) {
-      fail_in(path_, "is damaged before byte {} ({}); copy it again, or re-encode it with ffmpeg",
-              avio_tell(file_.get()), libav_message(status));
-    }
-  } while (packet->stream_index != selected_ || packet->size == 0);
+    const bool complained = is("matroska") && demuxer_errors_logged() != errors_before;
+    if (complained || (status < 0 && status != AVERROR_EOF)) skipped_damage_ = true;
+    if (status >= 0) continue;
+    throw_if_interrupted();
+    if (avio_tell(file_->io()) <= position) ++stalls;
+    if (status == AVERROR_EOF || stalls > kMaxStalls) return nullptr;
+  }
+  // Some splitters count each file's packets afresh, which looks like a loss at the join.
+  if (!continued_in_.empty() && avio_tell(file_->io()) > truncation_.usable_bytes)
+    packet->flags &= ~AV_PKT_FLAG_CORRUPT;
   read_any_ = true;
   return packet;
 }

@@ -2,16 +2,22 @@
 
 #include <filesystem>
 
+#include "media/file_bytes.h"
 #include "media/libav.h"
+#include "media/truncation.h"
+#include "sav/media_info.h"
 
 namespace sav {
 
 /// The packets of one local file. Nothing that the file says can make it open another file or the network.
 class Demuxer {
  public:
-  /// Throws an Error for a file that is missing, not media, or shorter than its header or index says.
-  explicit Demuxer(std::filesystem::path path);
+  /// Throws an Error for a file that is missing, is not media, or lacks its index.
+  explicit Demuxer(std::filesystem::path path) : Demuxer(MediaInfo{.path = std::move(path)}) {}
+  /// Reads on into MediaInfo::continued_in, as if the two were one file.
+  explicit Demuxer(const MediaInfo& media);
 
+  [[nodiscard]] const Truncation& truncation() const { return truncation_; }
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
   [[nodiscard]] AVFormatContext& format() const { return *format_; }
   /// Whether `name` is one of libav's names for the container.
@@ -37,8 +43,10 @@ class Demuxer {
   /// A decoder set up for the selected stream, not yet opened.
   [[nodiscard]] CodecPtr make_decoder() const;
 
-  /// Null at the end of the file.
+  /// Null at the end of the file. Steps over damage; a packet that has lost bytes may have AV_PKT_FLAG_CORRUPT.
   PacketPtr read();
+  /// Whether the last read() stepped over damage, so that packets may be missing before what it gave.
+  [[nodiscard]] bool skipped_damage() const { return skipped_damage_; }
   /// Moves near `stream_time`. Containers differ in where they land, so check what is read next.
   [[nodiscard]] bool seek(Time stream_time);
   /// Opens the file again, which is the only exact way back to the first packet in every container.
@@ -47,11 +55,13 @@ class Demuxer {
  private:
   void open();
 
-  std::filesystem::path path_;
-  FilePtr file_;
+  std::filesystem::path path_, continued_in_;
+  Truncation truncation_;
+  std::unique_ptr<FileBytes> file_;
   InputPtr format_;
   int selected_ = -1;
   bool read_any_ = false;
+  bool skipped_damage_ = false;
 };
 
 }  // namespace sav

@@ -21,7 +21,7 @@ FrameSampler::FrameSampler(const MediaInfo& media, const SamplerOptions& options
 
 std::optional<SampledFrame> FrameSampler::next() {
   if (next_index_ == count_) {
-    reader_.finish();
+    damage_ = reader_.finish();
     return std::nullopt;
   }
   const int64_t index = next_index_++;

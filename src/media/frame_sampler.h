@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <vector>
 
 #include "core/image.h"
 #include "media/video_reader.h"
@@ -34,14 +35,17 @@ class FrameSampler {
  public:
   FrameSampler(const MediaInfo& media, const SamplerOptions& options);
 
-  /// Nothing after sample_count() samples, and only once the file has proved whole; otherwise throws an Error.
+  /// Nothing after sample_count() samples. In damage, the last whole frame is sampled.
   std::optional<SampledFrame> next();
+  /// As VideoReader::finish(), once next() has given nothing.
+  [[nodiscard]] const std::vector<TimeSpan>& damage() const { return damage_; }
 
  private:
   SamplerOptions options_;
   VideoReader reader_;
   int64_t count_;
   int64_t next_index_ = 0;
+  std::vector<TimeSpan> damage_;
 };
 
 }  // namespace sav

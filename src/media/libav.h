@@ -9,9 +9,11 @@
 
 extern "C" {
 #include <libavcodec/avcodec.h>
+#include <libavfilter/avfilter.h>
 #include <libavformat/avformat.h>
 #include <libavutil/avstring.h>
 #include <libavutil/base64.h>
+#include <libavutil/imgutils.h>
 #include <libavutil/intreadwrite.h>
 #include <libavutil/opt.h>
 #include <libavutil/pixdesc.h>
@@ -35,6 +37,7 @@ struct Freer {
 using CodecPtr = std::unique_ptr<AVCodecContext, Freer<avcodec_free_context>>;
 using FilePtr = std::unique_ptr<AVIOContext, Freer<avio_closep>>;
 using FramePtr = std::unique_ptr<AVFrame, Freer<av_frame_free>>;
+using GraphPtr = std::unique_ptr<AVFilterGraph, Freer<avfilter_graph_free>>;
 using InputPtr = std::unique_ptr<AVFormatContext, Freer<avformat_close_input>>;
 using PacketPtr = std::unique_ptr<AVPacket, Freer<av_packet_free>>;
 using ResamplerPtr = std::unique_ptr<SwrContext, Freer<swr_free>>;
@@ -55,6 +58,8 @@ inline int64_t to_ticks(Time time, AVRational unit) { return av_rescale_q(time.c
 
 /// When a packet is shown, or else when it is decoded. AV_NOPTS_VALUE if it states neither.
 inline int64_t timestamp_of(const AVPacket& packet) { return packet.pts != AV_NOPTS_VALUE ? packet.pts : packet.dts; }
+
+inline bool is_interlaced(const AVFrame& frame) { return (frame.flags & AV_FRAME_FLAG_INTERLACED) != 0; }
 
 std::string libav_message(int status);
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/fail.h"
+#include "media/file_tags.h"
 #include "media/libav.h"
 #include "media/picture_converter.h"
 
@@ -106,6 +107,7 @@ class Mp4Writer::State {
       picture_ = add_track(make_picture_encoder(format.rate, format.size, format.use));
     if (format.use != Mp4Use::kProxyPicture) sound_ = add_track(make_sound_encoder(format.channels));
     if (!format.start_timecode.empty()) set_timecode(format.start_timecode);
+    if (format.is_own_render) check(av_dict_set(&output->metadata, "encoding_tool", kRenderEncoder, 0), "tag a video");
     check_written(avio_open(&output->pb, url.c_str(), AVIO_FLAG_WRITE));
     check_written(avformat_write_header(output, nullptr));
   }

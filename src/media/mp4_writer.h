@@ -27,6 +27,7 @@ struct Mp4Format {
   int channels = 2;            ///< One or two.
   std::string start_timecode;  ///< "01:00:00:00", with ';' before the frames for drop-frame. May be empty.
   Mp4Use use = Mp4Use::kDelivery;
+  bool is_own_render = false;  ///< Tags the file, so that a later run does not take it for a camera's.
 };
 
 /// How many samples per channel go with the first `frames` frames.

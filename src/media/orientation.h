@@ -1,7 +1,6 @@
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
+#include <string>
 
 #include "core/image.h"
 #include "media/libav.h"
@@ -21,23 +20,17 @@ struct Orientation {
     if (transpose) return mirror_y ? 270 : 90;
     return mirror_y ? 180 : 0;
   }
+  /// Filters that make a stored picture upright; empty if it is.
+  [[nodiscard]] std::string filters() const;
 };
 
 /// From the frame's display matrix, to the nearest quarter turn.
 Orientation orientation_of(const AVFrame& frame);
 
+/// A stored pixel's width over its height.
+double pixel_aspect(const AVFrame& frame);
+
 /// Upright, with the stored width stretched to make the pixels square.
 ImageSize display_size(const AVFrame& frame);
-
-/// Rows of pixels, `stride` bytes apart.
-template <class Byte>
-struct Plane {
-  Byte* data = nullptr;
-  ptrdiff_t stride = 0;
-};
-
-/// Fills `upright`, which is `size` pixels of `pixel_bytes` each, from `stored`.
-void copy_upright(Plane<const uint8_t> stored, Orientation orientation, Plane<uint8_t> upright, ImageSize size,
-                  int pixel_bytes);
 
 }  // namespace sav

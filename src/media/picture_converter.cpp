@@ -4,11 +4,15 @@
 #include <cmath>
 #include <stdexcept>
 
+#include <fmt/format.h>
+
 #include "media/orientation.h"
 #include "media/tone_map.h"
 
 namespace sav {
 namespace {
+
+constexpr size_t kGraphsKept = 8;
 
 ScalerPtr make_scaler() {
   ScalerPtr scaler(allocated(sws_alloc_context()));
@@ -65,48 +69,45 @@ FramePtr for_scaler(const AVFrame& frame) {
   return view;
 }
 
-PictureConverter::PictureConverter() : scaler_(make_scaler()), tone_mapped_to_yuv_(make_scaler()) {}
+PictureConverter::PictureConverter() : scaler_(make_scaler()), tone_mapped_scaler_(make_scaler()) {}
 
 FramePtr PictureConverter::convert(const AVFrame& frame, ImageSize size, AVPixelFormat format) {
   const FramePtr source = for_scaler(frame);
   if (!is_hdr(frame)) return scale(*scaler_, *source, size, format);
-  FramePtr sdr = make_picture(size, AV_PIX_FMT_RGB24);
-  tone_map(*scale(*scaler_, *source, size, AV_PIX_FMT_RGB48), frame.color_trc, *sdr);
-  return format == AV_PIX_FMT_RGB24 ? std::move(sdr) : scale(*tone_mapped_to_yuv_, *sdr, size, format);
+  const FramePtr sdr = filter(scale(*scaler_, *source, size, kToneMapFormat), tone_map_filters(frame.color_trc));
+  return scale(*tone_mapped_scaler_, *sdr, size, format);
+}
+
+FramePtr PictureConverter::filter(FramePtr picture, const std::string& filters) {
+  if (filters.empty()) return picture;
+  for (auto& [known, graph] : graphs_) {
+    if (known == filters && graph.accepts(*picture)) return graph.apply(*picture);
+  }
+  if (graphs_.size() == kGraphsKept) graphs_.pop_front();
+  return graphs_.emplace_back(filters, FilterGraph(filters, *picture)).second.apply(*picture);
 }
 
 Image PictureConverter::to_image(const AVFrame& frame, ImageSize size) {
   if (size.width <= 0 || size.height <= 0) throw std::invalid_argument("an image needs a width and a height");
   const Orientation orientation = orientation_of(frame);
-  const FramePtr rgb = convert(frame, orientation.apply(size), AV_PIX_FMT_RGB24);
+  const FramePtr rgb = filter(convert(frame, orientation.apply(size), AV_PIX_FMT_RGB24), orientation.filters());
   Image image{size, std::vector<uint8_t>(size_t{3} * size.width * size.height)};
-  copy_upright({rgb->data[0], rgb->linesize[0]}, orientation, {image.rgb.data(), 3 * size.width}, size, 3);
+  av_image_copy_plane(image.rgb.data(), 3 * size.width, rgb->data[0], rgb->linesize[0], 3 * size.width, size.height);
   return image;
 }
 
 FramePtr PictureConverter::to_video(const AVFrame& frame, ImageSize size) {
   const Orientation orientation = orientation_of(frame);
   const ImageSize inner = fit(display_size(frame), size);
-  const FramePtr yuv = convert(frame, orientation.apply(inner), AV_PIX_FMT_YUV420P);
-  FramePtr boxed = make_picture(size, AV_PIX_FMT_YUV420P);
-  // Even, so that the planes at half resolution line up.
-  const int left = (size.width - inner.width) / 4 * 2;
-  const int top = (size.height - inner.height) / 4 * 2;
-  for (int plane = 0; plane < 3; ++plane) {
-    const int step = plane == 0 ? 1 : 2;
-    const uint8_t black = plane == 0 ? 16 : 128;
-    const int stride = boxed->linesize[plane];
-    if (inner != size) std::fill_n(boxed->data[plane], stride * (size.height / step), black);
-    copy_upright({yuv->data[plane], yuv->linesize[plane]}, orientation,
-                 {boxed->data[plane] + top / step * stride + left / step, stride},
-                 {inner.width / step, inner.height / step}, 1);
-  }
-  return boxed;
+  std::string filters = orientation.filters();
+  if (inner != size) filters += fmt::format("{}pad={}:{}:-1:-1", filters.empty() ? "" : ",", size.width, size.height);
+  return filter(convert(frame, orientation.apply(inner), AV_PIX_FMT_YUV420P), filters);
 }
 
 FramePtr to_frame(const Image& image) {
   FramePtr frame = make_picture(image.size, AV_PIX_FMT_RGB24);
-  copy_upright({image.rgb.data(), 3 * image.size.width}, {}, {frame->data[0], frame->linesize[0]}, image.size, 3);
+  const int row = 3 * image.size.width;
+  av_image_copy_plane(frame->data[0], frame->linesize[0], image.rgb.data(), row, row, image.size.height);
   return frame;
 }
 

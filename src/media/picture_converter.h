@@ -1,7 +1,11 @@
 #pragma once
 
+#include <deque>
+#include <string>
+#include <utility>
+
 #include "core/image.h"
-#include "media/libav.h"
+#include "media/filter_graph.h"
 
 namespace sav {
 
@@ -20,10 +24,13 @@ class PictureConverter {
  private:
   /// Not yet upright. `format` is RGB24 or YUV420P.
   FramePtr convert(const AVFrame& frame, ImageSize size, AVPixelFormat format);
+  /// Passes `picture` on as it is if `filters` is empty.
+  FramePtr filter(FramePtr picture, const std::string& filters);
 
   // One for each step, because a scaler rebuilds its filters whenever its job changes.
   ScalerPtr scaler_;
-  ScalerPtr tone_mapped_to_yuv_;
+  ScalerPtr tone_mapped_scaler_;
+  std::deque<std::pair<std::string, FilterGraph>> graphs_;  ///< An edit comes back to the same few cameras.
 };
 
 /// Full range if RGB, else limited-range BT.709.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <span>
+#include <utility>
 
 #include <spdlog/spdlog.h>
 
@@ -10,11 +11,12 @@
 #include "core/files.h"
 #include "media/cadence.h"
 #include "media/demuxer.h"
+#include "media/file_tags.h"
+#include "media/fingerprint.h"
 #include "media/orientation.h"
 #include "media/start_timecode.h"
 #include "media/stream_scan.h"
 #include "media/tone_map.h"
-#include "media/truncation.h"
 #include "media/video_decoder.h"
 
 namespace sav {
@@ -34,22 +36,54 @@ std::vector<FrameRate> usable_rates(std::initializer_list<AVRational> rates) {
 
 Cadence cadence_of(const AVStream& stream, const AVFrame& first, const StreamScan& scan) {
   // Where each field is a packet, the packets come at twice the frame rate.
-  if ((first.flags & AV_FRAME_FLAG_INTERLACED) != 0) {
+  if (is_interlaced(first)) {
     return find_cadence({}, usable_rates({stream.codecpar->framerate, stream.avg_frame_rate}));
   }
   return find_cadence(scan.runs, usable_rates({stream.r_frame_rate, stream.avg_frame_rate}));
 }
 
-void require_stated_duration(const Demuxer& demuxer, Time duration) {
-  // Elsewhere the stated length may take in a late start or a longer stream, and the size in bytes has been checked.
-  constexpr std::array kStateEachStream{"mxf", "flac", "mp3", "aiff", "w64", "caf"};
-  if (std::ranges::none_of(kStateEachStream, [&](const char* name) { return demuxer.is(name); })) return;
-  const std::optional<Time> stated = stated_duration(demuxer);
-  const Time slack = demuxer.is("flac") ? std::chrono::milliseconds(1) : kHeaderSlack;
-  if (stated && duration + slack < *stated) fail_ended_early(demuxer.path(), duration, *stated);
+bool indexes_missing_bytes(const Demuxer& demuxer) {
+  const AVFormatContext& format = demuxer.format();
+  return std::ranges::any_of(std::span(format.streams, format.nb_streams), [&](AVStream* stream) {
+    const AVIndexEntry* last = avformat_index_get_entry(stream, avformat_index_get_entries_count(stream) - 1);
+    return last != nullptr && last->pos + last->size > demuxer.truncation().usable_bytes;
+  });
 }
 
-void describe_picture(VideoDecoder decoder, MediaInfo& media) {
+/// Whether the selected stream, which lasts `duration`, should have gone on. A header may overstate the size of a file
+/// that is all there.
+bool is_cut_short(const Demuxer& demuxer, const StreamScan& scan, Time duration) {
+  const Truncation& truncation = demuxer.truncation();
+  if (truncation.unfinished_header) return true;
+  if (demuxer.is("mpegts")) return scan.cut_short || truncation.lacks_bytes;
+  if (demuxer.has_full_index()) {
+    return indexes_missing_bytes(demuxer) || std::cmp_less(truncation.usable_bytes, fs::file_size(demuxer.path()));
+  }
+  const std::optional<Time> stated = stated_duration(demuxer);
+  const Time slack = demuxer.is("flac") ? std::chrono::milliseconds(1) : kHeaderSlack;
+  const bool falls_short = stated && duration + slack < *stated;
+  if (scan.cut_short || truncation.lacks_bytes) return falls_short || !stated;
+  // Elsewhere the stated length may take in a late start or a longer stream.
+  constexpr std::array kStateEachStream{"mxf", "flac", "mp3", "aiff", "w64", "caf"};
+  return falls_short && std::ranges::any_of(kStateEachStream, [&](const char* name) { return demuxer.is(name); });
+}
+
+/// What goes for picture and sound alike, once the selected stream has been measured from `origin` on.
+void describe_stream(Demuxer& demuxer, const StreamScan& scan, Time origin, ProbedFile& file) {
+  const Time duration = file.media.duration;
+  if (duration <= Time{} || duration > kMaxTime) return;
+  if (is_cut_short(demuxer, scan, duration)) file.damage = "is cut short after " + format_time(duration);
+  if (demuxer.is("mpegts")) file.transport_time = origin;
+  file.media.fingerprint = read_fingerprint(demuxer, {origin, origin + duration});
+}
+
+FieldOrder field_order_of(const AVFrame& frame) {
+  if (!is_interlaced(frame)) return FieldOrder::kProgressive;
+  return (frame.flags & AV_FRAME_FLAG_TOP_FIELD_FIRST) != 0 ? FieldOrder::kTopFirst : FieldOrder::kBottomFirst;
+}
+
+void describe_picture(VideoDecoder decoder, ProbedFile& file) {
+  MediaInfo& media = file.media;
   const FramePtr first = std::move(decoder.next()->picture);
   const Time origin = decoder.origin();
   Demuxer demuxer = std::move(decoder).release();
@@ -64,7 +98,6 @@ void describe_picture(VideoDecoder decoder, MediaInfo& media) {
     media.duration = rate.time_of(rate.nearest_frame(last.begin - origin - rate.time_of(1) / 4) + 1);
     if (last.length() > 2 * rate.time_of(1)) media.duration = last.end - origin;  // The last frame is held.
   }
-  require_stated_duration(demuxer, media.duration);
 
   const ImageSize size = display_size(*first);
   media.video = VideoInfo{size.width,
@@ -73,15 +106,37 @@ void describe_picture(VideoDecoder decoder, MediaInfo& media) {
                           variable,
                           is_hdr(*first),
                           read_start_timecode(demuxer, rate),
-                          orientation_of(*first).rotation()};
+                          orientation_of(*first).rotation(),
+                          field_order_of(*first),
+                          pixel_aspect(*first)};
+  describe_stream(demuxer, scan, origin, file);
 }
 
-Time sound_duration(Demuxer& demuxer) {
+void describe_sound(Demuxer& demuxer, ProbedFile& file) {
   demuxer.select(*demuxer.best_audio());
   const StreamScan scan = scan_stream(demuxer);
-  const Time duration = scan.last_packet ? scan.last_packet->end - demuxer.stated_start() : Time{};
-  require_stated_duration(demuxer, duration);
-  return duration;
+  if (scan.last_packet) file.media.duration = scan.last_packet->end - demuxer.stated_start();
+  describe_stream(demuxer, scan, demuxer.stated_start(), file);
+}
+
+/// If the picture of a transport stream has no key frame, describes it as the end of another file's.
+bool describe_scrap(ProbedFile& file) {
+  Demuxer demuxer(file.media.path);
+  if (!demuxer.is("mpegts")) return false;
+  demuxer.select(*demuxer.best_video());
+  const AVRational unit = demuxer.stream().time_base;
+  FrameSpan ticks{INT64_MAX, INT64_MIN};
+  while (const PacketPtr packet = demuxer.read()) {
+    if ((packet->flags & AV_PKT_FLAG_KEY) != 0) return false;
+    if (packet->pts == AV_NOPTS_VALUE) continue;
+    ticks = {std::min(ticks.begin, packet->pts),
+             std::max(ticks.end, packet->pts + std::max<int64_t>(packet->duration, 1))};
+  }
+  if (ticks.empty()) return false;
+  file.transport_time = to_time(ticks.begin, unit);
+  file.media.duration = to_time(ticks.length(), unit);
+  file.lacks_key_frame = true;
+  return true;
 }
 
 bool has_sound_stream(const AVFormatContext& format) {
@@ -91,19 +146,26 @@ bool has_sound_stream(const AVFormatContext& format) {
 
 }  // namespace
 
-MediaInfo probe(const std::filesystem::path& path) {
+ProbedFile probe_file(const std::filesystem::path& path) {
   Demuxer demuxer(path);
-  MediaInfo media{.path = plain_path(path)};
+  ProbedFile file{.media = {.path = plain_path(path)},
+                  .created = read_creation_time(demuxer.format()),
+                  .is_own_render = tag_of(demuxer.format().metadata, "encoder") == kRenderEncoder};
+  MediaInfo& media = file.media;
   if (const AVStream* sound = demuxer.best_audio()) {
     media.audio =
         AudioInfo{sound->codecpar->sample_rate, sound->codecpar->ch_layout.nb_channels, read_start_sample(demuxer)};
   }
   if (demuxer.best_video() != nullptr) {
     const bool loses_sound = !media.audio && has_sound_stream(demuxer.format());
-    describe_picture(VideoDecoder(std::move(demuxer), 1), media);
+    try {
+      describe_picture(VideoDecoder(std::move(demuxer), 1), file);
+    } catch (const Error&) {
+      if (!describe_scrap(file)) throw;
+    }
     if (loses_sound) spdlog::warn("{}: its sound cannot be decoded, so it counts as silent", path.string());
   } else if (media.audio) {
-    media.duration = sound_duration(demuxer);
+    describe_sound(demuxer, file);
   }
   if (media.duration <= Time{}) {
     fail_in(path, "has no picture or sound that can be read; check it, or convert it to MP4");
@@ -112,7 +174,13 @@ MediaInfo probe(const std::filesystem::path& path) {
     fail_in(path, "lasts {}, over the limit of {}; cut it into parts", format_time(media.duration),
             format_time(kMaxTime));
   }
-  return media;
+  return file;
+}
+
+MediaInfo probe(const std::filesystem::path& path) {
+  ProbedFile file = probe_file(path);
+  if (file.lacks_key_frame) fail_in(path, "has no key frame to decode from; use it with the file that it continues");
+  return std::move(file.media);
 }
 
 }  // namespace sav

@@ -115,7 +115,8 @@ void render_mp4(const RenderPlan& plan, const std::filesystem::path& out) {
   OpenReaders<VideoReader> cameras(
       [threads](const MediaInfo& media) { return VideoReader(media, {.threads = threads}); });
   Soundtrack soundtrack(plan, channels);
-  Mp4Writer writer(out, {plan.rate, plan.size, channels, plan.start_timecode});
+  Mp4Writer writer(out,
+                   {plan.rate, plan.size, channels, plan.start_timecode, Mp4Use::kDelivery, /*is_own_render=*/true});
   Progress progress("Rendering", plan.picture.back().finished.end);
   for (const RenderPiece& piece : plan.picture) {
     VideoReader& camera = cameras.of(piece.media);

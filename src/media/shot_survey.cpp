@@ -34,9 +34,17 @@ void ShotSurvey::see_sample(const SampledFrame& sample) {
   if (std::has_single_bit(++samples_since_jump_)) thumbnails_[sample.index] = to_jpeg(sample.image);
 }
 
-SurveyedShots ShotSurvey::finish(Time duration) const {
+SurveyedShots ShotSurvey::finish(Time duration, const std::vector<TimeSpan>& damage) const {
   SurveyedShots shots{.spans = {{Time{}, duration}}, .flatness = flatness_};
-  for (const Time cut : finder_.cuts()) {
+  std::vector<Time> cuts = finder_.cuts();
+  for (const TimeSpan span : damage) {
+    if (span.length() < rate_.time_of(1)) continue;
+    const FrameSpan samples = samples_within(span, rate_).overlap({0, std::ssize(flatness_)});
+    for (int64_t i = samples.begin; i < samples.end; ++i) shots.flatness[i] = 1;
+    cuts.insert(cuts.end(), {span.begin, span.end});
+  }
+  std::ranges::sort(cuts);
+  for (const Time cut : cuts) {
     if (cut <= shots.spans.back().begin || cut >= duration) continue;
     shots.spans.back().end = cut;
     shots.spans.push_back({cut, duration});

@@ -33,7 +33,8 @@ class ShotSurvey {
   /// Takes every sample, as soon as the sampler gives it.
   void see_sample(const SampledFrame& sample);
 
-  [[nodiscard]] SurveyedShots finish(Time duration) const;
+  /// A span of `damage` becomes a shot that is wholly flat, like a title card, so that nothing is learned from it.
+  [[nodiscard]] SurveyedShots finish(Time duration, const std::vector<TimeSpan>& damage = {}) const;
 
  private:
   [[nodiscard]] std::string thumbnail_of(TimeSpan shot) const;

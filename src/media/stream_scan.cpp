@@ -1,6 +1,7 @@
 #include "media/stream_scan.h"
 
 #include <algorithm>
+#include <deque>
 
 namespace sav {
 namespace {
@@ -11,6 +12,8 @@ using namespace std::chrono_literals;
 constexpr uintmax_t kSmallFileBytes = uintmax_t{32} << 20;
 constexpr int kStretches = 8;
 constexpr size_t kStretchPackets = 120;
+/// Twice as many as can be reordered, for fields.
+constexpr size_t kTailPackets = 34;
 
 /// When the packet begins and ends, without the padding that fills up the last one of a sound.
 TimeSpan span_of(const AVPacket& packet, const Demuxer& demuxer) {
@@ -29,21 +32,72 @@ TimeSpan span_of(const AVPacket& packet, const Demuxer& demuxer) {
   return span;
 }
 
+struct SeenPacket {
+  TimeSpan shown;
+  std::optional<Time> decoded;
+};
+
+/// Where the picture stops because frames that were due to be decoded after `tail` are missing.
+std::optional<Time> first_missing_frame(const std::deque<SeenPacket>& tail) {
+  Time interval{};
+  std::vector<Time> shown;
+  for (size_t i = 0; i < tail.size(); ++i) {
+    shown.push_back(tail[i].shown.begin);
+    if (i > 0 && tail[i].decoded && tail[i - 1].decoded) {
+      interval = std::max(interval, *tail[i].decoded - *tail[i - 1].decoded);
+    }
+  }
+  if (interval == Time{} || !tail.back().decoded) return std::nullopt;
+  std::ranges::sort(shown);
+  const auto before = std::ranges::adjacent_find(
+      shown, [&](Time one, Time next) { return next > *tail.back().decoded && next - one > interval * 3 / 2; });
+  return before == shown.end() ? std::nullopt : std::optional(*before + interval);
+}
+
+/// Takes from the end of a picture stream what a crash or a split has spoilt. Says whether there was any.
+bool trim_tail(const Demuxer& demuxer, bool last_is_corrupt, std::deque<SeenPacket>& tail) {
+  // A transport stream does not say how long a frame is, so a cut shows only in the file's size or the frames' order.
+  const bool is_transport = demuxer.is("mpegts"), lacks_bytes = demuxer.truncation().lacks_bytes;
+  const bool last_is_cut = last_is_corrupt || (is_transport && (lacks_bytes || first_missing_frame(tail)));
+  if (!last_is_cut && !lacks_bytes && !demuxer.skipped_damage()) return false;
+  const size_t count = tail.size();
+  if (last_is_cut && count > 1) tail.pop_back();
+  if (const std::optional<Time> missing = first_missing_frame(tail)) {
+    std::erase_if(tail, [&](const SeenPacket& packet) { return packet.shown.begin > *missing; });
+  }
+  return tail.size() < count || demuxer.skipped_damage();
+}
+
 /// Reads up to `limit` packets into `scan`.
 void read_stretch(Demuxer& demuxer, size_t limit, StreamScan& scan) {
   const AVStream& stream = demuxer.stream();
   const bool is_video = stream.codecpar->codec_type == AVMEDIA_TYPE_VIDEO;
-  FrameRun& run = scan.runs.emplace_back();
+  scan.runs.emplace_back();
+  std::deque<SeenPacket> tail;
+  bool last_is_corrupt = false;
+  const auto count_until = [&](size_t left) {
+    for (; tail.size() > left; tail.pop_front()) {
+      if (!scan.last_packet || tail.front().shown.begin > scan.last_packet->begin)
+        scan.last_packet = tail.front().shown;
+    }
+  };
   for (size_t count = 0; count < limit; ++count) {
     const PacketPtr packet = demuxer.read();
-    if (!packet) return;
+    if (!packet) break;
+    std::optional<Time> decoded;
+    if (packet->dts != AV_NOPTS_VALUE) decoded = to_time(packet->dts, stream.time_base);
     // Decoding times are spaced like display times, and have no holes where a stretch cuts through reordered frames.
-    if (is_video && packet->dts != AV_NOPTS_VALUE) run.push_back(to_time(packet->dts, stream.time_base));
+    if (is_video && decoded) scan.runs.back().push_back(*decoded);
     if (timestamp_of(*packet) == AV_NOPTS_VALUE || (packet->flags & AV_PKT_FLAG_DISCARD) != 0) continue;
     const TimeSpan span = span_of(*packet, demuxer);
     if (span.end < span.begin) continue;  // All padding.
-    if (!scan.last_packet || span.begin > scan.last_packet->begin) scan.last_packet = span;
+    tail.push_back({span, decoded});
+    last_is_corrupt = (packet->flags & AV_PKT_FLAG_CORRUPT) != 0;
+    count_until(kTailPackets);
   }
+  if (limit != SIZE_MAX) return;
+  if (is_video && !tail.empty()) scan.cut_short = trim_tail(demuxer, last_is_corrupt, tail);
+  count_until(0);
 }
 
 FrameRun indexed_times(AVStream& stream) {
@@ -62,6 +116,19 @@ TimeSpan stated_span(const Demuxer& demuxer) {
   const Time duration = stream.duration > 0 ? to_time(stream.duration, stream.time_base) : Time(format.duration);
   const Time begin = demuxer.stated_start();
   return {begin, begin + std::clamp(duration, Time{}, 2 * kMaxTime)};
+}
+
+/// The stated span, less what an index lists beyond the end of the file.
+TimeSpan present_span(const Demuxer& demuxer) {
+  TimeSpan span = stated_span(demuxer);
+  if (!demuxer.has_full_index() || !demuxer.truncation().lacks_bytes) return span;
+  AVStream* stream = &demuxer.stream();
+  for (int i = avformat_index_get_entries_count(stream) - 1; i >= 0; --i) {
+    const AVIndexEntry& entry = *avformat_index_get_entry(stream, i);
+    span.end = std::min(span.end, to_time(entry.timestamp, stream->time_base));
+    if (entry.pos + entry.size <= demuxer.truncation().usable_bytes) break;
+  }
+  return span;
 }
 
 /// Reads the end of the stream, and a few stretches before it. Has no last packet if seeking does not work.
@@ -83,7 +150,7 @@ StreamScan scan_in_part(Demuxer& demuxer, TimeSpan span) {
 StreamScan scan_stream(Demuxer& demuxer) {
   StreamScan scan;
   if (demuxer.has_full_index() || std::filesystem::file_size(demuxer.path()) > kSmallFileBytes) {
-    scan = scan_in_part(demuxer, stated_span(demuxer));
+    scan = scan_in_part(demuxer, present_span(demuxer));
   }
   if (!scan.last_packet) {
     demuxer.rewind();
@@ -94,6 +161,11 @@ StreamScan scan_stream(Demuxer& demuxer) {
 }
 
 std::optional<Time> stated_duration(const Demuxer& demuxer) {
+  const AVStream& stream = demuxer.stream();
+  // libav scales an AVI's length down to the bytes that are there.
+  if (demuxer.is("avi")) {
+    return stream.nb_frames > 0 ? std::optional(to_time(stream.nb_frames, stream.time_base)) : std::nullopt;
+  }
   const TimeSpan span = stated_span(demuxer);
   return span.empty() ? std::nullopt : std::optional(span.length());
 }

@@ -14,6 +14,8 @@ struct StreamScan {
   std::optional<TimeSpan> last_packet;
   /// Every frame of a short or fully indexed picture stream, and a few stretches of a long one.
   std::vector<FrameRun> runs;
+  /// The packets stop abruptly. `last_packet` is then the last that is whole and has all frames before it.
+  bool cut_short = false;
 };
 
 /// Reads packets of the selected stream without decoding them: all of them only if the file states no length.

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <string>
+
 #include "media/libav.h"
 
 namespace sav {
@@ -9,8 +11,10 @@ inline bool is_hdr(const AVFrame& frame) {
   return frame.color_trc == AVCOL_TRC_SMPTE2084 || frame.color_trc == AVCOL_TRC_ARIB_STD_B67;
 }
 
-/// Converts `hdr`, RGB48 in BT.2020 with the given transfer function, to `sdr`, RGB24 in BT.709 of the same size.
-/// libswscale can do this too, but spends about five seconds on its tables for every file.
-void tone_map(const AVFrame& hdr, AVColorTransferCharacteristic transfer, AVFrame& sdr);
+/// In planar integer formats, the haldclut filter of FFmpeg 8.1 mixes up the channels.
+inline constexpr AVPixelFormat kToneMapFormat = AV_PIX_FMT_GBRPF32;
+
+/// Filters that take BT.2020 with the given transfer function to BT.709, in kToneMapFormat.
+std::string tone_map_filters(AVColorTransferCharacteristic transfer);
 
 }  // namespace sav

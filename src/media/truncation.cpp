@@ -3,8 +3,9 @@
 #include <algorithm>
 #include <bit>
 #include <fstream>
+#include <optional>
 #include <ranges>
-#include <span>
+#include <vector>
 
 #include "core/fail.h"
 
@@ -31,6 +32,65 @@ class Header {
   std::ifstream file_;
 };
 
+struct Box {
+  std::string type;
+  uint64_t begin = 0, end = 0;
+};
+
+/// An MP4's top-level boxes, of which the last may reach past the end. Some cameras append data of their own.
+std::vector<Box> mp4_boxes(Header& header, uint64_t file_size) {
+  constexpr uint64_t kBoxHeader = 8;
+  constexpr size_t kMaxBoxes = 1'000'000;
+  std::vector<Box> boxes;
+  for (uint64_t at = 0; at + kBoxHeader <= file_size && boxes.size() < kMaxBoxes; at = boxes.back().end) {
+    uint64_t size = header.big_endian(at, 4);
+    if (size == 0) size = file_size - at;
+    if (size == 1) size = header.big_endian(at + kBoxHeader, 8);
+    if (size < kBoxHeader) break;
+    boxes.push_back({header.text(at + 4, 4), at, at + std::min(size, file_size + 1)});
+  }
+  return boxes;
+}
+
+Truncation mp4_truncation(const std::filesystem::path& path, Header& header, uint64_t file_size) {
+  const std::vector<Box> boxes = mp4_boxes(header, file_size);
+  const auto is_index = [&](const Box& box) {
+    return (box.type == "moov" || box.type == "meta") && box.end <= file_size;
+  };
+  if (std::ranges::none_of(boxes, is_index)) {
+    fail_in(path,
+            "is truncated, and lacks the index without which nothing of it can be read; copy it again, or let the "
+            "camera repair it");
+  }
+  const Box& last = boxes.back();
+  if (last.type == "moof") return {.lacks_bytes = true, .usable_bytes = static_cast<int64_t>(last.begin)};
+  return {.lacks_bytes = last.type == "mdat" && last.end > file_size, .usable_bytes = static_cast<int64_t>(file_size)};
+}
+
+/// Whether what follows the stated end of the sound is more sound, and not a chunk or a tag.
+bool is_unfinished_wav(Header& header, uint64_t file_size) {
+  constexpr uint64_t kChunkHeader = 8, kMostPadding = 4096;
+  constexpr int kMaxChunks = 64;
+  if (header.text(8, 4) != "WAVE") return false;
+  const bool is_rf64 = header.text(0, 4) == "RF64";
+  uint64_t at = 12;
+  for (int chunk = 0; chunk < kMaxChunks && at < file_size; ++chunk) {
+    const bool is_data = header.text(at, 4) == "data";
+    const uint64_t size = is_data && is_rf64 ? header.little_endian(28, 8) : header.little_endian(at + 4, 4);
+    const uint64_t end = at + kChunkHeader + std::min(size, file_size);
+    at = end + size % 2;
+    if (!is_data) continue;
+    if (at + kMostPadding > file_size) return false;
+    const auto begins_chunk = [&](uint64_t offset) {  // Some writers leave out the byte that makes a size even.
+      const std::string id = header.text(offset, 4);
+      return id.starts_with("ID3") || (std::ranges::all_of(id, [](char c) { return c >= ' ' && c <= '~'; }) &&
+                                       offset + header.little_endian(offset + 4, 4) <= file_size);
+    };
+    return !begins_chunk(at) && !begins_chunk(end);
+  }
+  return false;
+}
+
 // Each of these gives the offset at which the file should end, or 0 if it does not say.
 
 uint64_t riff_end(Header& header) {
@@ -55,31 +115,21 @@ uint64_t matroska_end(Header& header) {
   return end;
 }
 
-/// Follows the boxes to the end of the first `mdat`, or to the index that should come after it.
-uint64_t mp4_end(Header& header) {
-  constexpr int kMaxBoxes = 64;
-  constexpr uint64_t kBoxHeader = 8;
-  bool indexed = false;
-  uint64_t end = 0;
-  for (int box = 0; box < kMaxBoxes; ++box) {
-    const std::string type = header.text(end + 4, 4);
-    uint64_t size = header.big_endian(end, 4);
-    if (size == 1) size = header.big_endian(end + kBoxHeader, 8);
-    if (size < kBoxHeader) return 0;
-    end += size;
-    indexed = indexed || type == "moov" || type == "meta";
-    if (type == "mdat" && !indexed && header.text(end + 4, 4) == "moov") return end + header.big_endian(end, 4);
-    if (type == "mdat") return indexed ? end : end + kBoxHeader;
-  }
-  return 0;
-}
-
-/// A transport stream has no header, but is made of whole packets. Camcorders put a timestamp before each.
+/// A transport stream has no header, but is made of whole packets. Camcorders put a timestamp before each. A file
+/// that continues another may begin inside one.
 uint64_t transport_stream_end(Header& header, uint64_t file_size) {
-  for (const uint64_t prefix : {0, 4}) {
-    const uint64_t packet = 188 + prefix;
-    const auto is_synced = [&](int index) { return header.text(index * packet + prefix, 1) == "G"; };
-    if (std::ranges::all_of(std::views::iota(0, 4), is_synced)) return (file_size + packet - 1) / packet * packet;
+  constexpr uint64_t kPacket = 188, kSyncs = 8;
+  const std::string start = header.text(0, (kSyncs + 1) * (kPacket + 4));
+  for (const uint64_t stride : {kPacket, kPacket + 4}) {
+    std::optional<uint64_t> end;
+    for (uint64_t first = 0; first < stride; ++first) {
+      const auto is_synced = [&](uint64_t index) { return start[first + index * stride] == 'G'; };
+      if (!std::ranges::all_of(std::views::iota(uint64_t{0}, kSyncs), is_synced)) continue;
+      // A byte of the timestamp can look like the sync byte for a while.
+      end = std::min(end.value_or(UINT64_MAX),
+                     first + kPacket + (file_size - first - kPacket + stride - 1) / stride * stride);
+    }
+    if (end) return *end;
   }
   return 0;
 }
@@ -97,28 +147,26 @@ uint64_t stated_end(Header& header, uint64_t file_size) {
   if (magic == "RIFF") return riff_end(header);
   if (magic == "FLV\1") return flv_end(header, file_size);
   if (magic == "RF64") return header.little_endian(20, 8);
-  if (header.text(4, 4) == "ftyp") return mp4_end(header);
-  return std::max(matroska_end(header), transport_stream_end(header, file_size));
-}
-
-void require_bytes(const std::filesystem::path& path, uint64_t needed) {
-  const uint64_t size = std::filesystem::file_size(path);
-  if (size >= needed) return;
-  fail_in(path, "is truncated: it has {} bytes and should have {} or more; copy or export it again", size, needed);
+  if (const uint64_t end = matroska_end(header); end > 0) return end;
+  return transport_stream_end(header, file_size);
 }
 
 }  // namespace
 
-void require_stated_size(const std::filesystem::path& path) {
+Truncation find_truncation(const std::filesystem::path& path) {
   Header header(path);
-  require_bytes(path, stated_end(header, std::filesystem::file_size(path)));
+  const uint64_t size = std::filesystem::file_size(path);
+  if (header.text(4, 4) == "ftyp") return mp4_truncation(path, header, size);
+  return {stated_end(header, size) > size, is_unfinished_wav(header, size),
+          header.text(0, 4) == "RIFF" && riff_end(header) + 8 == size, static_cast<int64_t>(size)};
 }
 
-void require_indexed_packets(const std::filesystem::path& path, const AVFormatContext& format) {
-  for (AVStream* stream : std::span(format.streams, format.nb_streams)) {
-    const AVIndexEntry* last = avformat_index_get_entry(stream, avformat_index_get_entries_count(stream) - 1);
-    if (last != nullptr) require_bytes(path, last->pos + last->size);
-  }
+std::string read_mp4_box(const std::filesystem::path& path, std::string_view type) {
+  constexpr uint64_t kMostBytes = 1 << 20;
+  Header header(path);
+  const std::vector<Box> boxes = mp4_boxes(header, std::filesystem::file_size(path));
+  const auto box = std::ranges::find(boxes, type, &Box::type);
+  return box == boxes.end() ? "" : header.text(box->begin, std::min(box->end - box->begin, kMostBytes));
 }
 
 void fail_ended_early(const std::filesystem::path& path, Time reached, Time expected) {

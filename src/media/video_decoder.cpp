@@ -1,7 +1,6 @@
 #include "media/video_decoder.h"
 
 #include <algorithm>
-#include <span>
 #include <utility>
 
 #include "core/fail.h"
@@ -20,21 +19,10 @@ constexpr size_t kPacketsRemembered = 16 + kPacketsAhead;
 constexpr Time kLongJump = 5s;
 /// Timestamps that slip back by less are repaired; more is a second recording joined to the first.
 constexpr Time kMaxSlip = 500ms;
+/// A decoder that fails this often without asking for a packet will get no further.
+constexpr int kMaxFailures = 256;
 
 bool has_flag(int flags, int flag) { return (flags & flag) != 0; }
-
-/// Whether no frame can depend on one that the decoder takes for a non-reference frame.
-bool skips_exactly(const AVCodecParameters& codec) {
-  if (codec.codec_id == AV_CODEC_ID_H264) return true;
-  if (codec.codec_id != AV_CODEC_ID_HEVC) return false;
-  // In HEVC a higher temporal layer may still refer to it. The video parameter set counts the layers.
-  const std::span<const uint8_t> setup(codec.extradata, codec.extradata_size);
-  for (size_t i = 0; i + 6 <= setup.size(); ++i) {
-    const bool is_parameter_set = AV_RB16(&setup[i]) == 0x4001 && AV_RB16(&setup[i + 4]) == 0xFFFF;
-    if (is_parameter_set) return (setup[i + 3] & 0x0E) == 0;
-  }
-  return false;
-}
 
 /// The border that the container, as opposed to the codec, says to hide; null if there is none.
 const AVPacketSideData* container_crop(const AVCodecParameters& codec) {
@@ -59,18 +47,21 @@ VideoDecoder::VideoDecoder(Demuxer demuxer, int threads, std::optional<int> gpu)
   if (stream == nullptr) fail_in(path, "has no picture; name a video file");
   demuxer_.select(*stream);
   unit_ = stream->time_base;
+  skips_exactly_ = skips_exactly(*stream->codecpar);
   open_codec(threads, gpu);
 
   // Headers do not tell which frame is the first to be displayed: a recording may begin with undecodable ones.
-  FramePtr first = receive({});
+  std::optional<WholeFrame> first = receive({});
   if (!first) fail_in(path, "has no frame that can be decoded; copy or export it again");
-  if (first->best_effort_timestamp != AV_NOPTS_VALUE) first_ticks_ = first->best_effort_timestamp;
+  int64_t ticks = first->picture->best_effort_timestamp;
+  // Damaged frames keep their time, since timecode and editing programs count them.
+  if (first->follows_damage) ticks = run_.first_shown_pts != AV_NOPTS_VALUE ? run_.first_shown_pts : run_.key_dts;
+  if (ticks != AV_NOPTS_VALUE) first_ticks_ = ticks;
   // AVI has decoding times only, and a frame gets that of the later packet which pushed it out.
   const bool delayed = run_.key_pts == AV_NOPTS_VALUE && run_.key_dts != AV_NOPTS_VALUE;
   origin_ = to_time(delayed ? run_.key_dts : first_ticks_, unit_);
-  // The two fields of an interlaced frame may be packets of their own, each with a timestamp.
-  may_skip_ = skips_exactly(*stream->codecpar) && !has_flag(first->flags, AV_FRAME_FLAG_INTERLACED);
-  run_.waiting = describe(std::move(first));
+  may_skip_ = skips_exactly_;
+  run_.waiting = describe(std::move(*first));
 }
 
 void VideoDecoder::open_codec(int threads, std::optional<int> gpu) {
@@ -81,6 +72,7 @@ void VideoDecoder::open_codec(int threads, std::optional<int> gpu) {
   }
   codec_->max_pixels = 2 * kMaxPixels;  // For a size that changes; the decoder counts its padding too.
   codec_->thread_count = threads;
+  codec_->flags |= AV_CODEC_FLAG_COPY_OPAQUE;
   // A frame on a GPU cannot be cropped.
   if (gpu && container_crop(*demuxer_.stream().codecpar) == nullptr) offer_nvdec(*codec_, *gpu);
   // Most decoders mark a frame that they patched up. These two have to be told to stop.
@@ -94,9 +86,9 @@ void VideoDecoder::open_codec(int threads, std::optional<int> gpu) {
 
 std::optional<DecodedFrame> VideoDecoder::next(const FrameDemand& demand) {
   if (run_.waiting) return std::exchange(run_.waiting, std::nullopt);
-  FramePtr picture = receive(demand);
-  if (!picture) return std::nullopt;
-  return describe(std::move(picture));
+  std::optional<WholeFrame> frame = receive(demand);
+  if (!frame) return std::nullopt;
+  return describe(std::move(*frame));
 }
 
 bool VideoDecoder::seek_is_shorter(Time time) const {
@@ -105,7 +97,7 @@ bool VideoDecoder::seek_is_shorter(Time time) const {
   const AVIndexEntry* key = avformat_index_get_entry_from_timestamp(
       &demuxer_.stream(), first_ticks_ + to_ticks(time, unit_), AVSEEK_FLAG_BACKWARD);
   // The index has decoding times, so a key frame just before `time` in it may be displayed after `time`.
-  return key != nullptr && key->timestamp > run_.ahead.back()->dts &&
+  return key != nullptr && key->timestamp > run_.ahead.back().packet->dts &&
          time_of(key->timestamp) + (codec_->has_b_frames + 1) * run_.last_frame.length() <= time;
 }
 
@@ -114,9 +106,9 @@ void VideoDecoder::seek(Time time) {
   for (Time margin = 0s; margin < time; margin = 2 * margin + 500ms) {
     if (!demuxer_.seeks_exactly() || !demuxer_.seek(origin_ + time - margin)) break;
     restart();
-    FramePtr picture = receive({});
-    if (!picture || picture->best_effort_timestamp == AV_NOPTS_VALUE) continue;
-    run_.waiting = describe(std::move(picture));
+    std::optional<WholeFrame> frame = receive({});
+    if (!frame || frame->picture->best_effort_timestamp == AV_NOPTS_VALUE) continue;
+    run_.waiting = describe(std::move(*frame));
     if (run_.waiting->time <= time) return;
   }
   demuxer_.rewind();
@@ -143,10 +135,18 @@ void VideoDecoder::read_ahead() {
       // What is displayed just before the first key frame refers to frames that were not read.
       const bool leads_key = packet->pts < run_.key_pts && !run_.gave_frame;
       if (leads_key) packet->flags |= AV_PKT_FLAG_DISCARD;
-      if (!has_flag(packet->flags, AV_PKT_FLAG_DISCARD)) run_.recent_pts.push_back(packet->pts);
+      if (!has_flag(packet->flags, AV_PKT_FLAG_DISCARD)) {
+        run_.recent_pts.push_back(packet->pts);
+        if (run_.first_shown_pts == AV_NOPTS_VALUE) run_.first_shown_pts = packet->pts;
+      }
       if (run_.recent_pts.size() > kPacketsRemembered) run_.recent_pts.pop_front();
     }
-    run_.ahead.push_back(std::move(packet));
+    const PacketFacts facts = inspect_packet(*demuxer_.stream().codecpar, *packet);
+    // Damage that took a packet's start has usually taken the end of the one before, which may well still decode.
+    const bool spills =
+        demuxer_.skipped_damage() || (facts.lacks_start && !has_flag(packet->flags, AV_PKT_FLAG_CORRUPT));
+    if (spills && !run_.ahead.empty()) run_.ahead.back().facts.damaged = true;
+    run_.ahead.push_back({std::move(packet), facts, demuxer_.skipped_damage()});
   }
 }
 
@@ -165,31 +165,58 @@ void VideoDecoder::send_packet(const FrameDemand& demand) {
   read_ahead();
   PacketPtr packet;  // None tells the decoder to give up the frames that it holds.
   if (!run_.ahead.empty()) {
-    packet = std::move(run_.ahead.front());
+    ReadPacket& next = run_.ahead.front();
+    packet = std::move(next.packet);
+    if (next.follows_gap) run_.damage.note_gap();
+    run_.damage.note_packet(*packet, skips_exactly_ && next.facts.non_reference);
+    if (next.facts.damaged) run_.damage.note_failure(0);
     run_.ahead.pop_front();
-    if (has_flag(packet->flags, AV_PKT_FLAG_CORRUPT) && run_.gave_frame) fail_damaged();
     codec_->skip_frame = is_unneeded(*packet, demand) ? AVDISCARD_NONREF : AVDISCARD_DEFAULT;
     if (!has_flag(packet->flags, AV_PKT_FLAG_DISCARD)) {
       run_.latest_sent_pts = std::max(run_.latest_sent_pts, packet->pts);
     }
   }
+  run_.sent_all = !packet;
+  run_.failures_in_a_row = 0;
   const int status = avcodec_send_packet(codec_.get(), packet.get());
-  if (status == AVERROR(ENOMEM)) throw std::bad_alloc();
-  if (status < 0) fail_damaged();
-}
-
-FramePtr VideoDecoder::receive(const FrameDemand& demand) {
-  FramePtr picture = make_frame();
-  int status = 0;
-  while ((status = avcodec_receive_frame(codec_.get(), picture.get())) == AVERROR(EAGAIN)) send_packet(demand);
-  if (status == AVERROR_EOF) return nullptr;
-  if (status < 0 || picture->decode_error_flags != 0 || has_flag(picture->flags, AV_FRAME_FLAG_CORRUPT)) {
-    fail_damaged();
+  if (status == AVERROR_EOF) {
+    run_.damage.close();
+  } else if (status < 0) {
+    note_failure(status);
   }
-  return picture;
 }
 
-DecodedFrame VideoDecoder::describe(FramePtr picture) {
+void VideoDecoder::note_failure(int status) {
+  if (status == AVERROR(ENOMEM)) throw std::bad_alloc();
+  // Each further thread makes a packet's result come one packet later, until the threads are drained.
+  const int late = (codec_->active_thread_type & FF_THREAD_FRAME) != 0 ? codec_->thread_count - 1 : 0;
+  run_.damage.note_failure(run_.sent_all ? std::max(late - 1 - run_.results_at_end, 0) : late);
+  if (++run_.failures_in_a_row > kMaxFailures) run_.damage.close();
+}
+
+std::optional<WholeFrame> VideoDecoder::receive(const FrameDemand& demand) {
+  while (true) {
+    std::optional<WholeFrame> whole = run_.damage.pull();
+    if (whole || run_.damage.is_closed()) return whole;
+    FramePtr picture = make_frame();
+    const int status = avcodec_receive_frame(codec_.get(), picture.get());
+    if (status >= 0) {
+      run_.damage.push(std::move(picture));
+    } else if (status == AVERROR(EAGAIN)) {
+      send_packet(demand);
+    } else if (status == AVERROR_EOF) {
+      run_.damage.close();
+    } else {
+      note_failure(status);
+    }
+    if (run_.sent_all && status != AVERROR(EAGAIN)) ++run_.results_at_end;
+  }
+}
+
+DecodedFrame VideoDecoder::describe(WholeFrame frame) {
+  FramePtr picture = std::move(frame.picture);
+  // The two fields of an interlaced frame may be packets of their own, and deinterlacing needs the frames around it.
+  if (is_interlaced(*picture)) may_skip_ = false;
   const int64_t ticks = picture->best_effort_timestamp;
   Time time = ticks != AV_NOPTS_VALUE ? time_of(ticks) : run_.last_frame.end;
   if (run_.gave_frame) {
@@ -205,12 +232,7 @@ DecodedFrame VideoDecoder::describe(FramePtr picture) {
   picture->time_base = unit_;
   picture->sample_aspect_ratio = av_guess_sample_aspect_ratio(&demuxer_.format(), &demuxer_.stream(), picture.get());
   apply_container_crop(*demuxer_.stream().codecpar, *picture);
-  return {std::move(picture), time};
-}
-
-void VideoDecoder::fail_damaged() const {
-  fail_in(demuxer_.path(), "its picture is damaged near {}; copy it again, or re-encode it with ffmpeg",
-          format_time(run_.last_frame.end));
+  return {std::move(picture), time, frame.follows_damage};
 }
 
 }  // namespace sav

@@ -4,20 +4,23 @@
 #include <functional>
 #include <optional>
 
+#include "media/damage_filter.h"
 #include "media/demuxer.h"
 #include "media/libav.h"
+#include "media/nal_units.h"
 
 namespace sav {
 
 struct DecodedFrame {
-  FramePtr picture;  ///< As stored, and carrying its own orientation, pixel shape and colour tags.
-  Time time{};       ///< From the first displayed frame.
+  FramePtr picture;             ///< As stored, and carrying its own orientation, pixel shape and colour tags.
+  Time time{};                  ///< From the first displayed frame.
+  bool follows_damage = false;  ///< Frames were lost between the one before and this.
 };
 
 /// Says whether the picture is needed at some moment of a span. An empty function needs every frame.
 using FrameDemand = std::function<bool(TimeSpan)>;
 
-/// The frames of a file's picture in display order. Damage is an Error.
+/// The whole frames of a file's picture in display order. Damage costs the frames up to the next clean key frame.
 class VideoDecoder {
  public:
   /// `threads` is 0 for one per core. With `gpu`, frames may stay there until bring_to_host().
@@ -44,25 +47,37 @@ class VideoDecoder {
   void read_ahead();
   void send_packet(const FrameDemand& demand);
   [[nodiscard]] bool is_unneeded(const AVPacket& packet, const FrameDemand& demand) const;
-  FramePtr receive(const FrameDemand& demand);
-  DecodedFrame describe(FramePtr picture);
+  void note_failure(int status);
+  std::optional<WholeFrame> receive(const FrameDemand& demand);
+  DecodedFrame describe(WholeFrame frame);
   [[nodiscard]] Time time_of(int64_t ticks) const { return to_time(ticks - first_ticks_, unit_); }
-  [[noreturn]] void fail_damaged() const;
 
   Demuxer demuxer_;
   CodecPtr codec_;
   AVRational unit_{};
   Time origin_{};
   int64_t first_ticks_ = 0;  ///< The first displayed frame's timestamp.
+  bool skips_exactly_ = false;
   bool may_skip_ = false;
+
+  struct ReadPacket {
+    PacketPtr packet;
+    PacketFacts facts;
+    bool follows_gap = false;
+  };
 
   /// What is known since the file was opened or sought in.
   struct Run {
-    std::deque<PacketPtr> ahead;       ///< Read and not yet sent.
+    std::deque<ReadPacket> ahead;      ///< Read and not yet sent.
     std::deque<int64_t> recent_pts;    ///< Of the last displayed packets sent, and of those ahead.
     int64_t key_pts = AV_NOPTS_VALUE;  ///< Of the key frame that the run starts with.
     int64_t key_dts = AV_NOPTS_VALUE;
+    int64_t first_shown_pts = AV_NOPTS_VALUE;
     int64_t latest_sent_pts = AV_NOPTS_VALUE;
+    DamageFilter damage;
+    int failures_in_a_row = 0;
+    bool sent_all = false;
+    int results_at_end = 0;  ///< Frames and failures since `sent_all`.
     bool found_key = false;
     bool read_all = false;
     bool gave_frame = false;

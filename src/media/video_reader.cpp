@@ -1,17 +1,21 @@
 #include "media/video_reader.h"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include "core/fail.h"
 #include "core/whole_frames.h"
+#include "media/deinterlacer.h"
 #include "media/nvdec.h"
 #include "media/picture_converter.h"
-#include "media/truncation.h"
 #include "media/video_decoder.h"
 
 namespace sav {
 namespace {
+
+/// A few whole frames between two damaged spans are of no use.
+constexpr Time kShortestWholeSpan = std::chrono::milliseconds(250);
 
 Time first_tick_from(Time time, FrameRate rate) { return rate.time_of(frames_at_least(time, rate)); }
 
@@ -23,25 +27,40 @@ struct VideoReader::State {
   FrameWatcher watcher;
   VideoDecoder decoder;
   PictureConverter converter;
+  Deinterlacer deinterlacer;
+  TimeSpan own;  ///< From the first whole frame to the last moment of this file's last.
+  bool has_fields = false;
+  FramePtr previous;  ///< Of an interlaced `current`.
   DecodedFrame current;
+  std::array<FramePtr, 2> fields;        ///< Of `current`, once it has been deinterlaced.
   std::optional<DecodedFrame> upcoming;  ///< Decoded to learn when `current` ends.
+  std::vector<TimeSpan> damage;
 
   State(MediaInfo probed, const VideoReaderOptions& options)
       : media(std::move(probed)),
         sampled_at(options.sampled_at),
         watcher(options.watcher),
-        decoder(Demuxer(media.path), options.threads, options.gpu) {
+        decoder(Demuxer(media), options.threads, options.gpu) {
     take_first_frame();
+    own = {current.time, std::max(current.time, media.duration - 3 * kFrameTolerance)};
+    note_damage({Time{}, current.time});
   }
+
+  [[nodiscard]] Time period() const { return media.video->rate.time_of(1); }
 
   void take_first_frame() {
     std::optional<DecodedFrame> first = decoder.next();
-    if (!first) fail_ended_early(media.path, Time{}, media.duration);
+    if (!first) fail_in(media.path, "changed while it was being read; wait until it is copied, then run again");
+    current = {};
     show(std::move(*first));
   }
 
   void show(DecodedFrame frame) {
+    const bool interlaced = needs_deinterlacing(*frame.picture);
+    has_fields = has_fields || interlaced;
+    previous = interlaced && !frame.follows_damage ? std::move(current.picture) : nullptr;
     current = std::move(frame);
+    fields = {};
     upcoming.reset();
     if (watcher) watcher(current_picture(), current.time);
   }
@@ -51,27 +70,52 @@ struct VideoReader::State {
     return *current.picture;
   }
 
+  const AVFrame& field_at(Time time) {
+    if (!fields[0]) {
+      const bool goes_on = upcoming && !upcoming->follows_damage;
+      if (previous) bring_to_host(previous);
+      if (goes_on) bring_to_host(upcoming->picture);
+      fields = deinterlacer.fields_of(previous.get(), current_picture(), goes_on ? upcoming->picture.get() : nullptr);
+    }
+    return *fields[time + kFrameTolerance < current.time + period() / 2 ? 0 : 1];
+  }
+
+  /// Goes back, or jumps ahead where that saves work.
+  void seek_if_needed(Time time) {
+    // Deinterlacing needs the frame before.
+    const Time target = time + kFrameTolerance - (has_fields ? period() * 3 / 2 : Time{});
+    if (time + kFrameTolerance < current.time || (!sampled_at && decoder.seek_is_shorter(target))) {
+      decoder.seek(target);
+      take_first_frame();
+    }
+  }
+
   /// Makes `current` the frame on display at `time`.
   void advance_to(Time time) {
     const FrameDemand demand = [&](TimeSpan shown) {
-      if (watcher) return true;
+      if (watcher || shown.contains(own.end)) return true;
       const Time earliest = std::max(time, shown.begin - kFrameTolerance);
       return (sampled_at ? first_tick_from(earliest, *sampled_at) : earliest) + kFrameTolerance < shown.end;
     };
     while (true) {
-      if (!upcoming) upcoming = decoder.next(demand);
-      if (!upcoming) break;
-      if (upcoming->time > time + kFrameTolerance) return;
+      if (!upcoming) {
+        upcoming = decoder.next(demand);
+        if (!upcoming || upcoming->follows_damage) note_damage({current_end(), upcoming ? upcoming->time : kMaxTime});
+      }
+      if (!upcoming || upcoming->time > time + kFrameTolerance) return;
       show(std::move(*upcoming));
     }
-    require_full_length();
   }
 
-  void require_full_length() const {
-    const Time period = media.video->rate.time_of(1);
-    const Time stated = to_time(current.picture->duration, current.picture->time_base);
-    const Time end = current.time + std::max(stated, period);
-    if (end + period * 3 / 4 < media.duration) fail_ended_early(media.path, end, media.duration);
+  [[nodiscard]] Time current_end() const {
+    return current.time + std::max(to_time(current.picture->duration, current.picture->time_base), period());
+  }
+
+  void note_damage(TimeSpan span) {
+    span.end = std::min(span.end, media.duration);
+    if (!sampled_at || span.length() < period() * 3 / 4) return;
+    if (damage.empty() || damage.back().end + kShortestWholeSpan <= span.begin) damage.push_back(span);
+    damage.back().end = span.end;
   }
 };
 
@@ -86,19 +130,17 @@ VideoReader& VideoReader::operator=(VideoReader&&) noexcept = default;
 
 const AVFrame& VideoReader::frame_at(Time time) {
   State& state = *state_;
-  time = std::max(time, Time{});
-  const Time target = std::min(time + kFrameTolerance, state.media.duration);
-  const bool passed = time + kFrameTolerance < state.current.time;
-  if (passed || (!state.sampled_at && state.decoder.seek_is_shorter(target))) {
-    state.decoder.seek(target);
-    state.take_first_frame();
-  }
+  time = std::clamp(time, state.own.begin, state.media.continued_in.empty() ? state.own.end : kMaxTime);
+  state.seek_if_needed(time);
   state.advance_to(time);
-  return state.current_picture();
+  return needs_deinterlacing(*state.current.picture) ? state.field_at(time) : state.current_picture();
 }
 
 Image VideoReader::image_at(Time time, ImageSize size) { return state_->converter.to_image(frame_at(time), size); }
 
-void VideoReader::finish() { state_->advance_to(2 * kMaxTime); }
+std::vector<TimeSpan> VideoReader::finish() {
+  state_->advance_to(state_->own.end);
+  return state_->damage;
+}
 
 }  // namespace sav

@@ -3,6 +3,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <vector>
 
 #include "core/image.h"
 #include "sav/media_info.h"
@@ -28,7 +29,8 @@ struct VideoReaderOptions {
 };
 
 /// Gives the frame on display at any time, exactly as one decode from the start would. Going forward is cheapest.
-/// Before the first frame that is the first, and after the last it is the last.
+/// Before the first frame that is the first, after the last it is the last, and in damage it is the last whole one.
+/// Each field of interlaced video is a frame of its own. A file that is continued in another reads on into that.
 class VideoReader {
  public:
   explicit VideoReader(const MediaInfo& media, const VideoReaderOptions& options = {});
@@ -38,11 +40,12 @@ class VideoReader {
 
   /// The whole upright picture, stretched to `size`.
   Image image_at(Time time, ImageSize size);
-  /// The frame as decoded, for an Mp4Writer. Valid until the next call.
+  /// The frame as stored, for an Mp4Writer. Valid until the next call.
   const AVFrame& frame_at(Time time);
 
-  /// Reads on to the end, and throws an Error if the rest is damaged or the file is shorter than it was probed to be.
-  void finish();
+  /// With `sampled_at`: reads on to the end, and gives the spans that have no whole frames, in order. Damage to a frame
+  /// that was left undecoded is not among them.
+  std::vector<TimeSpan> finish();
 
  private:
   struct State;

@@ -2,7 +2,10 @@ sav_add_tests(media
   SOURCES
     audio_reader_test.cpp
     cadence_test.cpp
+    damage_test.cpp
+    device_files_test.cpp
     frame_sampler_test.cpp
+    interlace_test.cpp
     picture_test.cpp
     probe_test.cpp
     render_test.cpp

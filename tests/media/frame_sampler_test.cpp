@@ -139,21 +139,6 @@ TEST_F(Sampling, FramesThatNothingNeedsAreNotDecoded) {
   }
 }
 
-TEST_F(Sampling, AFileThatIsOneFrameShortIsAnError) {
-  MediaInfo media = probe(make("a.mp4", barcode("25", 1.2) + kH264));
-  media.duration += 40ms;
-  EXPECT_THAT([&] { sample_numbers(media, {2, 1}); }, fails_with("a.mp4", "ends at 1.20 s", "1.24 s"));
-}
-
-TEST_F(Sampling, DamageIsAnError) {
-  const std::vector<std::pair<std::string, std::string>> recipes = {
-      {"a.mp4", kH264}, {"a.mkv", kH264}, {"a.ts", kH264}, {"hevc.mp4", kHevc}, {"a.avi", "-q:v 2"}};
-  for (const auto& [name, options] : recipes) {
-    const auto file = damage(make(name, pattern("25", 6) + options + " -g 25"), 4000);
-    EXPECT_THAT([&] { sample_numbers(probe(file), {2, 1}); }, fails_with(name, "damaged")) << name;
-  }
-}
-
 TEST_F(Sampling, RecordingsJoinedEndToEndAreAnError) {
   const std::string bytes = bytes_of(make("a.ts", barcode("25", 2) + kH264));
   const auto file = scratch.write("twice.ts", bytes + bytes);

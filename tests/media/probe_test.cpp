@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "media/render.h"
 #include "media/studio.h"
 #include "support/matchers.h"
 
@@ -9,21 +10,23 @@ namespace sav::testing {
 namespace {
 
 using namespace std::chrono_literals;
-using ::testing::FieldsAre;
-using ::testing::Optional;
 using Probe = Studio;
 
 TEST_F(Probe, GivesTheExactRateAndLengthInEveryContainer) {
   make("source.mp4", pattern("30000/1001", 3.003) + sound("0|0", 3.5) + kH264);
   for (const std::string name : {"a.mov", "a.mkv", "a.ts", "a.flv", "a.nut"}) {
     const auto file = make(name, "-i source.mp4 -c copy");
-    EXPECT_THAT(probe(file), FieldsAre(file, 3003ms, VideoInfo{160, 90, {30000, 1001}}, AudioInfo{48000, 2})) << name;
+    const ProbedFile probed = probe_file(file);
+    EXPECT_EQ(probed.media.path, file);
+    EXPECT_EQ(probed.media.duration, 3003ms) << name;
+    EXPECT_EQ(probed.media.video, (VideoInfo{160, 90, {30000, 1001}})) << name;
+    EXPECT_EQ(probed.media.audio, (AudioInfo{48000, 2})) << name;
+    EXPECT_EQ(probed.damage, "") << name;
   }
   for (const std::string name : {"a.avi", "a.mpg", "a.mxf"}) {
     const MediaInfo media = probe(make(name, "-i source.mp4 -bf 2"));
     EXPECT_EQ(media.duration, 3003ms) << name;
-    EXPECT_THAT(media.video, Optional(FieldsAre(160, 90, FrameRate{30000, 1001}, false, false, ::testing::_, 0)))
-        << name;
+    EXPECT_EQ(media.video, (VideoInfo{160, 90, {30000, 1001}, false, false, media.video->timecode})) << name;
   }
 }
 
@@ -69,9 +72,10 @@ TEST_F(Probe, GivesAVariableRateItsNominalRate) {
 
 TEST_F(Probe, GivesTheSizeAsDisplayed) {
   make("wide.mp4", pattern("25", 0.2) + "-vf setsar=3/2");
-  EXPECT_EQ(probe(scratch / "wide.mp4").video, (VideoInfo{240, 90, {25, 1}}));
+  EXPECT_EQ(probe(scratch / "wide.mp4").video,
+            (VideoInfo{.width = 240, .height = 90, .rate = {25, 1}, .pixel_aspect = 1.5}));
   EXPECT_EQ(probe(make("turned.mp4", "-display_rotation 90 -i wide.mp4 -c copy")).video,
-            (VideoInfo{.width = 90, .height = 240, .rate = {25, 1}, .rotation = 270}));
+            (VideoInfo{.width = 90, .height = 240, .rate = {25, 1}, .rotation = 270, .pixel_aspect = 1.5}));
 }
 
 TEST_F(Probe, GivesTheClockwiseTurnThatMakesThePictureUpright) {
@@ -95,16 +99,12 @@ TEST_F(Probe, ReadsTheStartOfABroadcastWav) {
   EXPECT_EQ(probe(late).audio->start_sample, 8'000'000'000);
 }
 
-TEST_F(Probe, CountsInterlacedFramesAndNotFields) {
-  const MediaInfo media = probe(make("a.ts", barcode("25", 2) + "-vf setfield=tff -c:v libx264 -flags +ildct"));
-  EXPECT_EQ(media.video, (VideoInfo{64, 32, {25, 1}}));
-  EXPECT_EQ(media.duration, 2s);
-}
-
 TEST_F(Probe, AStillIsAVideoOfOneFrame) {
   for (const std::string name : {"a.jpg", "a.png", "a.webp", "a.tiff"}) {
-    const auto file = make(name, pattern("25", 1) + "-frames:v 1");
-    EXPECT_THAT(probe(file), FieldsAre(file, 40ms, VideoInfo{160, 90, {25, 1}}, std::nullopt)) << name;
+    const MediaInfo media = probe(make(name, pattern("25", 1) + "-frames:v 1"));
+    EXPECT_EQ(media.duration, 40ms) << name;
+    EXPECT_EQ(media.video, (VideoInfo{160, 90, {25, 1}})) << name;
+    EXPECT_FALSE(media.audio) << name;
   }
 }
 
@@ -146,15 +146,81 @@ TEST_F(Probe, ReadsATimecodeTrackWhoseFlagsHideItsTag) {
             (StartTimecode{1'693'440, false, TimecodeSource::kTrack}));
 }
 
+TEST_F(Probe, ReadsATimecodeTrackThatRoundsItsRateDown) {
+  for (const auto& [rate, frame] : {std::pair("30000/1001", 1'080'120), {"24000/1001", 864'096}}) {
+    std::string bytes = bytes_of(make("a.mov", barcode(rate, 1) + "-timecode 10:00:04:00"));
+    --bytes[bytes.find("tmcd", bytes.rfind("stsd")) + 28];
+    EXPECT_EQ(probe(scratch.write("gopro.mov", bytes)).video->timecode->frame, frame) << rate;
+  }
+}
+
+TEST_F(Probe, KeepsDropFrameLabelsOnAWholeRate) {
+  for (const std::string name : {"a.mov", "a.mkv"}) {
+    const StartTimecode start = *probe(make(name, barcode("30", 1) + "-timecode '01:00:00;00'")).video->timecode;
+    EXPECT_EQ(start.frame, 107'892) << name;
+    EXPECT_TRUE(start.drop_frame) << name;
+  }
+}
+
 TEST_F(Probe, ReadsTimecodeFromSonyData) {
   // The timecode track is renamed, and its sample moved to a box at the end that has the layout of Sony's.
-  std::string bytes = bytes_of(make("a.mov", barcode("25", 1) + "-timecode 00:00:00:00"));
-  bytes.replace(bytes.find("tmcd", bytes.rfind("stsd")), 4, "rtmd");
-  const size_t sample = bytes.size() + 8;
-  for (int i = 0; i < 4; ++i) bytes[bytes.rfind("stco") + 12 + i] = static_cast<char>(sample >> (24 - 8 * i));
-  bytes += std::string("\0\0\0\32free", 8) + std::string(13, '\0') + std::string{2, 0, 1, 0, 5};
-  EXPECT_EQ(probe(scratch.write("sony.mov", bytes)).video->timecode,
-            (StartTimecode{180'030, false, TimecodeSource::kSonyData}));
+  const auto timecode_of = [&](const char* rate, const std::string& first_bits) {
+    std::string bytes = bytes_of(make("a.mov", barcode(rate, 1) + "-timecode 00:00:00:00"));
+    bytes.replace(bytes.find("tmcd", bytes.rfind("stsd")), 4, "rtmd");
+    const size_t sample = bytes.size() + 8;
+    for (int i = 0; i < 4; ++i) bytes[bytes.rfind("stco") + 12 + i] = static_cast<char>(sample >> (24 - 8 * i));
+    bytes += std::string("\0\0\0\32free", 8) + std::string(13, '\0') + std::string{2, 0, 1, 0, 5};
+    const std::string box = fmt::format(R"(meta    <LtcChange frameCount="0" value="{}"/>)", first_bits);
+    if (!first_bits.empty()) bytes += std::string{0, 0, 0, static_cast<char>(4 + box.size())} + box;
+    return probe(scratch.write("sony.mov", bytes)).video->timecode;
+  };
+  EXPECT_EQ(timecode_of("25", ""), (StartTimecode{180'030, false, TimecodeSource::kSonyData}));
+  EXPECT_EQ(timecode_of("30000/1001", "05010002"), (StartTimecode{216'035, false, TimecodeSource::kSonyData}));
+  for (const char* bits : {"45010002", ""}) {
+    EXPECT_EQ(timecode_of("30000/1001", bits), (StartTimecode{215'819, true, TimecodeSource::kSonyData}));
+  }
+}
+
+TEST_F(Probe, ReadsTimecodeFromPanasonicXml) {
+  for (const auto& [type, frame] : {std::pair("Drop", 107'895), {"NonDrop", 108'003}}) {
+    const auto file = make("a.mp4", fmt::format("{}-movflags use_metadata_tags -metadata 'com.panasonic.Semi-Pro."
+                                                "metadata.xml=<Video><TimecodeType>{}</TimecodeType><StartTimecode>"
+                                                "01:00:00:03</StartTimecode></Video>'",
+                                                barcode("30000/1001", 1), type));
+    EXPECT_EQ(probe(file).video->timecode, (StartTimecode{frame, type[0] == 'D', TimecodeSource::kTag}));
+  }
+}
+
+TEST_F(Probe, GivesTheCreationTimeAndTheTransportClock) {
+  const ProbedFile movie = probe_file(make("a.mp4", pattern("25", 1) + "-metadata creation_time=2001-09-09T01:46:40Z"));
+  EXPECT_EQ(movie.created, 1'000'000'000s);
+  EXPECT_FALSE(movie.transport_time);
+  const ProbedFile stream = probe_file(make("a.ts", pattern("25", 1) + "-muxdelay 0 -output_ts_offset 70"));
+  EXPECT_FALSE(stream.created);
+  EXPECT_EQ(stream.transport_time, 70s);
+  const std::string dated = "-write_bext 1 -metadata origination_date=2001:09:09 -metadata origination_time=01-46-41";
+  EXPECT_EQ(probe_file(make("a.wav", sound("0", 1) + dated)).created, 1'000'000'001s);
+}
+
+TEST_F(Probe, KnowsARenderButNotWhatIsEncodedFromIt) {
+  const ProbedFile camera = probe_file(make("a.mp4", pattern("25", 1)));
+  EXPECT_FALSE(camera.is_own_render);
+  render_mp4({.rate = {25, 1}, .size = {32, 32}, .picture = {{camera.media, {}, {0, 2}}}}, scratch / "cut.mp4");
+  EXPECT_TRUE(probe_file(scratch / "cut.mp4").is_own_render);
+  EXPECT_FALSE(probe_file(make("again.mp4", "-i cut.mp4")).is_own_render);
+}
+
+TEST_F(Probe, AFingerprintFollowsTheFootageAndNotItsMetadata) {
+  const auto picture = [](int first) { return barcode("25", 4, first) + "-vf \"lutyuv=y=16:enable='lt(t,1)'\" -g 25"; };
+  const auto tone = [](int hertz) { return sound(fmt::format("gt(t,1)*lt(t,3)*sin({}*t)", hertz), 4); };
+  for (const std::string name : {"a.mp4", "a.mkv", "a.ts", "a.avi", "a.wav", "a.flac"}) {
+    const bool is_sound = name == "a.wav" || name == "a.flac";
+    const std::string other = probe(make(name, is_sound ? tone(900) : picture(512))).fingerprint;
+    const std::string first = probe(make(name, is_sound ? tone(800) : picture(256))).fingerprint;
+    EXPECT_NE(first, other) << name;
+    const auto tagged = make("tagged-" + name, "-i " + name + " -c copy -metadata 'title=Seen in an editing program'");
+    EXPECT_EQ(probe(tagged).fingerprint, first) << name;
+  }
 }
 
 TEST_F(Probe, ReadsTimecodeFromATag) {
@@ -193,34 +259,6 @@ TEST_F(Probe, RefusesWhatIsNotMediaWithoutOtherOutput) {
     EXPECT_THAT([&] { probe(scratch.write(name, text)); }, fails_with(name, "is not a video"));
   }
   EXPECT_EQ(::testing::internal::GetCapturedStderr(), "");
-}
-
-TEST_F(Probe, RefusesTruncatedFiles) {
-  const std::string video = pattern("25", 3);
-  const std::string noise = sound("random(0)-0.5", 3);
-  const std::vector<std::pair<std::string, std::string>> recipes = {
-      {"a.mp4", video},
-      {"front.mp4", video + "-movflags faststart"},
-      {"parts.mp4", video + "-g 10 -movflags frag_keyframe+empty_moov"},
-      {"a.mkv", video},
-      {"a.avi", video},
-      {"a.flv", video},
-      {"a.mxf", video},
-      {"a.wav", noise},
-      {"large.wav", noise + "-rf64 always"},
-      {"a.flac", noise},
-      {"a.mp3", noise}};
-  for (const auto& [name, arguments] : recipes) {
-    const auto file = cut_short(make(name, arguments), 0.6);
-    EXPECT_THAT([&] { probe(file); }, fails_with(name, "truncated")) << name;
-  }
-}
-
-TEST_F(Probe, RefusesATransportStreamThatStopsInsideAPacket) {
-  for (const std::string name : {"a.ts", "a.m2ts"}) {
-    const auto file = scratch.write("short-" + name, bytes_of(make(name, pattern("25", 2))).substr(0, 16384));
-    EXPECT_THAT([&] { probe(file); }, fails_with(name, "truncated")) << name;
-  }
 }
 
 TEST_F(Probe, RefusesTruncatedStills) {

@@ -75,6 +75,16 @@ fs::path Studio::damage(const fs::path& file, size_t length) const {
   return scratch.write("damaged-" + file.filename().string(), bytes);
 }
 
+fs::path Studio::damage_packet(const fs::path& file, int index) const {
+  const std::string packets = probed(file, "v", "packet=size,pos");
+  const std::vector<std::string_view> fields = split(split(packets, '\n').at(index), ',');
+  const auto size = static_cast<size_t>(parse_number(fields.at(0)).value());
+  const auto position = static_cast<size_t>(parse_number(fields.at(1)).value());
+  std::string bytes = bytes_of(file);
+  std::fill_n(&bytes.at(position + size / 2), size / 4, '\0');
+  return scratch.write("damaged-" + file.filename().string(), bytes);
+}
+
 std::vector<Image> Studio::frames_of(const fs::path& file, ImageSize size, const std::string& filters) const {
   const std::string bytes =
       bytes_of(make("frames.rgb", fmt::format("-i '{}' -vf {},scale={}:{}:flags=bicubic+accurate_rnd+full_chroma_int "
@@ -100,8 +110,12 @@ std::vector<float> Studio::samples_of(const fs::path& file) const {
 }
 
 std::string Studio::stream_fields(const fs::path& file, std::string_view stream, std::string_view fields) const {
-  run(fmt::format("ffprobe -v error -select_streams {} -show_entries stream={} -of csv=p=0 '{}' > fields.txt", stream,
-                  fields, file.string()));
+  return probed(file, stream, fmt::format("stream={}", fields));
+}
+
+std::string Studio::probed(const fs::path& file, std::string_view stream, std::string_view entries) const {
+  run(fmt::format("ffprobe -v fatal -select_streams {} -show_entries {} -of csv=p=0 '{}' > fields.txt", stream, entries,
+                  file.string()));
   return std::string(trim(bytes_of(scratch / "fields.txt")));
 }
 

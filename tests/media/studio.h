@@ -13,6 +13,9 @@
 
 namespace sav {
 
+inline void PrintTo(TimeSpan span, std::ostream* out) {
+  *out << to_seconds(span.begin) << " to " << to_seconds(span.end);
+}
 inline void PrintTo(FrameRate rate, std::ostream* out) { *out << rate.num << '/' << rate.den; }
 
 }  // namespace sav
@@ -54,6 +57,9 @@ class Studio : public ::testing::Test {
   /// A copy with `length` bytes from the middle on overwritten.
   [[nodiscard]] std::filesystem::path damage(const std::filesystem::path& file, size_t length) const;
 
+  /// A copy in which the third quarter of the picture's `index`th packet is zeros.
+  [[nodiscard]] std::filesystem::path damage_packet(const std::filesystem::path& file, int index) const;
+
   /// Every stored frame, after `filters` and scaled to `size`.
   [[nodiscard]] std::vector<Image> frames_of(const std::filesystem::path& file, ImageSize size,
                                              const std::string& filters = "null") const;
@@ -63,6 +69,10 @@ class Studio : public ::testing::Test {
   /// ffprobe's values of `fields` for `stream`, such as "v", between commas and in ffprobe's own order.
   [[nodiscard]] std::string stream_fields(const std::filesystem::path& file, std::string_view stream,
                                           std::string_view fields) const;
+
+  /// ffprobe's values of `entries`, such as "packet=pos,size", with a line for each item.
+  [[nodiscard]] std::string probed(const std::filesystem::path& file, std::string_view stream,
+                                   std::string_view entries) const;
 
   Scratch scratch;
 
