@@ -16,6 +16,7 @@ sav_add_part(ingest
     sound_print.cpp
     sound_search.cpp
     sound_sync.cpp
+    soundtrack.cpp
     source_options.cpp
     speech_finder.cpp
     speech_recogniser.cpp

@@ -45,6 +45,10 @@ FoundShoot find_shoot(const Sources& sources, const IngestCache& cache) {
       found.shoot.cameras.push_back({device.name, device.view.value_or(View::kExo), clips});
       found.given_views.push_back(device.view);
     }
+    if (!device.is_camera) found.shoot.recorders.push_back({device.name, clips});
+    if (sources.audio.empty() ? clips.front().media.audio.has_value() : device.is_soundtrack) {
+      found.narration_clocks.push_back(clips.front().media.path);
+    }
     if (device.is_soundtrack) {
       found.shoot.sound = clips;
       std::erase_if(found.shoot.sound, [](const Clip& clip) { return !clip.media.audio; });
@@ -54,6 +58,21 @@ FoundShoot find_shoot(const Sources& sources, const IngestCache& cache) {
   if (found.shoot.cameras.empty()) fail("no camera is left; place one with --offset NAME=SECONDS, or pass --sync none");
   start_with_first_camera(found.shoot);
   return found;
+}
+
+Clip narration_clock(const Shoot& shoot, const std::vector<std::filesystem::path>& candidates) {
+  std::vector<const Clip*> clips;
+  for (const View view : {View::kExo, View::kEgo}) {
+    for (const Camera& camera : shoot.cameras) {
+      for (const Clip& clip : camera.clips) {
+        if (camera.view == view) clips.push_back(&clip);
+      }
+    }
+  }
+  for (const Recorder& recorder : shoot.recorders) clips.push_back(&recorder.clips.front());
+  const auto clock =
+      std::ranges::find_first_of(clips, candidates, {}, [](const Clip* clip) { return clip->media.path; });
+  return clock == clips.end() ? Clip{} : **clock;
 }
 
 const Camera& main_camera(const Shoot& shoot) {

@@ -13,11 +13,17 @@ struct FoundShoot {
   Shoot shoot;                                   ///< In sync. Its sound is that of Sources::audio, or empty.
   std::vector<std::optional<View>> given_views;  ///< By camera. Where absent, the camera's view is yet to be set.
   std::vector<std::string> notes;                ///< As SelectResult::notes.
+  /// The first file of each device whose clock a narration file may follow, unless it is told which.
+  std::vector<std::filesystem::path> narration_clocks;
 };
 
 /// Finds, names and syncs the files, and logs what it found before any slow work. A file or folder named twice is one
 /// camera, so that `--ego head.mp4 *.mp4` works.
 FoundShoot find_shoot(const Sources& sources, const IngestCache& cache);
+
+/// Once the roles are known: the clip among FoundShoot::narration_clocks whose time a narration file counts, a wide
+/// camera's by preference. Without any, an empty clip at the shoot's zero.
+Clip narration_clock(const Shoot& shoot, const std::vector<std::filesystem::path>& candidates);
 
 /// The first wide camera, or else the first. It gives the edit its rate and size.
 const Camera& main_camera(const Shoot& shoot);

@@ -21,6 +21,7 @@ void retime(std::vector<Clip>& clips, const Change& change) {
 template <class Change>
 void retime(Shoot& shoot, const Change& change) {
   for (Camera& camera : shoot.cameras) retime(camera.clips, change);
+  for (Recorder& recorder : shoot.recorders) retime(recorder.clips, change);
   retime(shoot.sound, change);
 }
 

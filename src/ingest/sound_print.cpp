@@ -39,7 +39,8 @@ class JoinedSound {
       const Clip& file = files_.front();
       const int64_t end = std::llround(to_seconds(file.span().end) * kPrintSampleRate);
       const int64_t count = std::min<int64_t>(std::ssize(samples), end - position_);
-      if (file.media.audio && !reader_) reader_.emplace(file.media, AudioInfo{kPrintSampleRate, 1}, channel_);
+      if (file.media.audio && !reader_)
+        reader_.emplace(file.media, AudioInfo{kPrintSampleRate, 1}, SoundTrack{0, channel_});
       if (reader_) reader_->read(samples.first(count));
       samples = samples.subspan(count);
       position_ += count;

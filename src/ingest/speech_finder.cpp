@@ -6,15 +6,13 @@
 #include <set>
 #include <span>
 
-#include "core/progress.h"
-#include "media/audio_reader.h"
-
 namespace sav {
 namespace {
 
 using namespace std::chrono_literals;
 
-constexpr int kSampleRate = 8000;
+using Hop = SpeechFinder::Hop;
+
 constexpr int kHop = 160;
 constexpr Time kHopTime = 20ms;
 constexpr int kPitchWindow = 240;
@@ -30,12 +28,7 @@ constexpr int kMinVowelHops = 3;
 constexpr size_t kMinPitches = 3;  // A beep has one, or two by rounding.
 constexpr Time kMargin = 400ms;    // For consonants and soft words, which have no clear pitch.
 
-struct Hop {
-  float power = 0;
-  int period = 0;  ///< In samples; 0 if the sound does not repeat.
-};
-
-Hop measure(const std::array<float, kContext>& samples) {
+Hop measure(std::span<const float, kContext> samples) {
   std::array<float, kContext + 1> energy_before{};
   for (int i = 0; i < kContext; ++i) energy_before[i + 1] = energy_before[i] + samples[i] * samples[i];
   Hop hop{.power = energy_before[kPitchWindow] / kPitchWindow};
@@ -59,43 +52,6 @@ Hop measure(const std::array<float, kContext>& samples) {
   return hop;
 }
 
-/// Takes out rumble and wind, in which any two instants look alike.
-class HighPass {
- public:
-  float operator()(float sample) {
-    for (float& low : lows_) {
-      low += kShare * (sample - low);
-      sample -= low;
-    }
-    return sample;
-  }
-
- private:
-  static constexpr float kShare = 0.12F;  // A corner near 160 Hz.
-  std::array<float, 2> lows_{};
-};
-
-std::vector<Hop> measure_file(const MediaInfo& media, std::optional<int> channel) {
-  AudioReader reader(media, {.sample_rate = kSampleRate, .channels = 1}, channel);
-  std::vector<Hop> hops(media.duration / kHopTime);
-  Progress progress("Listening for speech", std::ssize(hops));
-  std::array<float, kContext> samples{};
-  HighPass filter;
-  const auto read = [&](std::span<float> part) {
-    reader.read(part);
-    // The offset keeps the filter from decaying into denormal numbers, which are slow.
-    for (float& sample : part) sample = filter(sample + 1e-6F);
-  };
-  read(samples);
-  for (Hop& hop : hops) {
-    hop = measure(samples);
-    std::shift_left(samples.begin(), samples.end(), kHop);
-    read(std::span(samples).last(kHop));
-    progress.advance();
-  }
-  return hops;
-}
-
 bool is_voiced(const std::vector<Hop>& hops, int64_t index) {
   if (hops[index].period == 0) return false;
   const std::span around(hops.begin() + std::max<int64_t>(index - kFloorHops, 0),
@@ -105,8 +61,27 @@ bool is_voiced(const std::vector<Hop>& hops, int64_t index) {
 
 }  // namespace
 
-std::vector<TimeSpan> find_speech(const MediaInfo& media, std::optional<int> channel) {
-  const std::vector<Hop> hops = measure_file(media, channel);
+void SpeechFinder::add(std::span<const float> samples) {
+  // A high-pass filter near 160 Hz takes out rumble and wind, in which any two instants look alike.
+  constexpr float kShare = 0.12F;
+  for (float sample : samples) {
+    // The offset keeps the filter from decaying into denormal numbers, which are slow.
+    sample = (std::isfinite(sample) ? sample : 0) + 1e-6F;
+    for (float& low : lows_) {
+      low += kShare * (sample - low);
+      sample -= low;
+    }
+    pending_.push_back(sample);
+  }
+  size_t used = 0;
+  for (; used + kContext <= pending_.size(); used += kHop) {
+    hops_.push_back(measure(std::span(pending_).subspan(used).first<kContext>()));
+  }
+  pending_.erase(pending_.begin(), pending_.begin() + used);
+}
+
+std::vector<TimeSpan> SpeechFinder::spans(Time length) const {
+  const std::vector<Hop>& hops = hops_;
   std::vector<TimeSpan> spans;
   std::set<int> pitches;  // Of the last span.
   const auto drop_tone = [&] {
@@ -121,7 +96,7 @@ std::vector<TimeSpan> find_speech(const MediaInfo& media, std::optional<int> cha
       ++end;
     }
     if (end - begin < kMinVowelHops) continue;
-    const TimeSpan span = TimeSpan{begin * kHopTime - kMargin, end * kHopTime + kMargin}.overlap({{}, media.duration});
+    const TimeSpan span = TimeSpan{begin * kHopTime - kMargin, end * kHopTime + kMargin}.overlap({{}, length});
     if (spans.empty() || span.begin > spans.back().end) {
       drop_tone();
       spans.push_back(span);

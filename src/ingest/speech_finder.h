@@ -1,15 +1,38 @@
 #pragma once
 
-#include <optional>
+#include <array>
+#include <span>
 #include <vector>
 
-#include "sav/media_info.h"
+#include "sav/time.h"
 
 namespace sav {
 
-/// The stretches of a file in which someone may be speaking, in order, with a margin. A voice is sound that stands
-/// above its surroundings and has a pitch that moves, so silence, hiss, hum, beeps and knocks are left out. Music is
-/// not.
-std::vector<TimeSpan> find_speech(const MediaInfo& media, std::optional<int> channel);
+/// Part of the name of every cache entry that depends on a SpeechFinder. Raise it when the same sound gives other
+/// spans.
+inline constexpr int kSpeechFinderVersion = 2;
+
+/// Finds the stretches of a sound in which someone may be speaking. A voice is sound that stands above its surroundings
+/// and has a pitch that moves, so silence, hiss, hum, beeps and knocks are left out. Music is not.
+class SpeechFinder {
+ public:
+  static constexpr int kSampleRate = 8000;
+
+  /// What is kept of 20 ms.
+  struct Hop {
+    float power = 0;
+    int period = 0;  ///< In samples; 0 if the sound does not repeat.
+  };
+
+  /// Takes the next mono samples.
+  void add(std::span<const float> samples);
+  /// In order, with a margin, and within the sound's `length`.
+  [[nodiscard]] std::vector<TimeSpan> spans(Time length) const;
+
+ private:
+  std::array<float, 2> lows_{};  ///< The high-pass filter's state.
+  std::vector<float> pending_;
+  std::vector<Hop> hops_;
+};
 
 }  // namespace sav

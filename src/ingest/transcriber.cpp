@@ -8,9 +8,8 @@
 #include "core/files.h"
 #include "core/progress.h"
 #include "ingest/kept_file.h"
-#include "ingest/speech_finder.h"
+#include "ingest/soundtrack.h"
 #include "ingest/speech_recogniser.h"
-#include "media/audio_reader.h"
 #include "narration/cleanup.h"
 #include "narration/words.h"
 
@@ -20,7 +19,7 @@ namespace {
 using namespace std::chrono_literals;
 using nlohmann::json;
 
-constexpr StoredFormat kSpeechFormat{"sav-speech", 1}, kTranscriptFormat{"sav-transcript", 1};
+constexpr StoredFormat kTranscriptFormat{"sav-transcript", 1};
 constexpr Time kLeastWorthHearing = 1500ms;  // Less than this after the last sentence is its margin.
 constexpr Time kPause = 1s;
 
@@ -39,23 +38,6 @@ std::vector<Word> remembered(const IngestCache& cache, StoredFormat format, cons
   return words;
 }
 
-std::string sound_key(const MediaInfo& media, std::optional<int> channel, const IngestCache& cache) {
-  return cache.key_of(media.path) + (channel ? fmt::format(" channel {}", *channel + 1) : "");
-}
-
-std::vector<TimeSpan> speech_in(const MediaInfo& media, std::optional<int> channel, const IngestCache& cache) {
-  const auto find = [&] {
-    std::vector<Word> found;
-    for (const TimeSpan& span : find_speech(media, channel)) found.push_back({span});
-    return found;
-  };
-  std::vector<TimeSpan> spans;
-  for (const Word& word : remembered(cache, kSpeechFormat, sound_key(media, channel, cache), find)) {
-    spans.push_back(word.span);
-  }
-  return spans;
-}
-
 /// The stretches of speech end to end. Whisper's time goes by the window, so silent handiwork then costs nothing.
 class PackedSpeech {
  public:
@@ -65,7 +47,7 @@ class PackedSpeech {
 
   [[nodiscard]] Time length() const { return starts_.back(); }
 
-  std::vector<float> read(AudioReader& reader, TimeSpan window) const {
+  std::vector<float> read(SoundMixer& reader, TimeSpan window) const {
     std::vector<float> samples;
     for (size_t i = index_at(window.begin); i < spans_.size() && starts_[i] < window.end; ++i) {
       const TimeSpan part = window.overlap({starts_[i], starts_[i + 1]});
@@ -115,7 +97,7 @@ std::vector<Word> without_pauses(std::vector<Word> words) {
   return words;
 }
 
-std::vector<Word> hear(AudioReader reader, const PackedSpeech& speech, SpeechRecogniser& recogniser) {
+std::vector<Word> hear(SoundMixer reader, const PackedSpeech& speech, SpeechRecogniser& recogniser) {
   std::vector<Word> words;
   Progress progress("Transcribing", speech.length().count());
   for (Time begin{}; begin < speech.length();) {
@@ -154,30 +136,16 @@ void add_cues(const std::vector<Word>& words, const Clip& clip, Draft& draft) {
 
 }  // namespace
 
-std::vector<TimeSpan> speech_in_soundtrack(const Shoot& shoot, const IngestCache& cache) {
-  std::vector<TimeSpan> spans;
-  for (const Clip& clip : shoot.sound) {
-    for (const TimeSpan& span : speech_in(clip.media, shoot.sound_channel, cache)) {
-      spans.push_back({clip.to_shoot(span.begin), clip.to_shoot(span.end)});
-    }
-  }
-  return spans;
-}
-
 Narration transcribe(const Shoot& shoot, const fs::path& model, const std::string& language, const IngestCache& cache) {
-  const std::optional<int> channel = shoot.sound_channel;
+  const Soundtrack soundtrack(shoot, cache);
   const std::string listener = fmt::format(" by {} in '{}'", cache.key_of(model), language);
+  const auto listen = [&] {
+    SpeechRecogniser recogniser(model, language);
+    return hear(soundtrack.open(SpeechRecogniser::kSampleRate), PackedSpeech(soundtrack.speech()), recogniser);
+  };
   Draft draft;
-  for (const Clip& clip : shoot.sound) {
-    const auto listen = [&] {
-      // Its own, so that a remembered transcript does not depend on the language heard in the files before.
-      SpeechRecogniser recogniser(model, language);
-      return hear({clip.media, {.sample_rate = SpeechRecogniser::kSampleRate, .channels = 1}, channel},
-                  PackedSpeech(speech_in(clip.media, channel, cache)), recogniser);
-    };
-    add_cues(remembered(cache, kTranscriptFormat, sound_key(clip.media, channel, cache) + listener, listen), clip,
-             draft);
-  }
+  add_cues(remembered(cache, kTranscriptFormat, soundtrack.key() + listener, listen),
+           {.offset = soundtrack.span().begin}, draft);
   return clean_up(std::move(draft)).narration;
 }
 

@@ -11,9 +11,6 @@
 
 namespace sav {
 
-/// Where the soundtrack may hold speech, on the shoot's clock. It needs no model.
-std::vector<TimeSpan> speech_in_soundtrack(const Shoot& shoot, const IngestCache& cache);
-
 /// What is said in the soundtrack, on the shoot's clock, with word times. Only the stretches that may hold speech are
 /// heard, so nothing is invented in silence. `language` is as for SpeechRecogniser.
 Narration transcribe(const Shoot& shoot, const std::filesystem::path& model, const std::string& language,

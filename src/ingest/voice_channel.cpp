@@ -25,7 +25,7 @@ constexpr double kFloor = 1e-8;  ///< Power: 80 dB under full scale.
 
 /// A close voice rises far above its pauses. Hiss, hum, music and timecode hardly do, however loud they are.
 double voice_score(const MediaInfo& media, int channel) {
-  AudioReader reader(media, kListening, channel);
+  AudioReader reader(media, kListening, {0, channel});
   const int64_t excerpts = std::clamp<int64_t>(media.duration / kExcerpt, 1, kMaxExcerpts);
   const int64_t syllables = std::min(kExcerpt, media.duration) / kSyllable;
   std::vector<float> samples(std::llround(to_seconds(kSyllable) * kListening.sample_rate));

@@ -31,6 +31,9 @@ sav_add_part(media
     render.cpp
     resampler.cpp
     shot_survey.cpp
+    sound_filter.cpp
+    sound_mixer.cpp
+    sound_streams.cpp
     start_timecode.cpp
     stream_scan.cpp
     tone_map.cpp

@@ -8,7 +8,7 @@
 #include "core/fail.h"
 #include "media/demuxer.h"
 #include "media/resampler.h"
-#include "media/truncation.h"
+#include "media/sound_streams.h"
 #include "media/video_decoder.h"
 
 namespace sav {
@@ -23,27 +23,28 @@ constexpr Time kMaxDrift = 10ms;
 /// Decoded before a seek's target, since lossy codecs need earlier packets to settle.
 constexpr Time kRunUp = 500ms;
 constexpr Time kLongSoundJump = 10s;
-/// How much a sound file may fall short of its packets' length through its codec's delay and padding.
-constexpr Time kLengthSlack = 200ms;
 
 }  // namespace
 
 /// Positions count output samples from the zero of the file's clock.
 class AudioReader::State {
  public:
-  State(const MediaInfo& media, AudioInfo format, std::optional<int> channel)
-      : media_(media), format_(format), channel_(channel), demuxer_(media.path) {
-    const AVStream* stream = demuxer_.best_audio();
-    if (stream == nullptr) fail_in(media.path, "has no sound; name a file that has");
-    demuxer_.select(*stream);
+  State(const MediaInfo& media, AudioInfo format, SoundTrack track)
+      : media_(media), format_(format), channel_(track.channel), demuxer_(media) {
+    const std::vector<const AVStream*> streams = sound_streams(demuxer_);
+    if (streams.empty()) fail_in(media.path, "has no sound; name a file that has");
+    if (track.stream >= std::ssize(streams)) {
+      fail_in(media.path, "has no sound stream {}; choose one from 1 to {}", track.stream + 1, streams.size());
+    }
+    demuxer_.select(*streams[track.stream]);
     origin_ = media.video ? VideoDecoder(Demuxer(media.path), 1).origin() : demuxer_.stated_start();
     codec_ = demuxer_.make_decoder();
     if (codec_->ch_layout.nb_channels > kMaxChannels || codec_->sample_rate > kMaxSampleRate) {
       fail_in(media.path, "its sound is over the limit of {} channels at {} Hz; convert it", kMaxChannels,
               kMaxSampleRate);
     }
-    if (channel && (*channel < 0 || *channel >= codec_->ch_layout.nb_channels)) {
-      fail_in(media.path, "has no sound channel {}; choose one from 1 to {}", *channel + 1,
+    if (channel_ && (*channel_ < 0 || *channel_ >= codec_->ch_layout.nb_channels)) {
+      fail_in(media.path, "has no sound channel {}; choose one from 1 to {}", *channel_ + 1,
               codec_->ch_layout.nb_channels);
     }
     if (const int status = avcodec_open2(codec_.get(), nullptr, nullptr); status < 0) {
@@ -86,7 +87,7 @@ class AudioReader::State {
   }
 
   void restart_before(Time time) {
-    time = std::min(time, media_.duration);
+    time = std::min(time, media_.sound_span ? media_.sound_span->end : media_.duration);
     for (Time margin = kRunUp; origin_ + time - margin > demuxer_.stated_start(); margin *= 2) {
       if (!demuxer_.seek(origin_ + time - margin)) break;
       forget();
@@ -102,32 +103,22 @@ class AudioReader::State {
     run_ = {};
   }
 
-  /// Null at the end. Scraps of packets at either end are normal; a bad packet between good ones is damage.
+  /// Null at the end. A bad packet is passed over, and the timestamps after it leave a gap in its place.
   FramePtr decode() {
     FramePtr frame = make_frame();
-    bool met_bad_packet = false;
     while (true) {
       int status = avcodec_receive_frame(codec_.get(), frame.get());
-      if (status >= 0) break;
+      if (status >= 0) return frame;
       if (status == AVERROR(EAGAIN)) status = avcodec_send_packet(codec_.get(), demuxer_.read().get());
       if (status == AVERROR_EOF) return nullptr;
-      met_bad_packet = met_bad_packet || status < 0;
+      if (status == AVERROR(ENOMEM)) throw std::bad_alloc();
     }
-    if (met_bad_packet && run_.resampler) {
-      fail_in(media_.path, "its sound is damaged near {}; copy it again, or re-encode it with ffmpeg",
-              format_time(run_.end()));
-    }
-    return frame;
   }
 
   /// Replaces the block with the samples that come next. False at the end of the sound.
   bool next_block() {
     FramePtr frame = run_.waiting ? std::move(run_.waiting) : decode();
-    if (!frame && !run_.converting) {
-      const bool ended_early = !media_.video && run_.end() + kLengthSlack < media_.duration;
-      if (ended_early) fail_ended_early(media_.path, run_.end(), media_.duration);
-      return false;
-    }
+    if (!frame && !run_.converting) return false;
     run_.block_begin = held().end;
     run_.block.clear();
     const Time time = frame ? time_of(*frame).value_or(run_.end()) : Time{};
@@ -178,11 +169,9 @@ class AudioReader::State {
   } run_;
 };
 
-AudioReader::AudioReader(const MediaInfo& media, AudioInfo format, std::optional<int> channel) {
-  if (format.sample_rate <= 0 || format.channels < 1 || format.channels > 2) {
-    throw std::invalid_argument("sound is read as mono or stereo, at a positive rate");
-  }
-  state_ = std::make_unique<State>(media, format, channel);
+AudioReader::AudioReader(const MediaInfo& media, AudioInfo format, SoundTrack track) {
+  if (format.sample_rate <= 0 || format.channels < 1) throw std::invalid_argument("sound needs a rate and a channel");
+  state_ = std::make_unique<State>(media, format, track);
 }
 
 AudioReader::~AudioReader() = default;

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <memory>
-#include <optional>
 #include <span>
 
 #include "sav/media_info.h"
@@ -11,9 +10,9 @@ namespace sav {
 /// A file's sound as an endless run of samples on the file's clock: silent before it starts, in its gaps and after it.
 class AudioReader {
  public:
-  /// Starts at time zero. `format` is what read() gives, with one channel or two. It holds the file's `channel`,
-  /// counted from 0, or else a mix of them all.
-  AudioReader(const MediaInfo& media, AudioInfo format, std::optional<int> channel = std::nullopt);
+  /// Starts at time zero. `format` is what read() gives: the track in mono or stereo, or as many channels as its stream
+  /// has, kept apart.
+  AudioReader(const MediaInfo& media, AudioInfo format, SoundTrack track = {});
   ~AudioReader();
   AudioReader(AudioReader&&) noexcept;
   AudioReader& operator=(AudioReader&&) noexcept;
@@ -22,7 +21,7 @@ class AudioReader {
   /// that pieces whose times were rounded join without a click.
   void seek(Time time);
 
-  /// Fills `samples` [time, channel]. Throws an Error if the sound is damaged.
+  /// Fills `samples` [time, channel]. What is damaged is silent.
   void read(std::span<float> samples);
 
  private:

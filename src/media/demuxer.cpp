@@ -86,12 +86,16 @@ const AVStream* Demuxer::best_video() const {
   return best;
 }
 
+bool is_readable_sound(const AVStream& stream) {
+  const AVCodecParameters& codec = *stream.codecpar;
+  return codec.codec_type == AVMEDIA_TYPE_AUDIO && avcodec_find_decoder(codec.codec_id) != nullptr &&
+         codec.sample_rate > 0 && codec.ch_layout.nb_channels > 0;
+}
+
 const AVStream* Demuxer::best_audio() const {
   const AVStream* best = nullptr;
   for (const AVStream* stream : streams_of(*format_)) {
-    const AVCodecParameters& codec = *stream->codecpar;
-    if (codec.codec_type != AVMEDIA_TYPE_AUDIO || avcodec_find_decoder(codec.codec_id) == nullptr) continue;
-    if (codec.sample_rate <= 0 || codec.ch_layout.nb_channels <= 0) continue;
+    if (!is_readable_sound(*stream)) continue;
     if (best == nullptr || (is_default(*stream) && !is_default(*best))) best = stream;
   }
   return best;

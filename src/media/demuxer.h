@@ -64,4 +64,7 @@ class Demuxer {
   bool skipped_damage_ = false;
 };
 
+/// Whether it is sound, and FFmpeg can decode it.
+bool is_readable_sound(const AVStream& stream);
+
 }  // namespace sav

@@ -14,6 +14,7 @@
 #include "media/file_tags.h"
 #include "media/fingerprint.h"
 #include "media/orientation.h"
+#include "media/sound_streams.h"
 #include "media/start_timecode.h"
 #include "media/stream_scan.h"
 #include "media/tone_map.h"
@@ -110,6 +111,7 @@ void describe_picture(VideoDecoder decoder, ProbedFile& file) {
                           field_order_of(*first),
                           pixel_aspect(*first)};
   describe_stream(demuxer, scan, origin, file);
+  describe_sound_span(demuxer, origin, media);
 }
 
 void describe_sound(Demuxer& demuxer, ProbedFile& file) {
@@ -155,6 +157,7 @@ ProbedFile probe_file(const std::filesystem::path& path) {
   if (const AVStream* sound = demuxer.best_audio()) {
     media.audio =
         AudioInfo{sound->codecpar->sample_rate, sound->codecpar->ch_layout.nb_channels, read_start_sample(demuxer)};
+    describe_more_sound(demuxer, media);
   }
   if (demuxer.best_video() != nullptr) {
     const bool loses_sound = !media.audio && has_sound_stream(demuxer.format());

@@ -4,7 +4,6 @@
 #include <cmath>
 #include <optional>
 
-#include "media/audio_reader.h"
 #include "media/mp4_writer.h"
 #include "media/video_reader.h"
 
@@ -34,23 +33,16 @@ std::vector<float> render_sound_proxy(const RenderPlan& plan, const std::filesys
   Mp4Writer writer(out, {.rate = plan.rate, .channels = 1, .use = Mp4Use::kProxySound});
   std::vector<float> peaks;
   std::vector<float> samples;
-  const auto write_until = [&](int64_t end, AudioReader* reader) {
-    for (int64_t frame = std::ssize(peaks); frame < end; ++frame) {
-      samples.assign(samples_in(frame + 1, plan.rate) - samples_in(frame, plan.rate), 0.0F);
-      if (reader != nullptr) reader->read(samples);
-      writer.write_sound(samples);
-      float& peak = peaks.emplace_back(0);
-      for (const float sample : samples) peak = std::max(peak, std::abs(sample));
-      frame_done();
-    }
-  };
-  for (const RenderPiece& piece : plan.sound) {
-    write_until(piece.finished.begin, nullptr);
-    AudioReader reader(piece.media, {kMp4SampleRate, 1}, plan.sound_channel);
-    reader.seek(piece.source_begin);
-    write_until(piece.finished.end, &reader);
+  SoundMixer mixer(plan.sound, {kMp4SampleRate, 1});
+  const SoundSource sound = limited(mixer, 1);
+  for (int64_t frame = 0; frame < plan.picture.back().finished.end; ++frame) {
+    samples.resize(samples_in(frame + 1, plan.rate) - samples_in(frame, plan.rate));
+    sound(samples);
+    writer.write_sound(samples);
+    float& peak = peaks.emplace_back(0);
+    for (const float sample : samples) peak = std::max(peak, std::abs(sample));
+    frame_done();
   }
-  write_until(plan.picture.back().finished.end, nullptr);
   writer.finish();
   return peaks;
 }

@@ -15,15 +15,18 @@ Resampler::Resampler(const AVFrame& sample, AudioInfo format, bool separate_trac
   }
   AVChannelLayout to{};
   av_channel_layout_default(&to, output_.channels);
+  if (output_.channels > 2) to = {.order = AV_CHANNEL_ORDER_UNSPEC, .nb_channels = output_.channels};
 
   SwrContext* context = nullptr;
   check(swr_alloc_set_opts2(&context, &to, AV_SAMPLE_FMT_FLT, output_.sample_rate, &from,
                             static_cast<AVSampleFormat>(input_encoding_), input_.sample_rate, 0, nullptr),
         "set up a resampler");
   context_.reset(context);
-  if (channel) {
-    std::vector<double> gains(size_t{2} * input_.channels);
-    if (*channel < input_.channels) gains[*channel] = gains[input_.channels + *channel] = 1;
+  if (channel || output_.channels > 2) {
+    std::vector<double> gains(static_cast<size_t>(output_.channels) * input_.channels);
+    for (int out = 0; out < output_.channels; ++out) {
+      if (const int in = channel.value_or(out); in < input_.channels) gains[out * input_.channels + in] = 1;
+    }
     check(swr_set_matrix(context, gains.data(), input_.channels), "pick a channel");
   } else if (input_.channels == 1 || from.order == AV_CHANNEL_ORDER_UNSPEC) {
     // Every microphone goes to every output, at the gain that keeps the power of unrelated signals.

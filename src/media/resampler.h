@@ -8,11 +8,11 @@
 
 namespace sav {
 
-/// Converts an unbroken run of decoded sound to mono or stereo float samples at another rate, without delaying it.
+/// Converts an unbroken run of decoded sound to float samples at another rate, without delaying it.
 class Resampler {
  public:
   /// For frames like `sample`. With `separate_tracks`, channels beyond two are microphones, not loudspeakers.
-  /// With `channel`, only that one is heard.
+  /// With `channel`, only that one is heard. Otherwise, a `format` of more than two channels keeps them apart.
   Resampler(const AVFrame& sample, AudioInfo format, bool separate_tracks, std::optional<int> channel);
 
   [[nodiscard]] bool accepts(const AVFrame& frame) const;

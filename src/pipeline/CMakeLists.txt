@@ -59,6 +59,7 @@ sav_add_part(pipeline
     train_heads.cpp
     train_video_classifier.cpp
     training_folder.cpp
+    transcription.cpp
     view_labels.cpp
     workbench.cpp
   USES corpus datasets encoders hub ingest narration report train)

@@ -5,9 +5,9 @@
 #include "ingest/speech_recogniser.h"
 #include "media/mp4_writer.h"
 #include "media/probe.h"
-#include "pipeline/narrator.h"
 #include "pipeline/scenes.h"
 #include "pipeline/shot_choice.h"
+#include "pipeline/transcription.h"
 #include "sav/select.h"
 
 namespace sav {

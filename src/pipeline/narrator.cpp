@@ -6,18 +6,12 @@
 
 #include "core/fail.h"
 #include "core/files.h"
-#include "core/interrupt.h"
 #include "core/text.h"
-#include "hub/hub.h"
-#include "ingest/speech_recogniser.h"
-#include "ingest/transcriber.h"
+#include "ingest/soundtrack.h"
 #include "narration/srt_writer.h"
 
 namespace sav {
 namespace {
-
-constexpr const char* kWhisperModels = "ggerganov/whisper.cpp";
-constexpr const char* kDefaultWhisper = "base";
 
 void retime(Narration& narration, const Clip& clock, Time (Clip::*convert)(Time) const) {
   const auto move = [&](TimeSpan& span) { span = {(clock.*convert)(span.begin), (clock.*convert)(span.end)}; };
@@ -42,39 +36,23 @@ void warn_of_unspoken(const Narration& narration, const std::vector<TimeSpan>& s
       file.string(), unspoken.size(), counted(std::ssize(narration), "cue"), format_time(unspoken.front()));
 }
 
-bool names_a_file(const std::string& name) { return name.find('/') != std::string::npos || name.ends_with(".bin"); }
-
 }  // namespace
 
-fs::path whisper_model(const std::string& name) {
-  if (names_a_file(name)) return name;
-  const std::string size = name.empty() ? kDefaultWhisper : to_lower(name);
-  const std::optional<fs::path> file = ModelFiles(kWhisperModels).find(fmt::format("ggml-{}.bin", size));
-  if (!file)
-    fail(
-        "the Whisper model {} is neither in the cache nor to be had from {}; pass --whisper tiny, base, small, medium, "
-        "large-v3-turbo or a .bin file",
-        size, kWhisperModels);
-  return *file;
-}
-
 Narrator::Narrator(NarrationOptions options) : options_(std::move(options)) {
-  options_.language = to_lower(options_.language);
-  if (options_.language == "auto") options_.language.clear();
-  if (!options_.file.empty()) {
-    from_file_ = read_narration(options_.file);
-  } else if (options_.transcribe) {
-    SpeechRecogniser::check_language(options_.language);
-    if (!options_.whisper.empty()) SpeechRecogniser::check_model(whisper_model(options_.whisper));
-  }
+  if (!options_.file.empty()) from_file_ = read_narration(options_.file);
 }
 
-void Narrator::check(const Shoot& shoot) const { std::ignore = clock_of(shoot); }
+void Narrator::attach(const FoundShoot& found) {
+  usual_clocks_ = found.narration_clocks;
+  std::ignore = clock_of(found.shoot);
+}
 
 Clip Narrator::clock_of(const Shoot& shoot) const {
   const std::string& name = options_.clock;
-  if (name.empty()) return shoot.sound.empty() ? Clip{} : shoot.sound.front();
-  std::vector<Clip> clips = shoot.sound;
+  if (name.empty()) return narration_clock(shoot, usual_clocks_);
+  std::vector<Clip> clips;
+  for (const Recorder& recorder : shoot.recorders)
+    clips.insert(clips.end(), recorder.clips.begin(), recorder.clips.end());
   for (const Camera& camera : shoot.cameras) {
     if (to_lower(camera.name) == to_lower(name)) return camera.clips.front();
     clips.insert(clips.end(), camera.clips.begin(), camera.clips.end());
@@ -87,27 +65,11 @@ Clip Narrator::clock_of(const Shoot& shoot) const {
 }
 
 Narration Narrator::narrate(const Shoot& shoot, const IngestCache& cache) const {
-  if (options_.file.empty()) return options_.transcribe ? transcribe_speech(shoot, cache) : Narration{};
+  if (options_.file.empty()) return {};
   Narration narration = from_file_;
   retime(narration, clock_of(shoot), &Clip::to_shoot);
   warn_of_unspoken(narration, speech_in_soundtrack(shoot, cache), options_.file);
   return narration;
-}
-
-Narration Narrator::transcribe_speech(const Shoot& shoot, const IngestCache& cache) const {
-  if (speech_in_soundtrack(shoot, cache).empty()) return {};
-  fs::path model;
-  try {
-    model = whisper_model(options_.whisper);
-  } catch (const std::runtime_error& error) {
-    throw_if_interrupted();
-    // A model that was asked for has been checked already. The default one is a help, and no condition of an edit.
-    spdlog::warn(
-        "the speech is not transcribed, for lack of a model ({}). Pass --whisper FILE, --narration or --no-transcribe",
-        error.what());
-    return {};
-  }
-  return transcribe(shoot, model, options_.language, cache);
 }
 
 std::string Narrator::to_file(Narration narration, const Shoot& shoot) const {

@@ -22,7 +22,7 @@ namespace sav {
 namespace {
 
 /// Part of every proxy's name. Raise it when the same plan gives another file.
-constexpr int kRecipeVersion = 1;
+constexpr int kRecipeVersion = 2;
 constexpr size_t kNameDigits = 16;
 constexpr double kLongSide = 640;
 /// Each open decoder holds its reference frames and a frame for each of its threads.
@@ -50,13 +50,7 @@ Edit all_footage(const Edit& edit, Interval<int> cameras) {
 
 std::vector<FrameSpan> shoot_spans(const Edit& edit) {
   std::vector<FrameSpan> spans;
-  for (const Shot& shot : edit.shots) {
-    if (!spans.empty() && spans.back().end == shot.shoot.begin) {
-      spans.back().end = shot.shoot.end;
-    } else {
-      spans.push_back(shot.shoot);
-    }
-  }
+  for (const Shot& run : unbroken_runs(edit)) spans.push_back(run.shoot);
   return spans;
 }
 
@@ -68,14 +62,25 @@ RenderPlan picture_plan(const Edit& edit) {
   return plan;
 }
 
+std::string recipe_of(const RenderPiece& piece) {
+  return fmt::format("{} {}", piece.finished.begin, piece.finished.end);
+}
+
+std::string recipe_of(const SoundPiece& piece) {
+  return fmt::format("{} {} {} {} {}", piece.span.begin.count(), piece.span.end.count(), piece.track.stream,
+                     piece.track.channel.value_or(-1), piece.gain_db);
+}
+
 /// `settings` is whatever else decides the file's content.
-std::string name_for(const std::vector<RenderPiece>& pieces, FrameRate rate, const std::string& settings) {
+template <class Piece>
+std::string name_for(const std::vector<Piece>& pieces, FrameRate rate, const std::string& settings) {
   std::string recipe = fmt::format("{} {}/{} {}", kRecipeVersion, rate.num, rate.den, settings);
-  for (const auto& [media, source_begin, finished, fades_in, fades_out] : pieces) {
-    require_file(media.path);
-    recipe += fmt::format("\n{} {} {} {} {} {} {} {}", media.path.string(), fs::file_size(media.path),
-                          fs::last_write_time(media.path).time_since_epoch().count(), source_begin.count(),
-                          finished.begin, finished.end, fades_in, fades_out);
+  for (const Piece& piece : pieces) {
+    const fs::path& path = piece.media.path;
+    require_file(path);
+    recipe +=
+        fmt::format("\n{} {} {} {} {}", path.string(), fs::file_size(path),
+                    fs::last_write_time(path).time_since_epoch().count(), piece.source_begin.count(), recipe_of(piece));
   }
   return hash_bytes(recipe).substr(0, kNameDigits);
 }
@@ -112,7 +117,7 @@ class ProxyMaker {
   Proxy plan_sound(const Edit& footage, std::string& waveform) {
     const RenderPlan plan = render_plan(footage);
     if (plan.sound.empty()) return {};
-    const std::string settings = fmt::format("{} {}", footage.frame_count(), plan.sound_channel.value_or(-1));
+    const std::string settings = std::to_string(footage.frame_count());
     const std::string stem = "sound-" + name_for(plan.sound, plan.rate, settings);
     const std::string name = stem + ".m4a";
     const std::string peaks_name = stem + ".peaks";

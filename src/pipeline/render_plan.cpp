@@ -1,45 +1,40 @@
 #include "pipeline/render_plan.h"
 
-#include <set>
-
+#include "ingest/soundtrack.h"
 #include "timeline/events.h"
 #include "timeline/timecode.h"
 
 namespace sav {
 namespace {
 
-std::vector<RenderPiece> to_pieces(const std::vector<Event>& events, FrameRate rate) {
-  std::vector<RenderPiece> pieces;
-  pieces.reserve(events.size());
-  for (const Event& event : events) {
-    pieces.push_back({event.clip->media, rate.time_of(event.source_begin), event.finished});
+RenderPiece picture_piece(const Event& event, const Edit& edit) {
+  const Clip& clip = *event.clip;
+  int64_t source = event.source_begin;
+  // A timeline holds the last frame of a split transport stream, but the true ones can be read from both files.
+  if (!clip.media.continued_in.empty() && source + 1 == whole_frames(clip.media, edit.rate)) {
+    const Shot& shot = edit.shots[event.shot];
+    const Time time = edit.rate.time_of(shot.shoot.begin + event.finished.begin - shot.finished.begin);
+    source = std::max(source, edit.rate.nearest_frame(clip.to_file(time)));
   }
-  return pieces;
-}
-
-std::vector<RenderPiece> sound_pieces(const Edit& edit) {
-  std::set<int64_t> jumps;
-  for (size_t i = 1; i < edit.shots.size(); ++i) {
-    if (edit.shots[i].shoot.begin != edit.shots[i - 1].shoot.end) jumps.insert(edit.shots[i].finished.begin);
-  }
-  std::vector<RenderPiece> pieces = to_pieces(sound_events(edit), edit.rate);
-  for (RenderPiece& piece : pieces) {
-    piece.fades_in = jumps.contains(piece.finished.begin);
-    piece.fades_out = jumps.contains(piece.finished.end);
-  }
-  return pieces;
+  return {clip.media, edit.rate.time_of(source), event.finished};
 }
 
 }  // namespace
 
 RenderPlan render_plan(const Edit& edit) {
-  const bool has_timecode = edit.start_frame != 0 || edit.drop_frame;
-  return {.rate = edit.rate,
-          .size = {edit.width, edit.height},
-          .picture = to_pieces(picture_events(edit), edit.rate),
-          .sound = sound_pieces(edit),
-          .sound_channel = edit.shoot.sound_channel,
-          .start_timecode = has_timecode ? format_timecode(edit.start_frame, edit.rate, edit.drop_frame) : ""};
+  RenderPlan plan{.rate = edit.rate, .size = {edit.width, edit.height}};
+  for (const Event& event : picture_events(edit)) plan.picture.push_back(picture_piece(event, edit));
+  // Sound is placed to the sample. Lengths come from the finished frames, so that rounding does not add up.
+  std::vector<TimeSpan> spans;
+  for (const Shot& run : unbroken_runs(edit)) {
+    const Time begin = edit.rate.time_of(run.shoot.begin);
+    spans.push_back({begin, begin + edit.rate.times_of(run.finished).length()});
+  }
+  plan.sound = sound_pieces(edit.shoot, spans);
+  if (edit.start_frame != 0 || edit.drop_frame) {
+    plan.start_timecode = format_timecode(edit.start_frame, edit.rate, edit.drop_frame);
+  }
+  return plan;
 }
 
 }  // namespace sav

@@ -14,6 +14,7 @@
 #include "pipeline/scenes.h"
 #include "pipeline/shot_choice.h"
 #include "pipeline/switch_settings.h"
+#include "pipeline/transcription.h"
 #include "timeline/edit_file.h"
 #include "timeline/media_files.h"
 #include "timeline/timecode.h"
@@ -107,10 +108,11 @@ SelectResult select_views(const SelectOptions& options) {
   check_editing(model, bench.config);
   std::optional<Shortener> shortener;
   if (options.keep) shortener.emplace(options, bench);
-  const Narrator narrator(options.narration);
+  Narrator narrator(options.narration);
+  const Transcription transcription(options.narration);
   const FoundShoot found = find_shoot(options.sources, bench.ingest_cache());
   check_options(found, options);
-  narrator.check(found.shoot);
+  narrator.attach(found);
 
   SceneAnalyzer analyzer(bench, model);
   if (narrator.has_file() && listens(model, bench.config)) analyzer.prepare_to_listen();
@@ -120,7 +122,8 @@ SelectResult select_views(const SelectOptions& options) {
   Edit edit = blank_edit(scene.shoot, options);
   if (!options.rate) spdlog::info("The edit takes its rate and size from {}", main_camera(scene.shoot).name);
 
-  const Narration narration = narrator.narrate(scene.shoot, bench.ingest_cache());
+  const Narration narration = narrator.has_file() ? narrator.narrate(scene.shoot, bench.ingest_cache())
+                                                  : transcription.run(scene.shoot, bench.ingest_cache());
   log_narration(narration, options.narration.file, edit.rate.time_of(editable_frames(scene.shoot, edit.rate).end));
   if (listens(model, bench.config)) analyzer.listen(scene, narration);
   for (const Cue& sentence : to_sentences(narration)) edit.transcript.push_back({sentence.span, sentence.text});

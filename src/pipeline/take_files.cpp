@@ -26,9 +26,9 @@ TakeFiles find_take(const fs::path& folder, const IngestCache& cache) {
   }
   TakeFiles take{find_shoot(sources, cache)};
   if (narrations.empty()) return take;
-  take.narrate = [narrator = Narrator({.file = narrations.front()}), cache](const Shoot& shoot) {
-    return narrator.narrate(shoot, cache);
-  };
+  Narrator narrator({.file = narrations.front()});
+  narrator.attach(take.found);
+  take.narrate = [narrator, cache](const Shoot& shoot) { return narrator.narrate(shoot, cache); };
   return take;
 }
 

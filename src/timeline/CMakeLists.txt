@@ -10,7 +10,9 @@ sav_add_part(timeline
     media_files.cpp
     one_line.cpp
     otio.cpp
+    placement.cpp
     reels.cpp
+    sound_lanes.cpp
     timecode.cpp
     tracks.cpp
     validate.cpp

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 #include <initializer_list>
+#include <span>
 #include <vector>
 
 #include <fmt/ranges.h>
@@ -92,6 +93,26 @@ class Object {
     return *value;
   }
 
+  [[nodiscard]] TimeSpan span(const char* key) const {
+    const Object object(at(key), fmt::format("the {} of {}", key, place_), {"begin_s", "end_s"});
+    return {object.seconds("begin_s"), object.seconds("end_s")};
+  }
+
+  /// An absolute path replaces `folder`.
+  [[nodiscard]] fs::path path(const char* key, const fs::path& folder) const {
+    const std::string name = text(key);
+    if (name.empty() || name.find('\0') != std::string::npos) refuse(key, "the path of a media file");
+    return plain_path(folder / name);
+  }
+
+  /// `names` are in the order of the enumeration.
+  template <class Enum>
+  [[nodiscard]] Enum one_of(const char* key, std::span<const std::string_view> names) const {
+    const auto name = std::ranges::find(names, to_lower(trim(text(key))));
+    if (name == names.end()) refuse(key, fmt::format("one of: {}", fmt::join(names, ", ")));
+    return static_cast<Enum>(name - names.begin());
+  }
+
   [[nodiscard]] const Json& list(const char* key) const {
     if (!at(key).is_array()) refuse(key, "a list in square brackets");
     return at(key);
@@ -104,48 +125,65 @@ class Object {
 
 VideoInfo read_video(const Object& clip) {
   const Object object(clip.at("video"), "the video of " + clip.place(),
-                      {"width", "height", "rate", "variable_rate", "hdr", "rotation", "timecode", "timecode_source"});
+                      {"width", "height", "rate", "variable_rate", "hdr", "rotation", "field_order", "pixel_aspect",
+                       "timecode", "timecode_source"});
   VideoInfo video{object.whole("width", 1, kMaxPixels), object.whole("height", 1, kMaxPixels), object.rate("rate"),
                   object.flag("variable_rate"), object.flag("hdr")};
   if (object.has("rotation")) {
     if (std::fmod(object.number("rotation"), 90) != 0) object.refuse("rotation", "0, 90, 180 or 270");
     video.rotation = object.whole("rotation", 0, 270);
   }
+  if (object.has("field_order")) video.field_order = object.one_of<FieldOrder>("field_order", edit_file::kFieldOrders);
+  if (object.has("pixel_aspect")) {
+    video.pixel_aspect = object.number("pixel_aspect");
+    if (video.pixel_aspect * kMaxPixels < 1) object.refuse("pixel_aspect", "a number above 0");
+  }
   if (!object.has("timecode")) return video;
   video.timecode = object.timecode("timecode", video.rate);
   if (object.has("timecode_source")) {
-    const auto& sources = edit_file::kTimecodeSources;
-    const auto* source = std::ranges::find(sources, to_lower(trim(object.text("timecode_source"))));
-    if (source == sources.end()) object.refuse("timecode_source", fmt::format("one of: {}", fmt::join(sources, ", ")));
-    video.timecode->source = static_cast<TimecodeSource>(source - sources.begin());
+    video.timecode->source = object.one_of<TimecodeSource>("timecode_source", edit_file::kTimecodeSources);
   }
   return video;
 }
 
-AudioInfo read_audio(const Object& clip) {
-  const Object object(clip.at("audio"), "the audio of " + clip.place(), {"sample_rate", "channels", "start_sample"});
+AudioInfo read_audio(const Json& json, const Object& clip) {
+  const Object object(json, "the audio of " + clip.place(),
+                      {"sample_rate", "channels", "start_sample", "stream_index"});
   AudioInfo audio{object.whole("sample_rate", 1, 10'000'000), object.whole("channels", 1, kMaxChannels)};
   if (object.has("start_sample")) {
     audio.start_sample =
         object.whole<int64_t>("start_sample", 0, std::llround(to_seconds(kMaxTime)) * audio.sample_rate);
   }
+  if (object.has("stream_index")) audio.stream_index = object.whole("stream_index", 0, kMaxChannels);
   return audio;
+}
+
+MediaInfo read_media(const Object& clip, const fs::path& folder) {
+  MediaInfo media{clip.path("path", folder), clip.seconds("duration_s")};
+  if (clip.has("video")) media.video = read_video(clip);
+  if (clip.has("audio")) media.audio = read_audio(clip.at("audio"), clip);
+  if (clip.has("more_audio")) {
+    for (const Json& json : clip.list("more_audio")) media.more_audio.push_back(read_audio(json, clip));
+  }
+  if (clip.has("sound_span")) media.sound_span = clip.span("sound_span");
+  if (clip.has("continued_in")) media.continued_in = clip.path("continued_in", folder);
+  if (clip.has("fingerprint")) media.fingerprint = clip.text("fingerprint");
+  return media;
 }
 
 std::vector<Clip> read_clips(const Json& list, std::string_view owner, const fs::path& folder) {
   std::vector<Clip> clips;
   for (const Json& json : list) {
     const Object object(json, fmt::format("clip {} of {}", clips.size() + 1, owner),
-                        {"path", "offset_s", "clock_rate", "duration_s", "video", "audio"});
-    const std::string path = object.text("path");
-    if (path.empty() || path.find('\0') != std::string::npos) object.refuse("path", "the path of a media file");
-    Clip& clip = clips.emplace_back();
-    clip.media.path = plain_path(folder / path);  // An absolute path replaces the folder.
-    clip.media.duration = object.seconds("duration_s");
-    clip.offset = object.seconds("offset_s");
+                        {"path", "offset_s", "clock_rate", "duration_s", "part", "stream", "channel", "gain_db",
+                         "fingerprint", "continued_in", "video", "audio", "more_audio", "sound_span"});
+    Clip clip{read_media(object, folder), object.seconds("offset_s")};
     if (object.has("clock_rate")) clip.clock_rate = object.number("clock_rate");
-    if (object.has("video")) clip.media.video = read_video(object);
-    if (object.has("audio")) clip.media.audio = read_audio(object);
+    if (object.has("part")) clip.part = object.span("part");
+    if (object.has("stream")) clip.track.stream = object.whole("stream", 1, kMaxChannels) - 1;
+    if (object.has("channel")) clip.track.channel = object.whole("channel", 1, kMaxChannels) - 1;
+    if (object.has("gain_db")) clip.gain_db = object.number("gain_db");
+    clips.push_back(std::move(clip));
   }
   return clips;
 }
@@ -158,6 +196,12 @@ Shoot read_shoot(const Object& root, const fs::path& folder) {
     const std::optional<View> view = parse_view(object.text("view"));
     if (!view) object.refuse("view", R"("ego" or "exo")");
     shoot.cameras.push_back({name, *view, read_clips(object.list("clips"), "camera " + name, folder)});
+  }
+  if (root.has("recorders")) {
+    for (const Json& json : root.list("recorders")) {
+      const Object object(json, fmt::format("recorder {}", shoot.recorders.size() + 1), {"name", "clips"});
+      shoot.recorders.push_back({object.text("name"), read_clips(object.list("clips"), object.place(), folder)});
+    }
   }
   if (root.has("sound")) shoot.sound = read_clips(root.list("sound"), "the sound", folder);
   if (root.has("sound_channel")) shoot.sound_channel = root.whole("sound_channel", 1, kMaxChannels) - 1;
@@ -210,7 +254,7 @@ Edit read_edit(const Json& json, const fs::path& folder) {
   require_known_format(json);
   const Object root(json, "the edit",
                     {"format", "version", "title", "rate", "start_timecode", "width", "height", "made_with", "shots",
-                     "cameras", "sound", "sound_channel", "transcript"});
+                     "cameras", "recorders", "sound", "sound_channel", "transcript"});
   Edit edit{.rate = root.rate("rate"),
             .width = root.whole("width", 1, kMaxPixels),
             .height = root.whole("height", 1, kMaxPixels)};

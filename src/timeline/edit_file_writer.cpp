@@ -24,6 +24,10 @@ OrderedJson to_json(const VideoInfo& video) {
   if (video.variable_rate) json["variable_rate"] = true;
   if (video.hdr) json["hdr"] = true;
   if (video.rotation != 0) json["rotation"] = video.rotation;
+  if (video.field_order != FieldOrder::kProgressive) {
+    json["field_order"] = edit_file::kFieldOrders.at(static_cast<size_t>(video.field_order));
+  }
+  if (video.pixel_aspect != 1) json["pixel_aspect"] = video.pixel_aspect;
   if (video.timecode) {
     json["timecode"] = format_timecode(video.timecode->frame, video.rate, video.timecode->drop_frame);
     json["timecode_source"] = edit_file::kTimecodeSources.at(static_cast<size_t>(video.timecode->source));
@@ -34,8 +38,11 @@ OrderedJson to_json(const VideoInfo& video) {
 OrderedJson to_json(const AudioInfo& audio) {
   OrderedJson json = {{"sample_rate", audio.sample_rate}, {"channels", audio.channels}};
   if (audio.start_sample) json["start_sample"] = *audio.start_sample;
+  if (audio.stream_index) json["stream_index"] = *audio.stream_index;
   return json;
 }
+
+OrderedJson to_json(TimeSpan span) { return {{"begin_s", to_seconds(span.begin)}, {"end_s", to_seconds(span.end)}}; }
 
 OrderedJson to_json(const std::vector<Clip>& clips) {
   OrderedJson list = OrderedJson::array();
@@ -45,8 +52,16 @@ OrderedJson to_json(const std::vector<Clip>& clips) {
                         {"offset_s", to_seconds(clip.offset)},
                         {"clock_rate", clip.clock_rate},
                         {"duration_s", to_seconds(media.duration)}};
+    if (clip.part) json["part"] = to_json(*clip.part);
+    if (clip.track.stream != 0) json["stream"] = clip.track.stream + 1;
+    if (clip.track.channel) json["channel"] = *clip.track.channel + 1;
+    if (clip.gain_db != 0) json["gain_db"] = clip.gain_db;
+    if (!media.fingerprint.empty()) json["fingerprint"] = media.fingerprint;
+    if (!media.continued_in.empty()) json["continued_in"] = media.continued_in.string();
     if (media.video) json["video"] = to_json(*media.video);
     if (media.audio) json["audio"] = to_json(*media.audio);
+    for (const AudioInfo& audio : media.more_audio) json["more_audio"].push_back(to_json(audio));
+    if (media.sound_span) json["sound_span"] = to_json(*media.sound_span);
     list.push_back(std::move(json));
   }
   return list;
@@ -71,6 +86,9 @@ OrderedJson to_json(const Edit& edit) {
   for (const Camera& camera : edit.shoot.cameras) {
     json["cameras"].push_back(
         {{"name", camera.name}, {"view", to_string(camera.view)}, {"clips", to_json(camera.clips)}});
+  }
+  for (const Recorder& recorder : edit.shoot.recorders) {
+    json["recorders"].push_back({{"name", recorder.name}, {"clips", to_json(recorder.clips)}});
   }
   json["sound"] = to_json(edit.shoot.sound);
   if (edit.shoot.sound_channel) json["sound_channel"] = *edit.shoot.sound_channel + 1;

@@ -30,7 +30,10 @@ struct MediaStart {
 /// The file's timecode or broadcast-WAV start if `editor` sees it, else zero. With the wrong one, clips stay offline.
 MediaStart media_start(const MediaInfo& media, Editor editor);
 
-/// For a format, such as "an EDL", that cannot say which channel of the sound is heard.
-void warn_of_lost_channel(const Shoot& shoot, std::string_view format);
+/// For a format, such as "an EDL", that cannot say which stream or channel is heard, or how loud.
+void warn_of_lost_mix(const Shoot& shoot, std::string_view format);
+
+/// Says how to convert the files whose container `editor` cannot open.
+void warn_of_unopened_media(const Shoot& shoot, Editor editor);
 
 }  // namespace sav

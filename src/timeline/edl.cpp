@@ -18,6 +18,7 @@
 #include "timeline/media_files.h"
 #include "timeline/one_line.h"
 #include "timeline/reels.h"
+#include "timeline/sound_lanes.h"
 #include "timeline/timecode.h"
 
 namespace sav {
@@ -94,8 +95,12 @@ std::vector<Event> trimmed(const std::vector<Event>& events, FrameSpan finished)
   return inside;
 }
 
+/// The picture's events, then those of each lane of sound.
+using Lanes = std::vector<std::vector<Event>>;
+
 /// Ranges of the finished video that each hold as many events as a list can number. They meet at picture cuts.
-std::vector<FrameSpan> split_into_parts(const std::vector<Event>& picture, const std::vector<Event>& sound) {
+std::vector<FrameSpan> split_into_parts(const Lanes& lanes) {
+  const std::vector<Event>& picture = lanes.front();
   const auto count_in = [](const std::vector<Event>& events, FrameSpan span) {
     return std::ranges::partition_point(events, [&](const Event& event) { return event.finished.begin < span.end; }) -
            std::ranges::partition_point(events, [&](const Event& event) { return event.finished.end <= span.begin; });
@@ -103,7 +108,9 @@ std::vector<FrameSpan> split_into_parts(const std::vector<Event>& picture, const
   std::vector<FrameSpan> parts{picture.front().finished};
   for (const Event& event : picture | std::views::drop(1)) {
     const FrameSpan longer{parts.back().begin, event.finished.end};
-    if (count_in(picture, longer) + count_in(sound, longer) <= kMaxEvents) {
+    ptrdiff_t count = 0;
+    for (const std::vector<Event>& lane : lanes) count += count_in(lane, longer);
+    if (count <= kMaxEvents) {
       parts.back() = longer;
     } else {
       parts.push_back(event.finished);
@@ -112,20 +119,27 @@ std::vector<FrameSpan> split_into_parts(const std::vector<Event>& picture, const
   return parts;
 }
 
-/// By start in the finished video, picture before sound.
-std::vector<Event> in_record_order(const std::vector<Event>& picture, const std::vector<Event>& sound) {
-  std::vector<Event> events;
-  const auto start = [](const Event& event) { return event.finished.begin; };
-  std::ranges::merge(picture, sound, std::back_inserter(events), {}, start, start);
-  return events;
+std::string track_of(const Event& event, size_t lane, size_t lanes) {
+  if (lane == 0) return "V";
+  if (lane > 1) return fmt::format("A{}", lane);
+  return channels_of(event) == 1 || lanes > 2 ? "A" : "AA";
+}
+
+/// An event, and the name of its track.
+using Entry = std::pair<Event, std::string>;
+
+/// What lies within `finished`, by start in the finished video, picture before sound.
+std::vector<Entry> in_record_order(const Lanes& lanes, FrameSpan finished) {
+  std::vector<Entry> entries;
+  for (size_t lane = 0; lane < lanes.size(); ++lane) {
+    for (const Event& event : trimmed(lanes[lane], finished))
+      entries.emplace_back(event, track_of(event, lane, lanes.size()));
+  }
+  std::ranges::stable_sort(entries, {}, [](const Entry& entry) { return entry.first.finished.begin; });
+  return entries;
 }
 
 std::string fcm_line(bool drop_frame) { return drop_frame ? "FCM: DROP FRAME\n" : "FCM: NON-DROP FRAME\n"; }
-
-std::string_view track_of(const Event& event, const Shoot& shoot) {
-  if (event.camera >= 0) return "V";
-  return event.clip->media.audio->channels == 1 || shoot.sound_channel ? "A" : "AA";
-}
 
 std::string locator_lines(const std::vector<Marker>& markers, FrameSpan finished, const Edit& edit) {
   std::string lines;
@@ -138,7 +152,7 @@ std::string locator_lines(const std::vector<Marker>& markers, FrameSpan finished
   return lines;
 }
 
-std::string write_list(const std::string& title, const std::vector<Event>& events, const Sources& sources,
+std::string write_list(const std::string& title, const std::vector<Entry>& events, const Sources& sources,
                        const std::vector<Marker>& markers, const Edit& edit) {
   // Readers take a length as out minus in, so timecodes count on past midnight.
   const auto in_and_out = [&](int64_t in, int64_t length, bool drop_frame) {
@@ -150,17 +164,17 @@ std::string write_list(const std::string& title, const std::vector<Event>& event
   bool drop_frame = edit.drop_frame;
   const int digits = std::ssize(events) > kMaxEvents ? 6 : 3;
   int number = 0;
-  for (const Event& event : events) {
+  for (const auto& [event, track] : events) {
     const std::filesystem::path& file = event.clip->media.path;
     const Source& source = sources.at(file);
     const int64_t length = event.finished.length();
     text += '\n';
     if (std::exchange(drop_frame, source.start.drop_frame) != source.start.drop_frame) text += fcm_line(drop_frame);
-    text += fmt::format("{:0{}}  {:<8} {:<5} C        {} {}\n* FROM CLIP NAME: {}\n* SOURCE FILE: {}\n", ++number,
-                        digits, source.reel, track_of(event, edit.shoot),
-                        in_and_out(source.start.frame + event.source_begin, length, drop_frame),
-                        in_and_out(edit.start_frame + event.finished.begin, length, edit.drop_frame),
-                        one_line(file.filename().string()), source.path);
+    text +=
+        fmt::format("{:0{}}  {:<8} {:<5} C        {} {}\n* FROM CLIP NAME: {}\n* SOURCE FILE: {}\n", ++number, digits,
+                    source.reel, track, in_and_out(source.start.frame + event.source_begin, length, drop_frame),
+                    in_and_out(edit.start_frame + event.finished.begin, length, edit.drop_frame),
+                    one_line(file.filename().string()), source.path);
     if (event.camera >= 0) text += locator_lines(markers, event.finished, edit);
   }
   return text;
@@ -169,18 +183,20 @@ std::string write_list(const std::string& title, const std::vector<Event>& event
 }  // namespace
 
 std::vector<std::string> to_edl(const Edit& edit, const Dialect& dialect) {
-  const std::vector<Event> picture = joined(picture_events(edit));
-  const std::vector<Event> sound = sound_events(edit);
+  Lanes lanes{joined(picture_events(edit))};
+  for (const SoundLane& lane : heard_lanes(edit)) lanes.push_back(sound_events(edit, lane));
   const std::vector<Marker> markers = markers_of(edit, dialect.mark_below);
   const Sources sources = describe_sources(edit, dialect);
-  warn_of_limits(in_record_order(picture, sound), sources, edit);
-  warn_of_lost_channel(edit.shoot, "an EDL");
+  std::vector<Event> all;
+  for (const std::vector<Event>& lane : lanes) all.insert(all.end(), lane.begin(), lane.end());
+  warn_of_limits(all, sources, edit);
+  warn_of_lost_mix(edit.shoot, "an EDL");
 
   const std::vector<FrameSpan> parts =
-      dialect.wide_edl ? std::vector<FrameSpan>{{0, edit.frame_count()}} : split_into_parts(picture, sound);
+      dialect.wide_edl ? std::vector<FrameSpan>{{0, edit.frame_count()}} : split_into_parts(lanes);
   std::vector<std::string> lists;
   for (size_t part = 0; part < parts.size(); ++part) {
-    const std::vector<Event> events = in_record_order(trimmed(picture, parts[part]), trimmed(sound, parts[part]));
+    const std::vector<Entry> events = in_record_order(lanes, parts[part]);
     lists.push_back(write_list(title_of(edit, part, parts.size()), events, sources, markers, edit));
   }
   return lists;

@@ -14,24 +14,24 @@ struct Event {
   int shot = 0;                ///< For sound, the shot in which it begins.
   int64_t source_begin = 0;    ///< Frames from the file's head, at the edit's rate.
   FrameSpan finished;
+  SoundTrack track;  ///< For sound, what is played of the file.
   bool operator==(const Event&) const = default;
 };
 
 /// Tiles the finished video. A shot is split where its camera's file changes, and where drift passes half a frame.
-/// No event runs past its media: where one file ends a fraction of a frame before the next, its last frame repeats.
+/// No event runs past its media: where a clip does, each frame that is held is an event of its own.
 /// Throws as validate() does.
 std::vector<Event> picture_events(const Edit& edit);
-
-/// In order, with gaps where no sound was recorded. A file is split only where the edit jumps on the shoot's clock,
-/// never for drift, since that would be heard. Throws as validate() does.
-std::vector<Event> sound_events(const Edit& edit);
 
 /// What `camera` recorded under each shot of a valid edit, chosen or not, split as picture_events() are.
 std::vector<Event> angle_events(const Edit& edit, int camera);
 
-/// All that `camera` recorded, or the sound for -1, with `finished` on the shoot's clock. Where the edit uses it, it
-/// names the same frames as picture_events() and sound_events().
+/// All that `camera` recorded, with `finished` on the shoot's clock. Where the edit uses it, it names the same frames
+/// as picture_events().
 std::vector<Event> synced_events(const Edit& edit, int camera);
+
+/// The shots, joined wherever the shoot's clock runs on. Each run has its first shot's camera.
+std::vector<Shot> unbroken_runs(const Edit& edit);
 
 /// Without the cuts at which a file simply plays on.
 std::vector<Event> joined(const std::vector<Event>& events);

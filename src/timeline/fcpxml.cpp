@@ -12,6 +12,7 @@
 #include "timeline/editors.h"
 #include "timeline/markers.h"
 #include "timeline/media_files.h"
+#include "timeline/sound_lanes.h"
 #include "timeline/tracks.h"
 #include "timeline/xml.h"
 
@@ -46,8 +47,29 @@ void add_conform_rate(pugi::xml_node clip, FrameRate own_rate) {
 
 const char* timecode_format(bool drop_frame) { return drop_frame ? "DF" : "NDF"; }
 
-/// The recorder is an angle of its own, since Final Cut drops sound that hangs beneath a clip inside an angle.
-std::string angle_id(int camera) { return camera < 0 ? "sound" : fmt::format("camera{}", camera + 1); }
+std::string angle_id(int camera) { return fmt::format("camera{}", camera + 1); }
+
+struct Angle {
+  std::string id, name;
+  std::vector<Event> events;
+  bool is_heard = false;
+};
+
+/// Each lane of sound is an angle of its own, since Final Cut drops sound that hangs beneath a clip inside an angle.
+std::vector<Angle> angles_of(const Edit& edit, Editor editor) {
+  std::vector<Angle> angles;
+  angles.reserve(edit.shoot.cameras.size());
+  for (int camera = 0; camera < std::ssize(edit.shoot.cameras); ++camera) {
+    angles.push_back({angle_id(camera), edit.shoot.cameras[camera].name, synced_events(edit, camera)});
+  }
+  int number = 0;
+  for (const SoundLane& lane : sound_lanes(edit)) {
+    if (lane.is_cameras && editor != Editor::kResolve) continue;  // The camera's own angle has it.
+    angles.push_back({++number == 1 ? "sound" : fmt::format("sound{}", number),
+                      lane.is_cameras ? lane.name + " sound" : lane.name, synced_events(edit, lane), !lane.muted});
+  }
+  return angles;
+}
 
 class FcpxmlWriter {
  public:
@@ -56,21 +78,16 @@ class FcpxmlWriter {
         editor_(dialect.editor.value_or(Editor::kFinalCut)),
         markers_(markers_of(edit, dialect.mark_below)),
         resources_(add_element(root, "resources")),
-        format_(format_id(edit.width, edit.height, edit.rate)),
+        format_(format_id({edit.width, edit.height, edit.rate})),
         event_(add_element(add_element(root, "library"), "event", {{"name", edit.title}})) {
     for (const MediaInfo* media : files_of(edit.shoot)) add_asset(*media, mapped_path(media->path, dialect.path_maps));
   }
 
   void add_multicam_project() {
-    std::vector<std::pair<int, std::vector<Event>>> angles;
-    angles.reserve(edit_.shoot.cameras.size() + 1);
-    for (int camera = 0; camera < std::ssize(edit_.shoot.cameras); ++camera) {
-      angles.emplace_back(camera, synced_events(edit_, camera));
-    }
-    const bool has_sound = !edit_.shoot.sound.empty();
-    if (has_sound) angles.emplace_back(-1, synced_events(edit_, -1));
+    const std::vector<Angle> angles = angles_of(edit_, editor_);
     FrameSpan all = edit_.shots.front().shoot;
-    for (const auto& [camera, events] : angles) {
+    for (const Angle& angle : angles) {
+      const std::vector<Event>& events = angle.events;
       if (events.empty()) continue;
       all = {std::min(all.begin, events.front().finished.begin), std::max(all.end, events.back().finished.end)};
     }
@@ -79,14 +96,16 @@ class FcpxmlWriter {
     const pugi::xml_node multicam =
         add_element(add_element(resources_, "media", {{"id", id}, {"name", name}}), "multicam",
                     {{"format", format_}, {"tcStart", "0s"}, {"tcFormat", timecode_format(edit_.drop_frame)}});
-    for (const auto& [camera, events] : angles) add_angle(multicam, camera, events, all.begin);
+    for (const Angle& angle : angles) add_angle(multicam, angle, all.begin);
 
     const auto add_multicam_clip = [&](pugi::xml_node parent, int camera, FrameSpan shoot) {
       const pugi::xml_node clip = add_element(
           parent, "mc-clip",
           {{"ref", id}, {"name", name}, {"start", time(shoot.begin - all.begin)}, {"duration", time(shoot.length())}});
       add_element(clip, "mc-source", {{"angleID", angle_id(camera)}, {"srcEnable", "video"}});
-      if (has_sound) add_element(clip, "mc-source", {{"angleID", angle_id(-1)}, {"srcEnable", "audio"}});
+      for (const Angle& angle : angles) {
+        if (angle.is_heard) add_element(clip, "mc-source", {{"angleID", angle.id}, {"srcEnable", "audio"}});
+      }
       return clip;
     };
     add_multicam_clip(event_, edit_.shots.front().camera, all);  // For the browser.
@@ -100,14 +119,16 @@ class FcpxmlWriter {
 
   void add_flat_project() {
     const Tracks tracks = tracks_of(edit_, Layout::kCutAlone);
-    const std::vector<Event> sound = tracks.sound.value_or(Track{}).events;
-    auto next_sound = sound.begin();
+    std::vector<size_t> next(tracks.sound.size());  // By lane.
     const pugi::xml_node spine = add_spine();
     for (const Event& event : tracks.picture.front().events) {
       const pugi::xml_node clip = add_stream_clip(spine, event, frames(edit_.start_frame + event.finished.begin));
-      for (; next_sound != sound.end() && next_sound->finished.begin < event.finished.end; ++next_sound) {
-        const Seconds offset = start_of(event) + frames(next_sound->finished.begin - event.finished.begin);
-        add_attributes(add_stream_clip(clip, *next_sound, offset), {{"lane", -1}});
+      for (int lane = 0; lane < std::ssize(next); ++lane) {
+        const std::vector<Event>& sound = tracks.sound[lane].events;
+        for (size_t& i = next[lane]; i < sound.size() && sound[i].finished.begin < event.finished.end; ++i) {
+          const Seconds offset = start_of(event) + frames(sound[i].finished.begin - event.finished.begin);
+          add_attributes(add_stream_clip(clip, sound[i], offset), {{"lane", -1 - lane}});
+        }
       }
       add_markers(clip, event.finished, start_of(event));
     }
@@ -127,12 +148,18 @@ class FcpxmlWriter {
   }
   std::string new_id() { return fmt::format("r{}", ++resource_count_); }
 
-  std::string format_id(int width, int height, FrameRate rate) {
-    const std::string frame = Seconds::of(1, rate).text();
-    std::string& id = formats_[{width, height, frame}];
-    if (id.empty()) {
-      id = new_id();
-      add_element(resources_, "format", {{"id", id}, {"frameDuration", frame}, {"width", width}, {"height", height}});
+  std::string format_id(const VideoInfo& video) {
+    const std::string frame = Seconds::of(1, video.rate).text();
+    const int stored = stored_width(video), divisor = std::gcd(stored, video.width);
+    std::string& id = formats_[{video.width, stored, video.height, frame, video.field_order}];
+    if (!id.empty()) return id;
+    id = new_id();
+    const pugi::xml_node format = add_element(
+        resources_, "format", {{"id", id}, {"frameDuration", frame}, {"width", stored}, {"height", video.height}});
+    if (stored != video.width) add_attributes(format, {{"paspH", video.width / divisor}, {"paspV", stored / divisor}});
+    if (video.field_order != FieldOrder::kProgressive) {
+      add_attributes(format,
+                     {{"fieldOrder", video.field_order == FieldOrder::kTopFirst ? "upper first" : "lower first"}});
     }
     return id;
   }
@@ -142,7 +169,7 @@ class FcpxmlWriter {
     const FrameRate own_rate = media.video ? media.video->rate : FrameRate{media.audio->sample_rate, 1};
     const int64_t count = media.video ? whole_frames(media, own_rate) : own_rate.nearest_frame(media.duration);
     Asset& asset = assets_[media.path];
-    if (media.video) asset.format = format_id(media.video->width, media.video->height, own_rate);
+    if (media.video) asset.format = format_id(*media.video);
     asset.id = new_id();
     asset.start = Seconds::of(start.count, start.rate);
     // A file of variable rate may end within one of its own frames, and a faster edit can use that fraction.
@@ -156,19 +183,20 @@ class FcpxmlWriter {
                                                 {"duration", asset.duration.text()}});
     if (media.video) add_attributes(element, {{"hasVideo", 1}, {"format", asset.format}, {"videoSources", 1}});
     if (media.audio) {
+      int channels = media.audio->channels;
+      for (const AudioInfo& stream : media.more_audio) channels += stream.channels;
       add_attributes(element, {{"hasAudio", 1},
-                               {"audioSources", 1},
-                               {"audioChannels", media.audio->channels},
+                               {"audioSources", media.sound_streams()},
+                               {"audioChannels", channels},
                                {"audioRate", media.audio->sample_rate}});
     }
     add_element(element, "media-rep", {{"kind", "original-media"}, {"src", file_url(path)}});
   }
 
-  void add_angle(pugi::xml_node multicam, int camera, const std::vector<Event>& events, int64_t first_frame) const {
-    const std::string name = camera < 0 ? "Sound" : edit_.shoot.cameras[camera].name;
-    const pugi::xml_node angle = add_element(multicam, "mc-angle", {{"name", name}, {"angleID", angle_id(camera)}});
+  void add_angle(pugi::xml_node multicam, const Angle& source, int64_t first_frame) const {
+    const pugi::xml_node angle = add_element(multicam, "mc-angle", {{"name", source.name}, {"angleID", source.id}});
     int64_t position = first_frame;
-    for (const Event& event : events) {
+    for (const Event& event : source.events) {
       if (event.finished.begin > position) {
         add_element(angle, "gap",
                     {{"name", "Gap"},
@@ -176,7 +204,7 @@ class FcpxmlWriter {
                      {"duration", time(event.finished.begin - position)}});
       }
       const Seconds offset = frames(event.finished.begin - first_frame);
-      if (editor_ == Editor::kResolve) {
+      if (editor_ == Editor::kResolve || (event.camera < 0 && event.clip->media.sound_streams() > 1)) {
         add_stream_clip(angle, event, offset);
       } else {
         add_asset_clip(angle, event, offset);
@@ -192,10 +220,13 @@ class FcpxmlWriter {
                                              {"offset", offset.text()},
                                              {"start", start_of(event).text()},
                                              {"duration", time(event.finished.length())}});
-    if (!media.video) return clip;
-    const Asset& asset = assets_.at(media.path);
-    add_attributes(clip, {{"format", asset.format}, {"tcFormat", timecode_format(asset.drop_frame)}});
-    if (media.video->rate != edit_.rate) add_conform_rate(clip, media.video->rate);
+    if (media.video) {
+      const Asset& asset = assets_.at(media.path);
+      add_attributes(clip, {{"format", asset.format}, {"tcFormat", timecode_format(asset.drop_frame)}});
+      if (media.video->rate != edit_.rate) add_conform_rate(clip, media.video->rate);
+    }
+    if (event.clip->gain_db != 0)
+      add_element(clip, "adjust-volume", {{"amount", fmt::format("{:g}dB", event.clip->gain_db)}});
     return clip;
   }
 
@@ -207,10 +238,9 @@ class FcpxmlWriter {
     if (media.audio) add_attributes(clip, {{"audioRole", "dialogue"}});
     if (event.camera >= 0) return;
     if (media.video) add_attributes(clip, {{"srcEnable", "audio"}});
-    for (int channel = 0; edit_.shoot.sound_channel && channel < media.audio->channels; ++channel) {
-      add_element(
-          clip, "audio-channel-source",
-          {{"srcCh", channel + 1}, {"role", "dialogue"}, {"active", channel == edit_.shoot.sound_channel ? 1 : 0}});
+    for (int channel = 0; event.track.channel && channel < media.audio->channels; ++channel) {
+      add_element(clip, "audio-channel-source",
+                  {{"srcCh", channel + 1}, {"role", "dialogue"}, {"active", channel == event.track.channel ? 1 : 0}});
     }
   }
 
@@ -223,8 +253,11 @@ class FcpxmlWriter {
                                                {"offset", asset.start.text()},
                                                {"start", asset.start.text()},
                                                {"duration", asset.duration.text()}});
-    if (event.camera < 0 && edit_.shoot.sound_channel)
-      add_attributes(stream, {{"srcCh", *edit_.shoot.sound_channel + 1}});
+    if (const std::vector<int> streams = streams_in_file_order(event.clip->media);
+        event.camera < 0 && streams.size() > 1) {
+      add_attributes(stream, {{"srcID", std::ranges::find(streams, event.track.stream) - streams.begin() + 1}});
+    }
+    if (event.track.channel) add_attributes(stream, {{"srcCh", *event.track.channel + 1}});
     return clip;
   }
 
@@ -255,7 +288,7 @@ class FcpxmlWriter {
   Editor editor_;
   std::vector<Marker> markers_;
   int resource_count_ = 0;
-  std::map<std::tuple<int, int, std::string>, std::string> formats_;
+  std::map<std::tuple<int, int, int, std::string, FieldOrder>, std::string> formats_;
   std::map<std::filesystem::path, Asset> assets_;
   pugi::xml_node resources_;
   std::string format_;  ///< The timeline's.
@@ -266,6 +299,7 @@ class FcpxmlWriter {
 
 std::string to_fcpxml(const Edit& edit, const Dialect& dialect) {
   validate(edit);
+  warn_of_unopened_media(edit.shoot, dialect.editor.value_or(Editor::kFinalCut));
   pugi::xml_document document;
   FcpxmlWriter writer(edit, dialect, add_root(document, "fcpxml", {{"version", "1.10"}}, /*has_doctype=*/true));
   if (dialect.flat) {

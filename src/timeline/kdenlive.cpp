@@ -1,4 +1,5 @@
 #include <map>
+#include <ranges>
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -38,7 +39,7 @@ BinIds add_bin(MltDocument& document, const Edit& edit, const Dialect& dialect) 
     producers.push_back(add_properties(document.add_file(*media), {{"kdenlive:id", id}, {"kdenlive:folderid", -1}}));
   }
   const Tracks& tracks = document.tracks();
-  const size_t top_track = tracks.picture.size() - (tracks.sound ? 0 : 1);
+  const size_t top_track = tracks.picture.size() + tracks.sound.size() - 1;
   const pugi::xml_node bin =
       add_properties(document.add_playlist("main_bin"),
                      {{"kdenlive:docproperties.version", "1.04"},
@@ -63,25 +64,29 @@ void add_track(MltDocument& document, int index, const Track& track, bool is_sou
   const auto producer_of = [&](const Event& event) {
     pugi::xml_node& producer = producers[event.clip];
     if (producer) return producer;
-    return producer =
-               add_properties(document.add_file(event.clip->media), {{"kdenlive:id", ids.at(event.clip->media.path)},
+    producer = add_properties(document.add_file(event.clip->media), {{"kdenlive:id", ids.at(event.clip->media.path)},
                                                                      {"set.test_audio", is_sound ? 0 : 1},
                                                                      {"set.test_image", is_sound ? 1 : 0}});
+    if (is_sound) choose_stream(producer, event);
+    return producer;
   };
   const std::string first = fmt::format("playlist{}", 2 * index), second = fmt::format("playlist{}", 2 * index + 1);
   const pugi::xml_node playlist = document.add_track(first, track, producer_of);
   auto event = track.events.begin();
   for (const pugi::xml_node entry : playlist.children("entry")) {
-    const MediaInfo& media = (event++)->clip->media;
-    add_properties(entry, {{"kdenlive:id", ids.at(media.path)}});
-    if (is_sound) add_properties(document.add_channel_filter(entry, media), {{"kdenlive_id", "channelcopy"}});
+    add_properties(entry, {{"kdenlive:id", ids.at(event->clip->media.path)}});
+    if (is_sound) add_sound_filters(entry, *event);
+    for (const pugi::xml_node filter : entry.children("filter")) {
+      add_properties(filter, {{"kdenlive_id", filter.find_child_by_attribute("name", "mlt_service").child_value()}});
+    }
+    ++event;
   }
   document.add_playlist(second);
 
   const pugi::xml_node tractor = document.add("tractor", fmt::format("tractor{}", index), length);
   add_properties(tractor, {{"kdenlive:track_name", track.name}, {"kdenlive:timeline_active", 1}});
   if (is_sound) add_properties(tractor, {{"kdenlive:audio_track", 1}});
-  const char* const hidden = is_sound ? "video" : track.hidden ? "both" : "audio";
+  const char* const hidden = track.hidden ? "both" : is_sound ? "video" : "audio";
   for (const std::string& id : {first, second}) add_element(tractor, "track", {{"producer", id}, {"hide", hidden}});
 }
 
@@ -93,7 +98,10 @@ std::string to_kdenlive(const Edit& edit, const Dialect& dialect) {
   const BinIds ids = add_bin(document, edit, dialect);
   document.add_black("black_track");
   int count = 0;
-  if (tracks.sound) add_track(document, count++, *tracks.sound, /*is_sound=*/true, ids, edit.frame_count());
+  // Kdenlive lists its tracks from the bottom up, and A1 is the highest of the sound's.
+  for (const Track& track : tracks.sound | std::views::reverse) {
+    add_track(document, count++, track, /*is_sound=*/true, ids, edit.frame_count());
+  }
   for (const Track& track : tracks.picture)
     add_track(document, count++, track, /*is_sound=*/false, ids, edit.frame_count());
 
@@ -101,8 +109,8 @@ std::string to_kdenlive(const Edit& edit, const Dialect& dialect) {
   add_element(tractor, "track", {{"producer", "black_track"}});
   for (int i = 0; i < count; ++i) add_element(tractor, "track", {{"producer", fmt::format("tractor{}", i)}});
   // Kdenlive adds the transitions between picture tracks when it opens the project.
-  if (tracks.sound) {
-    add_properties(add_transition(tractor, "mix", 0, 1),
+  for (int track = 1; track <= std::ssize(tracks.sound); ++track) {
+    add_properties(add_transition(tractor, "mix", 0, track),
                    {{"kdenlive_id", "mix"}, {"internal_added", kInternal}, {"accepts_blanks", 1}, {"sum", 1}});
   }
   return document.text();

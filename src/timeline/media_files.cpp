@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cctype>
 #include <charconv>
+#include <cmath>
 #include <optional>
 #include <set>
 
@@ -40,7 +41,13 @@ std::vector<const MediaInfo*> files_of(const Shoot& shoot) {
   };
   for (const Camera& camera : shoot.cameras) add(camera.clips);
   add(shoot.sound);
+  for (const Recorder& recorder : shoot.recorders) add(recorder.clips);
   return files;
+}
+
+int stored_width(const VideoInfo& video) {
+  if (video.rotation % 180 != 0 || video.pixel_aspect == 1) return video.width;
+  return 2 * std::max(1, static_cast<int>(std::lround(video.width / video.pixel_aspect / 2)));
 }
 
 PathMap parse_path_map(std::string_view text) {

@@ -12,8 +12,11 @@ namespace sav {
 
 // How a timeline refers to the shoot's files.
 
-/// Each file once: the cameras' in order, then the sound's.
+/// Each file once: the cameras' in order, then those that are heard, then the recorders' others.
 std::vector<const MediaInfo*> files_of(const Shoot& shoot);
+
+/// How many pixels wide the picture is stored, if it is upright; otherwise as displayed.
+int stored_width(const VideoInfo& video);
 
 /// Reads "FROM=TO", or throws an Error.
 PathMap parse_path_map(std::string_view text);

@@ -14,12 +14,16 @@ namespace {
 
 /// MLT mixes a file down to the project's two channels before any filter sees it.
 void warn_of_mixdown(const Shoot& shoot) {
-  const auto clip = std::ranges::find_if(shoot.sound, [](const Clip& c) { return c.media.audio->channels > 2; });
-  if (!shoot.sound_channel || clip == shoot.sound.end()) return;
-  spdlog::warn(
-      "{}: Shotcut and Kdenlive mix its {} channels down, and cannot play channel {} alone; "
-      "save that channel as a file of its own and give it with --audio",
-      clip->media.path.string(), clip->media.audio->channels, *shoot.sound_channel + 1);
+  for (const Clip& clip : shoot.sound) {
+    const SoundTrack track = shoot.heard_of(clip);
+    const int channels = clip.media.sound_stream(track.stream).channels;
+    if (!track.channel || channels <= 2) continue;
+    spdlog::warn(
+        "{}: Shotcut and Kdenlive mix its {} channels down, and cannot play channel {} alone; "
+        "save that channel as a file of its own and give it with --audio",
+        clip.media.path.string(), channels, *track.channel + 1);
+    return;
+  }
 }
 
 }  // namespace
@@ -108,11 +112,21 @@ pugi::xml_node MltDocument::add_track(const std::string& id, const Track& track,
   return playlist;
 }
 
-pugi::xml_node MltDocument::add_channel_filter(pugi::xml_node parent, const MediaInfo& media) const {
-  const std::optional<int> channel = edit_.shoot.sound_channel;
-  if (!channel || media.audio->channels != 2) return {};
-  return add_properties(add_element(parent, "filter"),
-                        {{"mlt_service", "channelcopy"}, {"from", *channel}, {"to", 1 - *channel}});
+void choose_stream(pugi::xml_node producer, const Event& event) {
+  const std::optional<int> index = event.clip->media.sound_stream(event.track.stream).stream_index;
+  if (index) add_properties(producer, {{"audio_index", *index}});
+}
+
+void add_sound_filters(pugi::xml_node parent, const Event& event) {
+  const std::optional<int> channel = event.track.channel;
+  if (channel && event.clip->media.sound_stream(event.track.stream).channels == 2) {
+    add_properties(add_element(parent, "filter"),
+                   {{"mlt_service", "channelcopy"}, {"from", *channel}, {"to", 1 - *channel}});
+  }
+  if (event.clip->gain_db != 0) {
+    add_properties(add_element(parent, "filter"),
+                   {{"mlt_service", "volume"}, {"level", fmt::format("{:g}", event.clip->gain_db)}});
+  }
 }
 
 }  // namespace sav

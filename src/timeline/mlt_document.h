@@ -15,6 +15,12 @@ pugi::xml_node add_properties(pugi::xml_node element, XmlPairs properties);
 /// Adds a transition that joins track `upper` to track `lower` throughout.
 pugi::xml_node add_transition(pugi::xml_node tractor, const char* service, int lower, int upper);
 
+/// Makes `producer` play the stream of a sound event.
+void choose_stream(pugi::xml_node producer, const Event& event);
+
+/// Adds the filters that put a sound event's channel on both sides and set its level, as far as MLT can.
+void add_sound_filters(pugi::xml_node parent, const Event& event);
+
 /// What Shotcut's and Kdenlive's projects share. MLT wants everything defined before it is referred to.
 class MltDocument {
  public:
@@ -33,8 +39,6 @@ class MltDocument {
   /// A playlist of the track's events. `producer_of` is called for each before the playlist is added.
   pugi::xml_node add_track(const std::string& id, const Track& track,
                            const std::function<pugi::xml_node(const Event&)>& producer_of);
-  /// Adds the filter that puts the sound's chosen channel on both sides, or nothing if none is needed or possible.
-  pugi::xml_node add_channel_filter(pugi::xml_node parent, const MediaInfo& media) const;
 
  private:
   const Edit& edit_;

@@ -59,18 +59,23 @@ OrderedJson clip_of(const Event& event, const Edit& edit, const Dialect& dialect
       std::max<double>(whole_frames(media, own_rate), rescaled(whole_frames(media, edit.rate), edit.rate, own_rate));
   const std::string name = media.path.filename().string();
 
-  // Every version of the library reads Clip.1; only 0.15 and later read Clip.2.
-  OrderedJson clip = item("Clip.1", name,
+  // Every version of the library reads Clip.1. Resolve writes Clip.2 and bare paths, so it gets the same.
+  const bool for_resolve = dialect.editor == Editor::kResolve;
+  const std::string path = mapped_path(media.path, dialect.path_maps);
+  OrderedJson clip = item(for_resolve ? "Clip.2" : "Clip.1", name,
                           time_range(rescaled(start.count, start.rate, edit.rate) + event.source_begin,
                                      event.finished.length(), edit.rate));
-  clip["media_reference"] = {
-      {"OTIO_SCHEMA", "ExternalReference.1"},
-      {"name", name},
-      {"metadata", OrderedJson::object()},
-      {"target_url", file_url(mapped_path(media.path, dialect.path_maps))},
-      {"available_range", time_range(rescaled(start.count, start.rate, own_rate), available, own_rate)}};
+  if (for_resolve) clip["active_media_reference_key"] = "DEFAULT_MEDIA";
+  (for_resolve ? clip["media_references"]["DEFAULT_MEDIA"] : clip["media_reference"]) =
+      OrderedJson{{"OTIO_SCHEMA", "ExternalReference.1"},
+                  {"name", name},
+                  {"metadata", OrderedJson::object()},
+                  {"target_url", for_resolve ? path : file_url(path)},
+                  {"available_range", time_range(rescaled(start.count, start.rate, own_rate), available, own_rate)}};
   if (event.camera < 0) {
-    if (edit.shoot.sound_channel) clip["metadata"]["sav"] = {{"channel", *edit.shoot.sound_channel + 1}};
+    if (event.track.stream != 0) clip["metadata"]["sav"]["stream"] = event.track.stream + 1;
+    if (event.track.channel) clip["metadata"]["sav"]["channel"] = *event.track.channel + 1;
+    if (event.clip->gain_db != 0) clip["metadata"]["sav"]["gain_db"] = event.clip->gain_db;
     return clip;
   }
   const Camera& camera = edit.shoot.cameras[event.camera];
@@ -112,11 +117,12 @@ OrderedJson marker_of(const Marker& marker, FrameRate rate) {
 std::string to_otio(const Edit& edit, const Dialect& dialect) {
   // Kdenlive neither reads nor writes `enabled`.
   const Layout layout = dialect.editor == Editor::kKdenlive ? Layout::kCutOnTop : Layout::kTrackPerCamera;
-  const Tracks tracks = tracks_of(edit, dialect.flat ? Layout::kCutAlone : layout);
-  warn_of_lost_channel(edit.shoot, "an OTIO file");
+  Tracks tracks = tracks_of(edit, dialect.flat ? Layout::kCutAlone : layout);
+  if (dialect.editor == Editor::kKdenlive) std::erase_if(tracks.sound, [](const Track& track) { return track.hidden; });
+  warn_of_lost_mix(edit.shoot, "an OTIO file");
   OrderedJson stack = item("Stack.1", "tracks");
   for (const Track& track : tracks.picture) stack["children"].push_back(track_of(track, "Video", edit, dialect));
-  if (tracks.sound) stack["children"].push_back(track_of(*tracks.sound, "Audio", edit, dialect));
+  for (const Track& track : tracks.sound) stack["children"].push_back(track_of(track, "Audio", edit, dialect));
   for (const Marker& marker : markers_of(edit, dialect.mark_below))
     stack["markers"].push_back(marker_of(marker, edit.rate));
 

@@ -31,8 +31,12 @@ void add_track(MltDocument& document, const std::string& id, const Track& track,
   std::map<const Clip*, pugi::xml_node> producers;
   const auto producer_of = [&](const Event& event) {
     pugi::xml_node& producer = producers[event.clip];
-    if (!producer || !track.hidden) producer = add_captioned(document, event.clip->media);
-    if (event.camera < 0) document.add_channel_filter(producer, event.clip->media);
+    if (producer && track.hidden) return producer;
+    producer = add_captioned(document, event.clip->media);
+    if (event.camera < 0) {
+      choose_stream(producer, event);
+      add_sound_filters(producer, event);
+    }
     return producer;
   };
   add_properties(document.add_track(id, track, producer_of), {{kind, 1}, {"shotcut:name", track.name}});
@@ -58,13 +62,14 @@ std::string playlist_id(int index) { return fmt::format("playlist{}", index); }
 std::string to_shotcut(const Edit& edit, const Dialect& dialect) {
   MltDocument document(edit, dialect);
   const Tracks& tracks = document.tracks();
-  const int picture_count = std::ssize(tracks.picture);
+  const int picture_count = std::ssize(tracks.picture), sound_count = std::ssize(tracks.sound);
   add_bin(document, edit.shoot);
   document.add_black("black");
   add_element(document.add_playlist("background"), "entry",
               {{"producer", "black"}, {"in", 0}, {"out", edit.frame_count() - 1}});
   for (int i = 0; i < picture_count; ++i) add_track(document, playlist_id(i), tracks.picture[i], "shotcut:video");
-  if (tracks.sound) add_track(document, playlist_id(picture_count), *tracks.sound, "shotcut:audio");
+  for (int i = 0; i < sound_count; ++i)
+    add_track(document, playlist_id(picture_count + i), tracks.sound[i], "shotcut:audio");
 
   const pugi::xml_node tractor = document.add("tractor", "timeline", edit.frame_count());
   add_properties(tractor, {{"shotcut", 1}, {"shotcut:projectAudioChannels", 2}});
@@ -74,10 +79,13 @@ std::string to_shotcut(const Edit& edit, const Dialect& dialect) {
     add_element(tractor, "track",
                 {{"producer", playlist_id(i)}, {"hide", tracks.picture[i].hidden ? "both" : "audio"}});
   }
-  if (tracks.sound) add_element(tractor, "track", {{"producer", playlist_id(picture_count)}, {"hide", "video"}});
+  for (int i = 0; i < sound_count; ++i) {
+    add_element(tractor, "track",
+                {{"producer", playlist_id(picture_count + i)}, {"hide", tracks.sound[i].hidden ? "both" : "video"}});
+  }
 
   // Shotcut expects these on every track. The lowest picture has nothing to blend with.
-  for (int track = 1; track <= picture_count + (tracks.sound ? 1 : 0); ++track) {
+  for (int track = 1; track <= picture_count + sound_count; ++track) {
     add_properties(add_transition(tractor, "mix", 0, track), {{"sum", 1}});
     if (track > picture_count) continue;
     add_properties(add_transition(tractor, "frei0r.cairoblend", track == 1 ? 0 : 1, track),

@@ -1,5 +1,7 @@
 #include "timeline/tracks.h"
 
+#include "timeline/sound_lanes.h"
+
 namespace sav {
 
 Tracks tracks_of(const Edit& edit, Layout layout) {
@@ -10,7 +12,10 @@ Tracks tracks_of(const Edit& edit, Layout layout) {
         {edit.shoot.cameras[camera].name, angle_events(edit, camera), layout == Layout::kCutOnTop});
   }
   if (layout != Layout::kTrackPerCamera) tracks.picture.push_back({"Cut", picture_events(edit)});
-  if (!edit.shoot.sound.empty()) tracks.sound = {"Sound", sound_events(edit)};
+  for (const SoundLane& lane : layout == Layout::kCutAlone ? heard_lanes(edit) : sound_lanes(edit)) {
+    std::vector<Event> events = sound_events(edit, lane);
+    if (!events.empty()) tracks.sound.push_back({lane.name, std::move(events), lane.muted});
+  }
   return tracks;
 }
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -12,18 +11,18 @@ namespace sav {
 enum class Layout {
   kTrackPerCamera,  ///< The pieces that are not chosen are to be disabled.
   kCutOnTop,        ///< The cut, above a hidden track for each camera: for programs that lose a clip's disabling.
-  kCutAlone,
+  kCutAlone,        ///< Without the muted sound, too.
 };
 
 struct Track {
   std::string name;
   std::vector<Event> events;  ///< In order, with gaps where nothing was recorded.
-  bool hidden = false;
+  bool hidden = false;        ///< Or muted.
 };
 
 struct Tracks {
   std::vector<Track> picture;  ///< From the bottom up.
-  std::optional<Track> sound;
+  std::vector<Track> sound;    ///< Those that are heard first.
 };
 
 /// Throws as validate() does.

@@ -19,23 +19,59 @@ void validate_rate(FrameRate rate, std::string_view owner) {
   }
 }
 
-void validate_clips(const std::vector<Clip>& clips, FrameRate rate, std::string_view owner) {
+void validate_clip(const Clip& clip, std::string_view owner) {
+  const std::string name = fmt::format("{} of {}", clip.media.path.string(), owner);
+  if (clip.media.video) validate_rate(clip.media.video->rate, name);
+  if (clip.media.duration <= Time{0} || clip.media.duration > kMaxTime || std::chrono::abs(clip.offset) > kMaxTime) {
+    fail("{} lasts {} from {}; give it a length above 0, and keep both within {}", name,
+         format_time(clip.media.duration), format_time(clip.offset), format_time(kMaxTime));
+  }
+  if (std::isnan(clip.clock_rate) || clip.clock_rate < 0.5 || clip.clock_rate > 2) {
+    fail("{} has the clock rate {}; use 1, or a value near it for a clock that drifts", name, clip.clock_rate);
+  }
+  if (clip.used().empty()) fail("the part of {} is empty; make it end after it begins, or remove the clip", name);
+}
+
+void validate_device(const std::vector<Clip>& clips, FrameRate rate, std::string_view owner) {
   const Clip* previous = nullptr;
   for (const Clip& clip : clips) {
-    const std::string name = fmt::format("{} of {}", clip.media.path.string(), owner);
-    if (clip.media.video) validate_rate(clip.media.video->rate, name);
-    if (clip.media.duration <= Time{0} || clip.media.duration > kMaxTime || std::chrono::abs(clip.offset) > kMaxTime) {
-      fail("{} lasts {} from {}; give it a length above 0, and keep both within {}", name,
-           format_time(clip.media.duration), format_time(clip.offset), format_time(kMaxTime));
-    }
-    if (std::isnan(clip.clock_rate) || clip.clock_rate < 0.5 || clip.clock_rate > 2) {
-      fail("{} has the clock rate {}; use 1, or a value near it for a clock that drifts", name, clip.clock_rate);
-    }
-    if (previous && (clip.offset <= previous->offset || clip.offset + rate.time_of(1) < previous->span().end)) {
-      fail("{} begins at {}, before {} ends at {}; put one device's files in order, without overlap", name,
-           format_time(clip.offset), previous->media.path.string(), format_time(previous->span().end));
+    validate_clip(clip, owner);
+    const Time begin = clip.span().begin;
+    if (previous && (begin <= previous->span().begin || begin + rate.time_of(1) < previous->span().end)) {
+      fail("{} of {} begins at {}, before {} ends at {}; put one device's files in order, without overlap",
+           clip.media.path.string(), owner, format_time(begin), previous->media.path.string(),
+           format_time(previous->span().end));
     }
     previous = &clip;
+  }
+}
+
+void validate_sound(const Shoot& shoot) {
+  constexpr double kMaxGainDb = 96;
+  Time latest = Time::min();
+  for (const Clip& clip : shoot.sound) {
+    validate_clip(clip, "the sound");
+    const std::string name = clip.media.path.string();
+    const SoundTrack track = shoot.heard_of(clip);
+    if (!clip.media.audio) fail("{} has no audio; remove it from the sound", name);
+    if (track.stream < 0 || track.stream >= clip.media.sound_streams()) {
+      fail("{} has {}, so stream {} cannot be heard; choose one that it has, counting from 1", name,
+           counted(clip.media.sound_streams(), "sound stream"), track.stream + 1);
+    }
+    const int channel = track.channel.value_or(0), channels = clip.media.sound_stream(track.stream).channels;
+    if (channel < 0 || channel >= channels) {
+      fail("{} has {}, so channel {} cannot be heard; choose one that it has, counting from 1", name,
+           counted(channels, "channel"), channel + 1);
+    }
+    if (std::isnan(clip.gain_db) || std::abs(clip.gain_db) > kMaxGainDb) {
+      fail("{0} has a gain of {1} dB; use -{2} to {2}", name, clip.gain_db, kMaxGainDb);
+    }
+    // Moving clips to another clock rounds their starts.
+    if (clip.span().begin + std::chrono::milliseconds(1) < latest) {
+      fail("{} of the sound begins at {}, before the clip above it; list them in order of their starts", name,
+           format_time(clip.span().begin));
+    }
+    latest = clip.span().begin;
   }
 }
 
@@ -43,20 +79,18 @@ void validate_shoot(const Shoot& shoot, FrameRate rate) {
   std::set<std::string_view> names;
   for (const Camera& camera : shoot.cameras) {
     if (!names.insert(camera.name).second) fail("two cameras are called \"{}\"; rename one", camera.name);
-    validate_clips(camera.clips, rate, "camera " + camera.name);
+    validate_device(camera.clips, rate, "camera " + camera.name);
     for (const Clip& clip : camera.clips) {
       if (!clip.media.video) fail("{} has no video; remove it from camera {}", clip.media.path.string(), camera.name);
     }
   }
-  validate_clips(shoot.sound, rate, "the sound");
-  for (const Clip& clip : shoot.sound) {
-    if (!clip.media.audio) fail("{} has no audio; remove it from the sound", clip.media.path.string());
-    const int channel = shoot.sound_channel.value_or(0);
-    if (channel < 0 || channel >= clip.media.audio->channels) {
-      fail("{} has {}, so channel {} cannot be heard; choose one that it has, counting from 1",
-           clip.media.path.string(), counted(clip.media.audio->channels, "channel"), channel + 1);
+  for (const Recorder& recorder : shoot.recorders) {
+    validate_device(recorder.clips, rate, "recorder " + recorder.name);
+    for (const Clip& clip : recorder.clips) {
+      if (!clip.media.audio) fail("{} has no audio; remove it from {}", clip.media.path.string(), recorder.name);
     }
   }
+  validate_sound(shoot);
 }
 
 std::string format_frames(FrameSpan span) { return fmt::format("{} to {}", span.begin, span.end); }

@@ -1,6 +1,7 @@
 #include "timeline/xmeml.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <map>
 
@@ -8,6 +9,7 @@
 #include "timeline/editors.h"
 #include "timeline/markers.h"
 #include "timeline/media_files.h"
+#include "timeline/sound_lanes.h"
 #include "timeline/timecode.h"
 #include "timeline/tracks.h"
 #include "timeline/xml.h"
@@ -38,14 +40,25 @@ void add_timecode(pugi::xml_node parent, StartTimecode start, FrameRate rate) {
                         {"displayformat", start.drop_frame ? "DF" : "NDF"}});
 }
 
-void add_picture_format(pugi::xml_node parent, FrameRate rate, int width, int height) {
+/// The format's name for the pixels of a stored picture that has other than square ones; null if it has none.
+const char* pixel_name(int stored_width, int height) {
+  if (stored_width == 720) return height == 576 ? "PAL-601" : height <= 486 ? "NTSC-601" : nullptr;
+  if (stored_width == 960 && height == 720) return "HD-(960x720)";
+  if (stored_width == 1280 && height == 1080) return "HD-(1280x1080)";
+  return stored_width == 1440 && height == 1080 ? "HD-(1440x1080)" : nullptr;
+}
+
+void add_picture_format(pugi::xml_node parent, FrameRate rate, const VideoInfo& video) {
+  constexpr std::array kDominance{"none", "upper", "lower"};
+  const int stored = stored_width(video);
+  const char* const pixels = stored == video.width ? nullptr : pixel_name(stored, video.height);
   const pugi::xml_node format = add_element(parent, "samplecharacteristics");
   add_rate(format, rate);
-  add_fields(format, {{"width", width},
-                      {"height", height},
-                      {"anamorphic", "FALSE"},
-                      {"pixelaspectratio", "square"},
-                      {"fielddominance", "none"}});
+  add_fields(format, {{"width", pixels ? stored : video.width},
+                      {"height", video.height},
+                      {"anamorphic", truth(pixels && stored == 720 && 2 * video.width > 3 * video.height)},
+                      {"pixelaspectratio", pixels ? pixels : "square"},
+                      {"fielddominance", kDominance.at(static_cast<size_t>(video.field_order))}});
 }
 
 void add_sound_format(pugi::xml_node parent, int sample_rate) {
@@ -58,6 +71,27 @@ void add_parameter(pugi::xml_node effect, const char* id, const char* name, Fram
                                                 {"valuemin", limits.begin},
                                                 {"valuemax", limits.end},
                                                 {"value", fmt::format("{:g}", value)}});
+}
+
+/// The format counts channels through all of a file's streams.
+int channels_before(const Event& event) {
+  int count = event.track.channel.value_or(0);
+  for (const int stream : streams_in_file_order(event.clip->media)) {
+    if (stream == event.track.stream) break;
+    count += event.clip->media.sound_stream(stream).channels;
+  }
+  return count;
+}
+
+void add_level(pugi::xml_node item, double gain_db) {
+  const double level = std::pow(10, gain_db / 20);
+  const pugi::xml_node effect = add_element(add_element(item, "filter"), "effect");
+  add_fields(effect, {{"name", "Audio Levels"},
+                      {"effectid", "audiolevels"},
+                      {"effectcategory", "audiolevels"},
+                      {"effecttype", "audiolevels"},
+                      {"mediatype", "audio"}});
+  add_parameter(effect, "level", "Level", {0, std::max<int64_t>(4, std::ceil(level))}, level);
 }
 
 class XmemlWriter {
@@ -73,12 +107,19 @@ class XmemlWriter {
     const pugi::xml_node media = add_element(sequence, "media");
 
     const pugi::xml_node video = add_element(media, "video");
-    add_picture_format(add_element(video, "format"), edit_.rate, edit_.width, edit_.height);
+    add_picture_format(add_element(video, "format"), edit_.rate, {edit_.width, edit_.height});
     for (const Track& track : tracks.picture) add_picture_track(video, track);
 
     const pugi::xml_node audio = add_fields(add_element(media, "audio"), {{"numOutputChannels", 2}});
     add_sound_format(add_element(audio, "format"), 48000);
-    if (tracks.sound) add_sound_tracks(audio, *tracks.sound);
+    for (const Track& track : tracks.sound) {
+      // A track is mono or stereo throughout.
+      for (const bool stereo : {true, false}) {
+        Track alike = track;
+        std::erase_if(alike.events, [&](const Event& event) { return (channels_of(event) == 2) != stereo; });
+        add_sound_tracks(audio, alike, stereo);
+      }
+    }
 
     for (const Marker& marker : markers_of(edit_, dialect_.mark_below)) {
       add_fields(add_element(sequence, "marker"),
@@ -97,15 +138,14 @@ class XmemlWriter {
   }
 
   /// The format has one track for each channel. Premiere joins a pair that is marked as "exploded" into stereo.
-  void add_sound_tracks(pugi::xml_node audio, const Track& track) {
-    const std::optional<int> only = edit_.shoot.sound_channel;
-    const auto channels = [&](const Event& event) { return only ? 1 : event.clip->media.audio->channels; };
-    const bool stereo = std::ranges::all_of(track.events, [&](const Event& event) { return channels(event) == 2; });
+  void add_sound_tracks(pugi::xml_node audio, const Track& track, bool stereo) {
     std::vector<pugi::xml_node> elements;
     std::vector<int> item_counts;
-    const auto id_of = [&](int index) { return fmt::format("sound-{}-{}", index + 1, item_counts[index]); };
+    const auto id_of = [&](int index) {
+      return fmt::format("sound-{}-{}", sound_tracks_ + index + 1, item_counts[index]);
+    };
     for (const Event& event : track.events) {
-      for (int index = 0; index < channels(event); ++index) {
+      for (int index = 0; index < channels_of(event); ++index) {
         if (index == std::ssize(elements)) {
           elements.push_back(add_element(audio, "track",
                                          {{"MZ.TrackName", track.name},
@@ -116,24 +156,26 @@ class XmemlWriter {
         }
         ++item_counts[index];
       }
-      for (int index = 0; index < channels(event); ++index) {
+      for (int index = 0; index < channels_of(event); ++index) {
         const pugi::xml_node item = add_item(elements[index], event, id_of(index));
         add_attributes(item, {{"premiereChannelType", stereo ? "stereo" : "mono"}});
         add_fields(add_element(item, "sourcetrack"),
-                   {{"mediatype", "audio"}, {"trackindex", only.value_or(index) + 1}});
-        for (int other = 0; channels(event) > 1 && other < channels(event); ++other) {
+                   {{"mediatype", "audio"}, {"trackindex", channels_before(event) + index + 1}});
+        if (event.clip->gain_db != 0) add_level(item, event.clip->gain_db);
+        for (int other = 0; channels_of(event) > 1 && other < channels_of(event); ++other) {
           const pugi::xml_node link = add_fields(add_element(item, "link"), {{"linkclipref", id_of(other)},
                                                                              {"mediatype", "audio"},
-                                                                             {"trackindex", other + 1},
+                                                                             {"trackindex", sound_tracks_ + other + 1},
                                                                              {"clipindex", item_counts[other]}});
           if (stereo) add_fields(link, {{"groupindex", 1}});
         }
       }
     }
     for (int index = 0; index < std::ssize(elements); ++index) {
-      add_fields(elements[index], {{"enabled", "TRUE"}, {"locked", "FALSE"}});
+      add_fields(elements[index], {{"enabled", truth(!track.hidden)}, {"locked", "FALSE"}});
       if (stereo) add_fields(elements[index], {{"outputchannelindex", index + 1}});
     }
+    sound_tracks_ += std::ssize(elements);
   }
 
   /// `in` and `out` are on the sequence's grid. Some readers follow the item's rate, so that is the sequence's too.
@@ -164,15 +206,14 @@ class XmemlWriter {
     add_fields(file, {{"duration", whole_frames(media, rate)}});
     add_timecode(file, media_start(media, editor_).timecode_at(rate).value_or(StartTimecode{}), rate);
     const pugi::xml_node streams = add_element(file, "media");
-    if (const std::optional<VideoInfo>& video = media.video) {
-      const bool sideways = editor_ == Editor::kPremiere && video->rotation % 180 != 0;
-      add_picture_format(add_element(streams, "video"), rate, sideways ? video->height : video->width,
-                         sideways ? video->width : video->height);
+    if (std::optional<VideoInfo> video = media.video) {
+      if (editor_ == Editor::kPremiere && video->rotation % 180 != 0) std::swap(video->width, video->height);
+      add_picture_format(add_element(streams, "video"), rate, *video);
     }
-    if (const std::optional<AudioInfo>& sound = media.audio) {
+    for (const int stream : streams_in_file_order(media)) {
       const pugi::xml_node audio = add_element(streams, "audio");
-      add_sound_format(audio, sound->sample_rate);
-      add_fields(audio, {{"channelcount", sound->channels}});
+      add_sound_format(audio, media.sound_stream(stream).sample_rate);
+      add_fields(audio, {{"channelcount", media.sound_stream(stream).channels}});
     }
   }
 
@@ -194,7 +235,7 @@ class XmemlWriter {
   const Dialect& dialect_;
   Editor editor_;
   std::map<std::filesystem::path, size_t> file_numbers_;
-  int picture_items_ = 0;
+  int picture_items_ = 0, sound_tracks_ = 0;
 };
 
 }  // namespace

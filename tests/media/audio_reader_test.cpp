@@ -1,6 +1,7 @@
 #include "media/audio_reader.h"
 
 #include <algorithm>
+#include <numeric>
 
 #include "media/probe.h"
 #include "media/studio.h"
@@ -83,23 +84,46 @@ TEST_F(AudioReading, OneChannelIsHeardAloneAtItsOwnLevel) {
                                              {"a.flac", "0.125|0.5|0.25|0|0.75|0", "flac"}}) {
     const MediaInfo media = probe(make(name, sound(tracks, 0.1) + "-c:a " + coding));
     for (const int channels : {1, 2}) {
-      AudioReader reader(media, {48000, channels}, 1);
+      AudioReader reader(media, {48000, channels}, {0, 1});
       EXPECT_THAT(listen(reader, 0.01), ::testing::Each(0.5F)) << tracks;
     }
-    EXPECT_THAT([&] { AudioReader(media, kMono, 6); }, fails_with(name, "no sound channel 7"));
+    EXPECT_THAT([&] { AudioReader(media, kMono, {0, 6}); }, fails_with(name, "no sound channel 7"));
   }
 }
 
-TEST_F(AudioReading, DamageIsAnError) {
-  AudioReader reader(probe(damage(make("a.m4a", sound("random(0)-0.5", 4)), 2000)), kMono);
-  EXPECT_THAT([&] { listen(reader, 4); }, fails_with("a.m4a", "damaged"));
+TEST_F(AudioReading, AnyStreamCanBeReadAndItsChannelsKeptApart) {
+  const MediaInfo media =
+      probe(make("a.mkv", sound("0.5", 0.1) + sound("0.125|0.25|0.75", 0.1) + "-map 0 -map 1 -c:a pcm_s16le"));
+  ASSERT_EQ(media.sound_streams(), 2);
+  EXPECT_EQ(media.sound_stream(1).stream_index, 1);
+  std::vector<float> samples(3);
+  AudioReader(media, {48000, 3}, {1}).read(samples);
+  EXPECT_EQ(samples, (std::vector{0.125F, 0.25F, 0.75F}));
 }
 
-TEST_F(AudioReading, ASoundFileThatEndsEarlyIsAnError) {
-  MediaInfo media = probe(make("a.wav", sound("0", 1)));
-  media.duration = 2s;
-  AudioReader reader(media, kMono);
-  EXPECT_THAT([&] { listen(reader, 2); }, fails_with("a.wav", "ends at 1.00 s"));
+TEST_F(AudioReading, SoundBeforeAndAfterThePictureIsKnown) {
+  for (const std::string name : {"a.mov", "a.mkv", "a.ts"}) {
+    const std::string options = kH264 + "-c:a aac -fps_mode passthrough";
+    const MediaInfo media = probe(make(name, "-itsoffset 1.4 " + barcode("25", 1) + sound(kBeeps, 3.5) + options));
+    ASSERT_TRUE(media.sound_span) << name;
+    EXPECT_NEAR(to_seconds(media.sound_span->begin), -1.4, 0.05) << name;
+    EXPECT_NEAR(to_seconds(media.sound_span->end), 2.1, 0.05) << name;
+    AudioReader reader(media, kMono);
+    reader.seek(-1400ms);
+    EXPECT_THAT(onsets(listen(reader, 4)), at_seconds({1, 2, 3})) << name;
+  }
+}
+
+TEST_F(AudioReading, SoundAfterDamageIsInItsPlace) {
+  const auto whole = make("a.m4a", sound("0.1*(random(0)-0.5)", 4));
+  AudioReader clean(probe(whole), kMono);
+  const std::vector<float> expected = listen(clean, 4);
+  AudioReader reader(probe(damage(whole, 2000)), kMono);
+  const std::vector<float> heard = listen(reader, 4);
+  EXPECT_FALSE(heard == expected);
+  const auto tail = [](const std::vector<float>& all) { return std::span(all).subspan(168'000, 4800); };
+  const double energy = std::inner_product(tail(expected).begin(), tail(expected).end(), tail(expected).begin(), 0.0);
+  EXPECT_GT(std::inner_product(tail(heard).begin(), tail(heard).end(), tail(expected).begin(), 0.0), 0.7 * energy);
 }
 
 }  // namespace

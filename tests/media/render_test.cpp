@@ -1,6 +1,7 @@
 #include "media/render.h"
 
 #include <cmath>
+#include <numbers>
 
 #include <fmt/format.h>
 
@@ -70,7 +71,7 @@ TEST_F(Render, ReturnsToMoreFilesThanItKeepsOpen) {
 
 TEST_F(Render, IsTaggedAndReadyToStream) {
   const MediaInfo camera = probe(make("a.mp4", barcode("25", 1)));
-  const auto out = render({{30000, 1001}, {65, 33}, {{camera, 0s, {0, 10}}}, {}, {}, "01:00:00;00"});
+  const auto out = render({{30000, 1001}, {65, 33}, {{camera, 0s, {0, 10}}}, {}, "01:00:00;00"});
   EXPECT_EQ(
       stream_fields(out, "v", "codec_name,width,height,pix_fmt,color_range,color_space,color_transfer,color_primaries"),
       "h264,66,34,yuv420p,tv,bt709,bt709,bt709");
@@ -91,14 +92,14 @@ TEST_F(Render, PlacesSoundPiecesAndLeavesGapsSilent) {
   const auto out = render({{25, 1},
                            kBarcodeSize,
                            {{camera, 0s, {0, 150}}},
-                           {{camera, 2700ms, {25, 50}}, {recorder, 500ms, {75, 100}}, {camera, 900ms, {100, 125}}}});
+                           {{camera, 2700ms, {1s, 2s}}, {recorder, 500ms, {3s, 4s}}, {camera, 900ms, {4s, 5s}}}});
   EXPECT_THAT(onsets(samples_of(out)), Pointwise(DoubleNear(0.001), {1.3, 3.5, 4.1}));
 }
 
 TEST_F(Render, PlaysOnlyTheChosenChannel) {
   const MediaInfo camera = probe(make("a.mp4", barcode("25", 2)));
   const MediaInfo recorder = probe(make("b.wav", sound(fmt::format("0.9*sin(900*t)|0|{}|0", kBeeps), 2)));
-  const auto out = render({{25, 1}, kBarcodeSize, {{camera, 0s, {0, 40}}}, {{recorder, 0s, {0, 40}}}, 2});
+  const auto out = render({{25, 1}, kBarcodeSize, {{camera, 0s, {0, 40}}}, {{recorder, 0s, {0s, 1600ms}, {0, 2}}}});
   EXPECT_THAT(onsets(samples_of(out)), Pointwise(DoubleNear(0.001), {1.0}));
   EXPECT_EQ(stream_fields(out, "a", "channels"), "1");
 }
@@ -106,20 +107,39 @@ TEST_F(Render, PlaysOnlyTheChosenChannel) {
 TEST_F(Render, SoundCutIntoPiecesHasNoSeams) {
   const MediaInfo camera = probe(make("a.mp4", barcode("25", 3)));
   const MediaInfo tone = probe(make("a.wav", sound("0.5*sin(2000*PI*t)", 3, 44100)));
-  RenderPlan plan{{30000, 1001}, kBarcodeSize, {{camera, 0s, {0, 70}}}, {{tone, 123457us, {0, 70}}}};
+  RenderPlan plan{{30000, 1001}, kBarcodeSize, {{camera, 0s, {0, 70}}}, {{tone, 123457us, {0s, 2335667us}}}};
   const std::vector<float> whole = samples_of(render(plan));
   plan.sound.clear();
   for (int begin = 0; begin < 70; begin += 7) {
-    plan.sound.push_back({tone, 123457us + plan.rate.time_of(begin), {begin, begin + 7}});
+    plan.sound.push_back({tone, 123457us + plan.rate.time_of(begin), plan.rate.times_of({begin, begin + 7})});
   }
   const auto out = render(plan);
   EXPECT_TRUE(samples_of(out) == whole);
   EXPECT_EQ(stream_fields(out, "a", "channels"), "1");
 }
 
+TEST_F(Render, MixesPiecesAtTheirGainsAndFadesWhereAsked) {
+  const MediaInfo level = probe(make("a.wav", sound("0.25", 1)));
+  SoundMixer mixer({{level, 0s, {0s, 1s}}, {level, 0s, {100ms, 200ms}, {}, 6.0206, true, true}}, {48000, 1});
+  std::vector<float> samples(12000);
+  mixer.read(std::span(samples).first(5000));
+  mixer.read(std::span(samples).subspan(5000));
+  for (const auto& [at, sum] : {std::pair(4799, 0.25), {4920, 0.5}, {7000, 0.75}, {9480, 0.5}, {9600, 0.25}}) {
+    EXPECT_NEAR(samples[at], sum, 0.005) << at;
+  }
+}
+
+TEST_F(Render, AMixPastFullScaleIsLimitedAndNotClipped) {
+  const MediaInfo tone = probe(make("a.wav", sound("0.9*sin(400*PI*t)", 1)));
+  SoundMixer mixer({{tone, 0s, {0s, 1s}}, {tone, 0s, {0s, 1s}}}, {48000, 1});
+  std::vector<float> samples(24000);
+  limited(mixer, 1)(samples);
+  for (int i = 12000; i < 12240; ++i) EXPECT_NEAR(samples[i], std::sin(i * std::numbers::pi / 120), 0.12) << i;
+}
+
 TEST_F(Render, RefusesATimecodeThatDoesNotSuitTheRate) {
   const MediaInfo camera = probe(make("a.mp4", barcode("25", 1)));
-  const RenderPlan plan{{25, 1}, kBarcodeSize, {{camera, 0s, {0, 1}}}, {}, {}, "01:00:00;00"};
+  const RenderPlan plan{{25, 1}, kBarcodeSize, {{camera, 0s, {0, 1}}}, {}, "01:00:00;00"};
   EXPECT_THAT([&] { render_mp4(plan, scratch / "out"); }, fails_with("01:00:00;00", "25 fps"));
 }
 

@@ -89,8 +89,8 @@ TEST_F(EditFile, NamesEachMistakeAndItsPlace) {
   for (const Mistake& mistake : std::initializer_list<Mistake>{
            {R"("end": 300,)", R"("end": 300)", "line 12"},
            {"sav-edit", "other", "is not an edit file"},
-           {R"("version": 1,)", R"("version": 2, "layers": [],)", "version 2 of the edit format"},
-           {R"("version": 1,)", "", "has no known version"},
+           {R"("version": 2,)", R"("version": 3, "layers": [],)", "version 3 of the edit format"},
+           {R"("version": 2,)", "", "has no known version"},
            {R"("begin": 120)", R"("start": 120)", R"(shot 2 has the unknown key "start"; use one of: camera, begin)"},
            {R"("begin": 120,)", "", R"(shot 2 has no "begin")"},
            {R"("begin": 120)", R"("begin": 4.5)", R"(shot 2: "begin" is 4.5; use a whole number)"},

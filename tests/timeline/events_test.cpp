@@ -7,6 +7,7 @@
 
 #include "support/matchers.h"
 #include "support/shoots.h"
+#include "timeline/sound_lanes.h"
 
 namespace sav {
 namespace {
@@ -113,16 +114,44 @@ TEST(SoundEvents, RunUnbrokenUnderCutsAndDrift) {
   Edit edit = edit_of(one_camera({{0s, 600s}}), {{0, {0, 100}}, {0, {100, 14000}}});
   edit.shoot.sound = {sound_clip("/voice.wav", {-2s, 600s})};
   edit.shoot.sound[0].clock_rate = 1.0002;
-  EXPECT_THAT(described(sound_events(edit)), ElementsAre("voice+50 at 0-14000"));
+  EXPECT_THAT(described(sound_events(edit, heard_lanes(edit).at(0))), ElementsAre("voice+50 at 0-14000"));
 }
 
 TEST(SoundEvents, FollowTimeLeftOutAndTheRecordersGaps) {
   Edit edit = edit_of(one_camera({{0s, 20s}}), {{0, {0, 50}}, {0, {100, 200}}, {0, {200, 500}}});
   edit.shoot.sound = {sound_clip("/one.wav", {1s, 6s}), sound_clip("/two.wav", {10s, 12s})};
-  const std::vector<Event> events = sound_events(edit);
+  const std::vector<Event> events = sound_events(edit, heard_lanes(edit).at(0));
   EXPECT_THAT(described(events), ElementsAre("one+0 at 25-50", "one+75 at 50-100", "two+0 at 200-250"));
   EXPECT_EQ(events[2].camera, -1);
   EXPECT_EQ(events[2].shot, 2);
+}
+
+TEST(PictureEvents, ShowOnlyThePartsOfAFileAndHoldAFrameBeyondIt) {
+  Shoot shoot = one_camera({{0s, 4s}, {0s, 4s}});
+  shoot.cameras[0].clips[0].part = {-80ms, 1s};
+  shoot.cameras[0].clips[1].part = {2s, 4080ms};
+  EXPECT_THAT(rolling_frames(shoot.cameras[0], k25), ElementsAre(FrameSpan{-2, 25}, FrameSpan{50, 102}));
+  EXPECT_THAT(
+      described(picture_events(edit_of(shoot, {{0, {-2, 25}}, {0, {50, 102}}}))),
+      ElementsAre("a1+0 at 0-1", "a1+0 at 1-2", "a1+0 at 2-27", "a2+50 at 27-77", "a2+99 at 77-78", "a2+99 at 78-79"));
+}
+
+TEST(SoundLanes, HoldWhatIsHeardAtOnceAndThenTheRestMuted) {
+  Edit edit = edit_of(one_camera({{0s, 20s}}), {{0, {0, 500}}});
+  Clip& camera = edit.shoot.cameras[0].clips[0];
+  camera.media.audio = AudioInfo{48000, 2};
+  Clip left = sound_clip("/lavs.wav", {0s, 10s}), right = left, fill = camera;
+  edit.shoot.recorders = {{"lavs", {left}}};
+  left.track.channel = 0;
+  right.track.channel = 1;
+  fill.part = {10s, 20s};
+  edit.shoot.sound = {left, right, fill};
+  const std::vector<SoundLane> lanes = sound_lanes(edit);
+  ASSERT_EQ(lanes.size(), 3);  // Both of the recorder's channels are heard, so it needs no muted lane.
+  EXPECT_THAT(described(sound_events(edit, lanes[0])), ElementsAre("lavs+0 at 0-250", "a1+250 at 250-500"));
+  EXPECT_EQ(sound_events(edit, lanes[1]).at(0).track.channel, 1);
+  EXPECT_TRUE(lanes[2].muted);
+  EXPECT_THAT(described(sound_events(edit, lanes[2])), ElementsAre("a1+0 at 0-500"));
 }
 
 TEST(ValidateEdit, NamesWhatIsBroken) {
