@@ -94,6 +94,13 @@ int shared_names(fs::path one, fs::path other) {
   return count;
 }
 
+/// "https://host/a.mp4", which the edit's reader took for a relative path. It is not a file that has moved.
+bool is_address(const fs::path& path) {
+  return std::ranges::any_of(path, [](const fs::path& name) {
+    return name.native().ends_with(':') && !is_windows_path(name.native());
+  });
+}
+
 /// The files at any depth of `root`, the nearest first, by their names in lower case.
 std::multimap<std::string, fs::path> files_below(const fs::path& root) {
   std::multimap<std::string, fs::path> files;
@@ -138,6 +145,7 @@ class MediaFinder {
     if (is_mapped && !is_windows_path(mapped) && fits(mapped)) return plain_path(mapped);
 
     for (const bool below : {false, true}) {
+      if (is_address(media.path)) break;
       if (std::optional<fs::path> best = best_of(below ? namesakes_below(media) : places_beside(media), media, fits)) {
         return best;
       }

@@ -55,7 +55,7 @@ def test_no_tool_replaces_an_input(run):
         "select here/head.mp4 -o hard.mp4",
         "select --edit edit.json -o here/wide.mp4",
         "select --edit edit.json -o new/../edit.json",
-        "summarize head.mp4 -o new/newer/../../head.mp4",
+        "summarize head.mp4 --keep 4s -o new/newer/../../head.mp4",
         f"pseudolabel head.mp4 -o fresh --csv new/../head.srt {TINY}",
         f"pseudolabel head.mp4 -o corpus --csv here/corpus/corpus.json {TINY}",
         "eval --predictions p.csv --json new/../p.csv",
