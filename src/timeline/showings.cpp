@@ -78,7 +78,7 @@ std::vector<Showing> read_showings(const fs::path& timeline, const Shoot& shoot,
       left_out += length;
       continue;
     }
-    const Clip& clip = *stretch.file->clip;
+    const Clip& clip = stretch.file->part_at(shoot, {stretch.source, stretch.source + length});
     const TimeSpan source = TimeSpan{stretch.source, stretch.source + length}.overlap({{}, clip.media.duration});
     if (source.empty() && !holds(clip, stretch.source, length)) {
       fail_in(timeline,

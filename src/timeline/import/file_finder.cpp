@@ -30,10 +30,21 @@ bool FileReference::is_overlay() const {
   return std::ranges::find(kGraphics, extension_of(path)) != kGraphics.end();
 }
 
+const Clip& CameraFile::part_at(const Shoot& shoot, TimeSpan source) const {
+  const Clip* best = clip;
+  for (const Clip& part : shoot.cameras[camera].clips) {
+    if (part.media.path != clip->media.path) continue;
+    if (part.used().overlap(source).length() > best->used().overlap(source).length()) best = &part;
+  }
+  return *best;
+}
+
 FileFinder::FileFinder(const Shoot& shoot) {
   const std::map<fs::path, std::string> reels = reels_of(shoot);
   for (int camera = 0; camera < std::ssize(shoot.cameras); ++camera) {
+    std::set<fs::path> seen;  // A file may be placed in several parts.
     for (const Clip& clip : shoot.cameras[camera].clips) {
+      if (!seen.insert(clip.media.path).second) continue;
       entries_.push_back(
           {{camera, &clip}, names_upward(clip.media.path.string()), to_lower(reels.at(clip.media.path))});
     }

@@ -27,7 +27,10 @@ struct FileReference {
 
 struct CameraFile {
   int camera = 0;
-  const Clip* clip = nullptr;
+  const Clip* clip = nullptr;  ///< The file's first part.
+
+  /// The part of the file that holds most of `source`, which is on the file's clock.
+  [[nodiscard]] const Clip& part_at(const Shoot& shoot, TimeSpan source) const;
 };
 
 /// Recognises the cameras' files in a timeline.
