@@ -31,14 +31,19 @@ bool is_same_file(const fs::path& one, const fs::path& other) {
   std::error_code absent;
   if (fs::equivalent(one, other, absent)) return true;
   // Some drives that ignore letter case give a file another inode number for each spelling of its path.
-  const auto spelling = [&](const fs::path& path) { return to_lower(fs::canonical(path, absent).native()); };
+  const auto spelling = [&](const fs::path& path) {
+    std::string letters = to_lower(fs::canonical(path, absent).native());
+    std::erase_if(letters, [](unsigned char byte) { return byte > 0x7F; });  // to_lower() knows ASCII alone.
+    return letters;
+  };
   return !absent && fs::file_size(one, absent) == fs::file_size(other, absent) &&
          fs::last_write_time(one, absent) == fs::last_write_time(other, absent) && spelling(one) == spelling(other) &&
          !absent;
 }
 
+/// Without regard to letter case, since many drives have none, and they cannot be asked.
 bool is_within(const fs::path& path, const fs::path& folder) {
-  return std::ranges::mismatch(folder, path).in1 == folder.end();
+  return to_lower(path.native() + '/').starts_with(to_lower(folder.native() + '/'));
 }
 
 void require_room(const fs::path& path) {
@@ -158,12 +163,6 @@ std::vector<fs::path> OutputSet::commit() {
   std::vector<const Output*> placed;
   Renames renames;
   for (const Output* output : order) {
-    // Only now does it show whether the drive ignores letter case.
-    for (const Output* other : placed) {
-      if (!fs::is_symlink(output->path) && is_same_file(other->path, output->path)) {
-        fail_as_one_place(output->path, other->path);
-      }
-    }
     const StagedFile& file = *output->file;
     if (output->is_removed) {
       if (output->if_exists != IfExists::kRefuse) renames.remove(file);

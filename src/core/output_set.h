@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <map>
 #include <optional>
 #include <vector>
@@ -11,7 +12,7 @@
 namespace sav {
 
 /// What becomes of a file that has an output's name.
-enum class IfExists {
+enum class IfExists : uint8_t {
   kRefuse,   ///< It stays, and this run fails. So does a run whose output another is still making.
   kReplace,  ///< The user asked for it.
   kResume,   ///< It is this job's own earlier work, on which only one run may be busy.
@@ -24,7 +25,7 @@ enum class IfExists {
 class OutputSet {
  public:
   /// A command that writes no video replaces no recording, be it an input or not.
-  enum class Writes { kDocuments, kVideoToo };
+  enum class Writes : uint8_t { kDocuments, kVideoToo };
 
   /// Besides `inputs`, every file that is opened for reading while this lives counts as one.
   OutputSet(std::vector<fs::path> inputs, bool force, Writes writes = Writes::kDocuments);

@@ -6,17 +6,20 @@
 #include <system_error>
 
 #include <fcntl.h>
-#include <fmt/format.h>
 #include <unistd.h>
 
-#include "sav/error.h"
+#include "core/fail.h"
 
 namespace sav {
 namespace {
 
 [[noreturn]] void fail_to_rename(const fs::path& path, int cause = errno) {
-  throw SystemError(fmt::format("{}: cannot write ({}); free some space, or choose another name or folder",
-                                path.string(), std::generic_category().message(cause)));
+  const std::string why = std::generic_category().message(cause);
+  // This is how a drive formatted for Windows refuses a name with a colon or a question mark.
+  if (cause == EINVAL || cause == ENOENT || cause == EILSEQ || cause == ENAMETOOLONG) {
+    fail_in(path, "cannot write under this name ({}); choose a plainer one", why);
+  }
+  throw SystemError(fmt::format("{}: cannot write ({}); free some space or choose another folder", path.string(), why));
 }
 
 /// Returns 0 or an errno.

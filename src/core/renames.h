@@ -6,7 +6,7 @@
 
 namespace sav {
 
-/// Changes to folders that are undone, last first, unless keep() is called. A failure throws a SystemError.
+/// Changes to folders that are undone, last first, unless keep() is called. A failure throws.
 class Renames {
  public:
   Renames() = default;

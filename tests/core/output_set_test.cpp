@@ -110,9 +110,9 @@ TEST_F(Outputs, AreRefusedEarlyWhereTheyCannotBe) {
   outputs.reserve(scratch / "new/a.csv");
   const std::string too_long(300, 'x');
   const std::map<fs::path, std::string> causes{
-      {"here/new/a.csv", "two outputs"},      {"new/a.csv/b.csv", "two outputs"}, {"new", "two outputs"},
-      {"nowhere/b.csv", "cannot write"},      {"dead.csv", "already exists"},     {too_long + ".csv", "too long"},
-      {"new/" + too_long + "/a", "too long"}, {"other/", "is a folder"}};
+      {"here/new/a.csv", "two outputs"}, {"new/a.csv/b.csv", "two outputs"},     {"new", "two outputs"},
+      {"NEW/A.csv", "two outputs"},      {"nowhere/b.csv", "cannot write"},      {"dead.csv", "already exists"},
+      {too_long + ".csv", "too long"},   {"new/" + too_long + "/a", "too long"}, {"other/", "is a folder"}};
   for (const auto& [path, cause] : causes) {
     EXPECT_THAT([&] { outputs.reserve(scratch / path); }, fails_with(cause)) << path;
   }
