@@ -28,7 +28,8 @@ struct Decoded {
 /// takes some valid UTF-8 for Latin-1, and one code page for another.
 Decoded to_utf8(std::string_view bytes, BadBytes bad_bytes) {
   UErrorCode status = U_ZERO_ERROR;
-  const char* const marked = ucnv_detectUnicodeSignature(bytes.data(), std::ssize(bytes), nullptr, &status);
+  const char* next = bytes.data();
+  const char* const marked = ucnv_detectUnicodeSignature(next, std::ssize(bytes), nullptr, &status);
   const icu::LocalUConverterPointer from(ucnv_open(marked != nullptr ? marked : "UTF-8", &status));
   const icu::LocalUConverterPointer to(ucnv_open("UTF-8", &status));
   if (bad_bytes == BadBytes::kStop) {
@@ -39,7 +40,6 @@ Decoded to_utf8(std::string_view bytes, BadBytes bad_bytes) {
   std::array<char, 1 << 14> block{};
   std::array<UChar, 1 << 10> pivot{};
   UChar *pivot_read = pivot.data(), *pivot_write = pivot.data();
-  const char* next = bytes.data();
   do {
     status = U_ZERO_ERROR;
     char* filled = block.data();

@@ -66,18 +66,26 @@ void forget_backward_ends(Cues& cues, Repairs& repairs) {
   }
 }
 
-/// Cues that begin together cannot be parted by moving an end.
+/// A listener's "Right" within a long cue, whose words could not all be said before it.
+bool interjects(const DraftCue& cue, const DraftCue& host) {
+  constexpr Time kFastestLetter = 35ms;
+  return cue.end && cue.end < host.end && !host.lingers && host.marks.empty() &&
+         cue.begin - host.begin < kFastestLetter * std::ssize(host.text);
+}
+
+/// Cues that begin together, or one inside the other, cannot be parted by moving an end.
 void join_simultaneous(Cues& cues, Repairs& repairs) {
   Cues joined;
   for (DraftCue& cue : cues) {
-    if (joined.empty() || joined.back().begin != cue.begin) {
+    if (joined.empty() || (joined.back().begin != cue.begin && !interjects(cue, joined.back()))) {
       joined.push_back(std::move(cue));
       continue;
     }
-    repairs.note("joined {} to another with the same start", cue);
+    repairs.note("joined {} to another at the same time", cue);
     DraftCue& host = joined.back();
     host.end = std::max(host.end, cue.end);
-    if (host.text == cue.text) continue;
+    if (host.begin == cue.begin && host.text == cue.text) continue;
+    if (host.begin != cue.begin) cue.marks.clear();
     host.text += ' ';
     for (const TimeMark& mark : cue.marks) host.marks.push_back({host.text.size() + mark.offset, mark.begin, mark.end});
     host.text += cue.text;

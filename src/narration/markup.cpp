@@ -18,7 +18,7 @@ std::optional<std::string> style_tag_name(std::string_view tag, bool starts_line
   constexpr size_t kFarthestClose = 1000;
   const bool closes = tag.starts_with('/');
   if (closes) tag.remove_prefix(1);
-  const std::string name = to_lower(tag.substr(0, tag.find_first_of(" ./")));
+  std::string name = to_lower(tag.substr(0, tag.find_first_of(" ./")));
   const std::string_view attributes = trim(tag.substr(std::min(tag.find(' '), tag.size())));
   if (!is_among(name, " b br c em font i lang rt ruby s span strong u v ")) return std::nullopt;
   if (closes) return name;

@@ -32,7 +32,7 @@ NameShape shape_of(std::string_view name) {
   constexpr size_t kMostWords = 5, kMostBytes = 60;
   if (name.size() > kMostBytes || name.find_first_of("?!\"[=") != std::string_view::npos) return NameShape::kNone;
   std::vector<std::string_view> words = split_words(name.substr(0, name.find(" (")));  // "Ann Lee (she/her)".
-  if (words.empty() || words.size() > kMostWords) return NameShape::kNone;
+  if (words.empty()) return NameShape::kNone;
   const bool is_numbered = words.size() > 1 && (words.back().size() == 1 || parse_number(words.back()));
   if (is_numbered) words.pop_back();
   std::string first = bare_word(words.front());
@@ -46,10 +46,11 @@ NameShape shape_of(std::string_view name) {
       is_among(last, " note tip tips step warning question ")) {
     return NameShape::kNone;
   }
-  const auto may_be_capital = [](std::string_view word) {
-    return begins_with_capital(word) || begins_beyond_ascii(word);
+  const auto suits_a_name = [](std::string_view word) {
+    return begins_with_capital(word) || begins_beyond_ascii(word) ||
+           is_among(word, " al bin da de del den der di dos la le van von y ");
   };
-  if (!may_be_capital(words.front()) || !may_be_capital(words.back()) ||
+  if (words.size() > kMostWords || !std::ranges::all_of(words, suits_a_name) ||
       std::ranges::none_of(words, begins_with_capital)) {
     return NameShape::kAnyWords;
   }
@@ -116,7 +117,7 @@ void remove_speaker_labels(Draft& draft) {
     if (lead.shape == NameShape::kPlaceholder) return true;
     if (lead.shape == NameShape::kAnyWords) return throughout && lead.recurs;
     if (lead.shape == NameShape::kCapitals) return throughout || lead.recurs || lead.before_sentence;
-    const bool has_company = names > 1 || lead.name.find(' ') != std::string::npos;
+    const bool has_company = names > 1 || (on_most_cues && lead.name.find(' ') != std::string::npos);
     return throughout || ((from_the_start || on_most_cues) && (lead.recurs || (lead.before_sentence && has_company)));
   };
   for (const Lead& lead : leads) {

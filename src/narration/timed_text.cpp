@@ -76,7 +76,7 @@ std::optional<StampedLine> with_leading_stamps(std::string_view line) {
   }
   if (is_bracketed && !take_prefix(line, {"]", ")"})) return std::nullopt;
   line = trim(line);
-  take_prefix(line, {": ", "- ", "– ", "— ", "| "});
+  take_prefix(line, {": ", ",", "- ", "– ", "— ", "| "});
   found.text = trim(line);
   if (!found.text.empty()) found.layout = Layout::kBeforeText;
   return found;
@@ -122,14 +122,19 @@ bool part_panel_row(StampedLine& line) {
 std::vector<std::optional<StampedLine>> find_stamps(const std::vector<std::string_view>& lines) {
   std::vector<std::optional<StampedLine>> stamped(lines.size());
   std::array<size_t, 3> counts{};
+  size_t pairs = 0;
   for (size_t i = 0; i < lines.size(); ++i) {
     stamped[i] = with_leading_stamps(lines[i]);
     if (!stamped[i]) stamped[i] = with_stamp_after_name(lines[i]);
-    if (stamped[i]) ++counts.at(static_cast<size_t>(stamped[i]->layout));
+    if (!stamped[i]) continue;
+    ++counts.at(static_cast<size_t>(stamped[i]->layout));
+    pairs += stamped[i]->end.empty() ? 0 : 1;
   }
   const auto layout = static_cast<Layout>(std::ranges::max_element(counts) - counts.begin());
+  const bool in_pairs = layout == Layout::kAlone && 2 * pairs > counts.front();
   for (std::optional<StampedLine>& line : stamped) {
-    if (line && line->layout != layout && line->layout != Layout::kAlone && line->end.empty()) line.reset();
+    if (line && ((line->layout != layout && line->layout != Layout::kAlone) || (in_pairs && line->end.empty())))
+      line.reset();
   }
   return stamped;
 }

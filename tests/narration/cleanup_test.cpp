@@ -44,6 +44,11 @@ TEST(CleanUp, JoinsCuesThatStartTogether) {
               ElementsAre(Cue{{1s, 3s}, "Ready? Yes."}));
 }
 
+TEST(CleanUp, DoesNotSqueezeACueInFrontOfAnInterjection) {
+  EXPECT_THAT(clean({{1, 1s, 5s, "Now push the pin through the outer plate."}, {2, 1500ms, 2s, "Right."}}).narration,
+              ElementsAre(Cue{{1s, 5s}, "Now push the pin through the outer plate. Right."}));
+}
+
 TEST(CleanUp, DropsSoundTagsButNotAsides) {
   for (const char* sound : {"[BLANK_AUDIO]", " (upbeat music)", "♪ la la ♪", "♪♪♪", "*sizzling*", "...",
                             "[door creaks]", "(dog barks)", "[音楽]", "[ __ ]", "[♪♪♪]"}) {

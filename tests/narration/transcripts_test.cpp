@@ -27,8 +27,7 @@ TEST(TimedText, ReadsPassagesWithBothTimes) {
            "1.0\t3.0\t[[SPEAKER_00]]Fold it, gently.\n64.0\t66.0\t[[SPEAKER_01]]Now press.\n",
            "00:00:01:00 - 00:00:03:00\nUnknown\nFold it, gently.\n\n00:01:04:00 - 00:01:06:00\nAnn Lee\nNow press.\n",
            "00;00;01;00 - 00;00;03;00\nFold it,\ngently.\n\n00;01;04;00 - 00;01;06;00\nNow press.\n",
-           "[00:00:01:00 - 00:00:03:00]\nSpeaker 1\n Fold it, gently.\n\n[00:01:04:00 - 00:01:06:00]\n (...) Now "
-           "press.\n",
+           "[00:00:01:00 - 00:00:03:00]\nSpeaker 1\n Fold it, gently.\n[00:01:04:00 - 00:01:06:00]\n (...) Now press.",
            "Lesson 4\n0:0:1.0 --> 0:0:3.0\nLee, Ann\nFold it, gently.\n0:1:4.0 --> 0:1:6.0\nBo Kim\nNow press.\n",
            "1\n00:00:01,000 --> 00:00:03,000\nFold it, gently.\n\n2\n00:01:04,000 --> 00:01:06,000\nNow press.\n",
            "0:01-0:03 Fold it, gently.\n1:04 – 1:06: Now press.",
@@ -51,23 +50,28 @@ TEST(TimedText, ReadsPassagesWithAStartAlone) {
            "Ann\u00A0Lee\u00A00:01\nFold it, gently.\nBo Kim\u00A0 1:04\nNow press.\n",
            "(0:01) Fold it,\ngently.\n(1:04) Now press.\n",
            "[ann's tablet] 00:00:01\nFold it, gently.\n\n[Bo Kim] 00:01:04\nNow press.\n",
-           "Lesson 4\nMay 4, 2026, 13:47\n1m 9s\n\nAnn Lee started transcription\n\nAnn Lee   0:01\nFold "
-           "it,\ngently.\n\n"
-           "Kim, Bo 1:04\nNow press.\n\nAnn Lee stopped transcription\n",
+           "Lesson 4\nMay 4, 2026, 13:47\n1m 9s\n\nAnn Lee   0:01\nFold it,\ngently.\n\nKim, Bo 1:04\nNow press.\n",
+           "Bo started transcription\nBo 0:01\nFold it, gently.\nBo 1:04\nNow press.\nBo stopped transcription",
+           "0:01, Fold it, gently.\n1:04 - Now press.\n",
        }) {
     EXPECT_EQ(read("a.txt", text), kWithoutEnds) << text;
   }
 }
 
 TEST(TimedText, KeepsSpeechThatLooksLikeATimeOrAName) {
-  for (const std::string speech :
-       {"10:30 is late", "set the timer to 1:30", "350", "1.5 2.5 or 3.5 mm", "New York\nis big", "speaker\nwire"}) {
+  for (const std::string speech : {"10:30 is late", "set the timer to 1:30", "350", "1:30 - 2:00 is enough",
+                                   "1.5 2.5 or 3.5 mm", "New York\nis big", "speaker\nwire"}) {
     const Narration narration = read("a.txt", "0:01\n" + speech + "\n0:04\nand so\non\n");
     std::string expected = speech;
     std::ranges::replace(expected, '\n', ' ');
     EXPECT_EQ(narration.at(0).text, expected);
     EXPECT_EQ(narration.at(1).text, "and so on");
   }
+}
+
+TEST(TimedText, TakesALoneTimeForSpeechAmongPairs) {
+  EXPECT_EQ(read("a.sbv", "0:00:01.000,0:00:03.000\nwait until\n10:30\n\n0:00:04.000,0:00:05.000\nok").at(0).text,
+            "wait until 10:30");
 }
 
 TEST(TimedText, NamesTheCause) {
@@ -143,10 +147,12 @@ TEST(Speakers, TakesNamesForLabels) {
   for (const std::vector<std::string>& cues : std::vector<std::vector<std::string>>{
            {"Ann Lee: Fold it.", "Ann Lee: Note: it tears.", "Bo: Why?"},
            {"Ann: Fold it.", "Bo: Note: it tears.", "Why?"},
-           {"Lee, Ann (she/her): Fold it.", "Note: it tears.", "Why?"},
+           {"Lee, Ann (she/her): Fold it.", "Note: it tears.", "Lee, Ann (she/her): Why?"},
            {"ann's tablet: Fold it.", "ann's tablet: Note: it tears.", "Émile Roy: Why?"},
            {"张伟：Fold it.", "张伟：Note: it tears.", "张伟：Why?"},
            {"Ann\u00A0Lee\u00A0:\u00A0Fold it.", "Ann Lee: Note: it tears.", "Why?"},
+           {"Ann van Dijk: Fold it.", "Bo - Acme Tools, Sales Team: Note: it tears.",
+            "Bo - Acme Tools, Sales Team: Why?"},
            {"NAR: Fold it.", "Note: it tears.", "Why?"},
            {"Fold it.", "Note: it tears.", "Speaker 2: Why?"},
            {"- ANN: Fold it.\n- BO: Note: it tears.", ">> SPEAKER_01: Why?"},
@@ -161,6 +167,8 @@ TEST(Speakers, KeepsWhatIsSaidBeforeAColon) {
            {"Note: It tears.", "Note: It burns.", "WARNING: Hot.", "Pro Tip: Wait."},
            {"Flour: two cups.", "Sugar: One cup.", "Brown Rice: 200 grams."},
            {"Left hand: Hold it.", "Left hand: Turn it.", "Right hand: Pull."},
+           {"Welcome to Bike School: Today we ride.", "Hop on."},
+           {"Bike School: Lesson one.", "Hop on.", "Pedal."},
            {"Layer 1: Glue.", "Layer 2: Cloth."},
            {"Here is the trick: Wait.", "The ratio is 3:1.", "std::vector grows."},
            {"Fold it.", "Press.", "Merke: Es reißt.", "Wait.", "Merke: Es brennt."},
