@@ -5,8 +5,7 @@
 #include "core/output_set.h"
 #include "core/seeds.h"
 #include "core/text.h"
-#include "core/workers.h"
-#include "ingest/speech_finder.h"
+#include "ingest/soundtrack.h"
 #include "metrics/highlight_text.h"
 #include "pipeline/highlights/report.h"
 #include "pipeline/highlights/scorer.h"
@@ -96,12 +95,13 @@ void add_blind_baselines(TestedSet& set, uint64_t seed) {
   set.trials.insert(set.trials.end(), {std::move(random), std::move(uniform)});
 }
 
-void run_trials(TestedSet& set, const Contestants& contestants, uint64_t seed) {
-  std::vector<VideoToScore> videos(set.videos.size());
-  for_each_index(videos.size(), [&](size_t i) {
-    const auto& [listed, media] = set.videos[i];
-    videos[i] = {media, listed->view, media.audio ? find_speech(media, std::nullopt) : std::vector<TimeSpan>()};
-  });
+void run_trials(TestedSet& set, const Contestants& contestants, uint64_t seed, const IngestCache& cache) {
+  std::vector<VideoToScore> videos;
+  videos.reserve(set.videos.size());
+  for (const auto& [listed, media] : set.videos) {
+    videos.push_back({media, listed->view,
+                      media.audio ? speech_in_soundtrack({.sound = {{media}}}, cache) : std::vector<TimeSpan>()});
+  }
   for (const auto& [name, scorer] : contestants.scorers) {
     HighlightTrial& trial = set.trials.emplace_back(HighlightTrial{name, scorer->score(videos)});
     for (const auto& [listed, media] : set.videos) {
@@ -188,7 +188,7 @@ std::vector<HighlightSetEvaluation> evaluate_highlights(const HighlightEvaluatio
   for (TestedSet& set : tested) {
     HighlightSetEvaluation& evaluation = evaluations.emplace_back(describe_set(sets[evaluations.size()]));
     evaluation.videos_tested = std::ssize(set.videos);
-    if (!set.videos.empty()) run_trials(set, contestants, options.run.seed);
+    if (!set.videos.empty()) run_trials(set, contestants, options.run.seed, bench.ingest_cache());
     for (const HighlightTrial& trial : set.trials) {
       evaluation.scorers.push_back(score_summaries(trial.scorer, trial.measures, options.resamples, options.run.seed));
     }
