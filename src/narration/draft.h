@@ -33,6 +33,7 @@ struct Draft {
   std::string_view place_noun = "line";
   /// If its times were timecode: how many seconds a second of that lasts, such as 1.001 at 23.976 fps.
   std::optional<double> timecode_second;
+  std::string clock;                ///< The file that it says its times follow, if any.
   bool may_be_time_of_day = false;  ///< Its times are bare hours, minutes and seconds, as in Zoom's saved captions.
 };
 

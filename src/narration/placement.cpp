@@ -10,6 +10,7 @@
 #include "core/text.h"
 #include "narration/cleanup.h"
 #include "narration/formats.h"
+#include "narration/srt_writer.h"
 #include "narration/voice.h"
 
 namespace sav {
@@ -44,7 +45,9 @@ struct Reading {
 
   [[nodiscard]] Time to_shoot(Time time) const { return clip->to_shoot(time - origin + zero); }
   [[nodiscard]] std::string describe() const {
-    return fmt::format("{} at the start of {}", format_time(origin), clip->media.path.filename().string());
+    const fs::path& file = clip->media.path;
+    return fmt::format("{} at the start of {}", format_time(origin),
+                       file.empty() ? "the shoot" : file.filename().string());
   }
 };
 
@@ -65,13 +68,36 @@ struct Counting {
   Time first_cue{};
   std::optional<double> timecode_second;
   bool may_be_time_of_day = false;
+  std::vector<const Clip*> clocks;  ///< The usual one first.
 };
+
+/// With its folder, since two cameras of one make name their files alike.
+std::string clock_name(const Clip& clip) {
+  return clip.media.path.parent_path().filename() / clip.media.path.filename();
+}
+
+std::vector<const Clip*> possible_clocks(const fs::path& path, const std::string& named,
+                                         const NarratedFootage& footage) {
+  std::vector<const Clip*> clocks{&footage.clock};
+  for (const Clip& clip : footage.clips) clocks.push_back(&clip);
+  if (named.empty()) return footage.clock_is_certain ? std::vector{clocks.front()} : clocks;
+  auto clock = std::ranges::find(clocks, named, [](const Clip* clip) { return clock_name(*clip); });
+  if (clock == clocks.end()) {
+    clock = std::ranges::find(clocks, fs::path(named).filename(),
+                              [](const Clip* clip) { return clip->media.path.filename(); });
+  }
+  if (clock == clocks.end()) {
+    fail_in(path, "its times follow {:.200}, which is not in this shoot; add that file, or correct the first cue",
+            named);
+  }
+  return {*clock};
+}
 
 std::vector<Reading> possible_readings(const Counting& counting, const NarratedFootage& footage) {
   constexpr Time kSlack = 100ms;  // Drop-frame labels are up to two frames off the clock.
   // Subtitles may well begin this late, so a smaller timecode before their first cue is chance.
   constexpr Time kLateStart = 10min;
-  const Clip& usual = footage.clocks.front();
+  const Clip& usual = *counting.clocks.front();
   std::vector<Reading> readings{{&usual, {}, player_zero(usual.media)}};
   const auto add = [&](const Clip& clip, Time label, Time zero, Prior prior) {
     const Time origin = from_seconds(to_seconds(label) * counting.timecode_second.value_or(1));
@@ -86,7 +112,8 @@ std::vector<Reading> possible_readings(const Counting& counting, const NarratedF
   const Time hour = std::chrono::floor<std::chrono::hours>(counting.first_cue + kSlack);
   const bool from_hour = hour == 1h || (hour > 1h && !counting.may_be_time_of_day);
   const Prior of_hour = hour == 1h ? Prior::kUsual : Prior::kUnusual;
-  for (const Clip& clip : footage.clocks) {
+  for (const Clip* const clock : counting.clocks) {
+    const Clip& clip = *clock;
     const bool is_usual = &clip == &usual;
     const std::optional<Time> label = start_label(clip.media);
     if (label && *label > Time{} && counting.first_cue < *label + clip.media.duration) {
@@ -169,7 +196,9 @@ Reading choose_reading(const fs::path& path, const Narration& narration, const C
 
 Narration read_narration(const fs::path& path, const NarratedFootage& footage) {
   Draft draft = read_draft(path, footage.rate);
-  Counting counting{.timecode_second = draft.timecode_second, .may_be_time_of_day = draft.may_be_time_of_day};
+  Counting counting{.timecode_second = draft.timecode_second,
+                    .may_be_time_of_day = draft.may_be_time_of_day,
+                    .clocks = possible_clocks(path, draft.clock, footage)};
   CleanNarration clean = clean_up(std::move(draft));
   if (!clean.repairs.empty()) spdlog::warn("{}: {}", path.string(), clean.repairs);
   Narration narration = std::move(clean.narration);
@@ -182,7 +211,7 @@ Narration read_narration(const fs::path& path, const NarratedFootage& footage) {
     return *found;
   };
   const Reading reading = choose_reading(path, narration, counting, footage, speech);
-  if (reading.origin > Time{} || reading.clip != &footage.clocks.front()) {
+  if (reading.origin > Time{} || reading.clip != &footage.clock) {
     spdlog::info("The times of {} count from {}", path.filename().string(), reading.describe());
   }
   retime(narration, [&](Time time) { return reading.to_shoot(time); });
@@ -197,9 +226,12 @@ Narration read_narration(const fs::path& path, const NarratedFootage& footage) {
   return narration;
 }
 
-Narration in_player_time(Narration narration, const Clip& clock) {
-  retime(narration, [&](Time time) { return clock.to_file(time) - player_zero(clock.media); });
-  return narration;
+std::string to_placed_srt(Narration narration, const Clip& clock, const std::vector<Clip>& clips) {
+  const auto start_of = [](const Clip& clip) { return clip.to_shoot(player_zero(clip.media)); };
+  const bool is_early = !narration.empty() && !clips.empty() && narration.front().span.begin < start_of(clock) - 1ms;
+  const Clip& followed = is_early ? *std::ranges::min_element(clips, {}, start_of) : clock;
+  retime(narration, [&](Time time) { return followed.to_file(time) - player_zero(followed.media); });
+  return to_srt(narration, is_early ? clock_name(followed) : "");
 }
 
 }  // namespace sav

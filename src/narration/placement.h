@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <functional>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "narration/narration.h"
@@ -12,8 +13,9 @@ namespace sav {
 
 /// What a narration is to be laid on. Its times are on the shoot's clock.
 struct NarratedFootage {
-  /// The files whose times the narration may follow. The first is taken unless timecode or the speech says otherwise.
-  std::vector<Clip> clocks;
+  Clip clock;                     ///< The file whose times the narration follows, unless it shows otherwise.
+  bool clock_is_certain = false;  ///< No timecode or speech can show otherwise.
+  std::vector<Clip> clips;        ///< The other files that it may follow.
   TimeSpan span;
   FrameRate rate;                               ///< Of any timecode.
   std::optional<StartTimecode> timeline_start;  ///< The timecode that the user has given the start, at `rate`.
@@ -25,7 +27,8 @@ struct NarratedFootage {
 /// Repairs get one warning. Times that lie outside the footage, or could count from two places, are an Error.
 Narration read_narration(const std::filesystem::path& path, const NarratedFootage& footage);
 
-/// The times that a player of `clock`'s file shows for a narration on the shoot's clock.
-Narration in_player_time(Narration narration, const Clip& clock);
+/// SRT in the time that a player of `clock`'s file shows, which read_narration() puts back where it was. If the speech
+/// begins before that file does, it follows the earliest of `clips` and names it.
+std::string to_placed_srt(Narration narration, const Clip& clock, const std::vector<Clip>& clips);
 
 }  // namespace sav

@@ -8,6 +8,7 @@
 #include "core/text.h"
 #include "narration/formats.h"
 #include "narration/markup.h"
+#include "narration/srt_writer.h"
 #include "narration/stamps.h"
 #include "narration/words.h"
 
@@ -155,6 +156,10 @@ Draft read_subtitles(const fs::path& path, std::string_view text, std::optional<
   Draft draft{.timecode_second = stamps.timecode_second()};
   for (size_t i = 0; i < captions.size(); ++i) {
     const Caption& caption = captions[i];
+    if (caption.span == TimeSpan{} && !caption.lines.empty() && caption.lines[0].starts_with(kClockNote)) {
+      draft.clock = caption.lines[0].substr(kClockNote.size());
+      continue;
+    }
     const Lines fresh = Lines(caption.lines).subspan(rolls ? carried[i] : 0);
     if (rolls && fresh.empty()) continue;
     DraftCue& cue = draft.cues.emplace_back(

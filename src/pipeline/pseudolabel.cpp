@@ -11,6 +11,7 @@
 #include "core/text.h"
 #include "pipeline/corpus_builder.h"
 #include "pipeline/dataset_settings.h"
+#include "pipeline/narrator.h"
 #include "pipeline/shot_reports.h"
 
 namespace sav {
@@ -33,8 +34,9 @@ struct Selection {
   std::vector<EditedVideo> videos;
   std::optional<Manifest> manifest;  ///< With an entry for each video.
 
-  [[nodiscard]] Narration narration(size_t index) const {
-    return manifest ? manifest->narration(manifest->entries[index]) : read_narration(videos[index].narration);
+  [[nodiscard]] Narration narration(size_t index, const IngestCache& cache) const {
+    if (manifest) return manifest->narration(manifest->entries[index]);
+    return narration_of_video(videos[index].path, videos[index].narration, cache);
   }
 };
 
@@ -125,7 +127,8 @@ std::vector<VideoOutcome> fill_corpus(const PseudolabelOptions& options, const S
   }
   if (!fs::exists(options.corpus)) require_some_video(selection.videos);
   const Workbench bench(run, settings);
-  return CorpusBuilder(bench, classifier, selection.videos, [&](size_t index) { return selection.narration(index); })
+  return CorpusBuilder(bench, classifier, selection.videos,
+                       [&](size_t index) { return selection.narration(index, bench.ingest_cache()); })
       .build();
 }
 

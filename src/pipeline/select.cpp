@@ -122,7 +122,8 @@ SelectResult select_views(const SelectOptions& options) {
   Edit edit = blank_edit(scene.shoot, options);
   if (!options.rate) spdlog::info("The edit takes its rate and size from {}", main_camera(scene.shoot).name);
 
-  const Narration narration = narrator.has_file() ? narrator.narrate(scene.shoot, bench.ingest_cache())
+  const Narration narration = narrator.has_file() ? narrator.narrate(scene.shoot, bench.ingest_cache(), edit.rate,
+                                                                     parse_timecode(options.start_timecode, edit.rate))
                                                   : transcription.run(scene.shoot, bench.ingest_cache());
   log_narration(narration, options.narration.file, edit.rate.time_of(editable_frames(scene.shoot, edit.rate).end));
   if (listens(model, bench.config)) analyzer.listen(scene, narration);

@@ -20,9 +20,13 @@ TakeFiles find_take(const fs::path& folder, const IngestCache& cache) {
     if (holds_narration(file)) narrations.push_back(file);
   }
   if (sources.cameras.size() < 2) fail_in(folder, "holds fewer than two videos; a take needs both kinds of camera");
-  if (narrations.size() > 1) {
+  // Whisper saves one narration in five formats.
+  std::ranges::stable_sort(
+      narrations, {}, [](const fs::path& file) { return std::ranges::find(kNarrationExtensions, extension_of(file)); });
+  for (const fs::path& other : narrations) {
+    if (other.stem() == narrations[0].stem()) continue;
     fail_in(folder, "holds both {} and {}; keep one narration", narrations[0].filename().string(),
-            narrations[1].filename().string());
+            other.filename().string());
   }
   TakeFiles take{find_shoot(sources, cache)};
   if (narrations.empty()) return take;

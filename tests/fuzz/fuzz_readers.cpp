@@ -30,7 +30,7 @@ void fuzz_narration(const fs::path& file) {
   const MediaInfo camera{.duration = 90min, .video = VideoInfo{.rate = kRate, .timecode = StartTimecode{300}}};
   const auto speech = [] { return std::vector<TimeSpan>{{1s, 4s}}; };
   const Narration narration =
-      read_narration(file, {.clocks = {{camera}}, .span = {0s, 90min}, .rate = kRate, .speech = speech});
+      read_narration(file, {.clock = {camera}, .span = {0s, 90min}, .rate = kRate, .speech = speech});
   for (size_t i = 0; i < narration.size(); ++i) {
     if (narration[i].span.empty() || (i > 0 && narration[i].span.begin < narration[i - 1].span.end)) std::abort();
   }

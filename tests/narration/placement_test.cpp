@@ -15,7 +15,7 @@ constexpr FrameRate kNtsc{30000, 1001};
 /// One camera, which starts 2 s into the shoot.
 NarratedFootage footage_of(Time length, FrameRate rate = {25, 1}, std::optional<StartTimecode> timecode = {}) {
   const MediaInfo media{.path = "wide.mp4", .duration = length, .video = VideoInfo{.rate = rate, .timecode = timecode}};
-  return {.clocks = {{media, 2s}}, .span = {2s, 2s + length}, .rate = rate};
+  return {.clock = {media, 2s}, .span = {2s, 2s + length}, .rate = rate};
 }
 
 NarratedFootage with_speech(NarratedFootage footage, const std::vector<TimeSpan>& speech) {
@@ -81,19 +81,31 @@ TEST(Placement, LetsTheSpeechDecideBetweenTwoStartsOrElseRefuses) {
 
 TEST(Placement, FollowsAnotherFileOnlyIfTheSpeechSaysSo) {
   NarratedFootage footage = footage_of(24s);
-  footage.clocks.push_back({{.path = "head.mp4", .duration = 17s}, 9s});
+  footage.clips.push_back({{.path = "head.mp4", .duration = 17s}, 9s});
   EXPECT_EQ(start_of(cue_at("00:00"), with_speech(footage, {{9800ms, 13200ms}})), 8);
   EXPECT_EQ(start_of(cue_at("00:00"), with_speech(footage, {{8s, 20s}})), 1);
   EXPECT_EQ(start_of(cue_at("00:00"), footage), 1);
+  footage.clock_is_certain = true;
+  EXPECT_EQ(start_of(cue_at("00:00"), with_speech(footage, {{9800ms, 13200ms}})), 1);
+}
+
+TEST(Placement, ReadsBackSpeechFromBeforeItsUsualFileBegins) {
+  NarratedFootage footage = footage_of(24s);
+  footage.clips = {{{.path = "/a/C1.mp4"}, 1s}, {{.path = "/b/C1.mp4"}, 0s}};
+  footage.span.begin = 0s;
+  const Narration narration = {{{500ms, 1500ms}, "If a<b, fold it."}, {{5s, 6s}, "Press."}};
+  const std::string srt = to_placed_srt(narration, footage.clock, footage.clips);
+  EXPECT_EQ(place(srt, footage, "a.srt"), narration);
+  EXPECT_THAT([&] { place(srt, footage_of(24s), "a.srt"); }, fails_with("b/C1.mp4", "not in this shoot"));
 }
 
 TEST(Placement, CountsFromWhereAPlayerStartsTheFile) {
   NarratedFootage footage = footage_of(24s);
-  footage.clocks[0].media.sound_span = TimeSpan{-1800ms, 24s};
+  footage.clock.media.sound_span = TimeSpan{-1800ms, 24s};
   const Narration narration = place("0:06 - 0:08 Click this.", footage);
   EXPECT_EQ(narration.at(0).span.begin, 2s + 4200ms);
-  EXPECT_EQ(in_player_time(narration, footage.clocks[0]).at(0).span, (TimeSpan{6s, 8s}));
-  footage.clocks[0].media.sound_span = TimeSpan{1s, 24s};
+  EXPECT_EQ(to_placed_srt(narration, footage.clock, {}), "1\n00:00:06,000 --> 00:00:08,000\nClick this.\n\n");
+  footage.clock.media.sound_span = TimeSpan{1s, 24s};
   EXPECT_EQ(start_of("0:06 Click this.", footage), 6);
 }
 
