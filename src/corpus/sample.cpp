@@ -74,6 +74,7 @@ class SampleBuilder {
       const at::Tensor& rows = scene_.frames[camera][index].picture;
       const auto row = static_cast<int64_t>(std::ceil(to_seconds(clip.to_file(slot.end)) * scene_.rate.fps())) - 1;
       if (row < 0 || row >= rows.size(0) || !within.contains(clip.to_shoot(scene_.rate.time_of(row)))) continue;
+      if (clip.part && !clip.part->contains(scene_.rate.time_of(row))) continue;
       tokens_.push_back({input, rows, row, options_.views ? view_index(source.view) : 0,
                          options_.frame_time ? time_index(slot) : 0, position, age_of(slot.end + kSampleSlack)});
       return;

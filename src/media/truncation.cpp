@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "core/fail.h"
+#include "media/libav.h"
 
 namespace sav {
 namespace {
@@ -81,6 +82,11 @@ bool is_unfinished_wav(Header& header, uint64_t file_size) {
     at = end + size % 2;
     if (!is_data) continue;
     if (at + kMostPadding > file_size) return false;
+    // Zeros after a stated length are space that the recorder set aside.
+    const auto is_blank = [&](uint64_t offset) {
+      return header.text(offset, kMostPadding) == std::string(kMostPadding, '\0');
+    };
+    if (size > 0 && is_blank(at) && is_blank(file_size - kMostPadding)) return false;
     const auto begins_chunk = [&](uint64_t offset) {  // Some writers leave out the byte that makes a size even.
       const std::string id = header.text(offset, 4);
       return id.starts_with("ID3") || (std::ranges::all_of(id, [](char c) { return c >= ' ' && c <= '~'; }) &&
@@ -167,11 +173,6 @@ std::string read_mp4_box(const std::filesystem::path& path, std::string_view typ
   const std::vector<Box> boxes = mp4_boxes(header, std::filesystem::file_size(path));
   const auto box = std::ranges::find(boxes, type, &Box::type);
   return box == boxes.end() ? "" : header.text(box->begin, std::min(box->end - box->begin, kMostBytes));
-}
-
-void fail_ended_early(const std::filesystem::path& path, Time reached, Time expected) {
-  fail_in(path, "is truncated or damaged: it ends at {:.2f} s and should last {:.2f} s; copy or export it again",
-          to_seconds(reached), to_seconds(expected));
 }
 
 }  // namespace sav

@@ -1,10 +1,9 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <string>
 #include <string_view>
-
-#include "media/libav.h"
 
 namespace sav {
 
@@ -22,8 +21,5 @@ Truncation find_truncation(const std::filesystem::path& path);
 
 /// The first megabyte of an MP4's top-level box of that type; empty if there is none.
 std::string read_mp4_box(const std::filesystem::path& path, std::string_view type);
-
-/// Throws the Error for a stream that stops at `reached` and should last until `expected`.
-[[noreturn]] void fail_ended_early(const std::filesystem::path& path, Time reached, Time expected);
 
 }  // namespace sav

@@ -91,7 +91,8 @@ ShootCues::ShootCues(const Shoot& shoot, FrameRate rate, std::vector<std::vector
 
 size_t ShootCues::clip_at(int camera, Time time) const {
   const std::vector<Clip>& clips = shoot_.cameras[camera].clips;
-  return std::max<ptrdiff_t>(std::ranges::upper_bound(clips, time, {}, &Clip::offset) - clips.begin() - 1, 0);
+  const auto next = std::ranges::upper_bound(clips, time, {}, [](const Clip& clip) { return clip.span().begin; });
+  return std::max<ptrdiff_t>(next - clips.begin() - 1, 0);
 }
 
 bool ShootCues::rolling(int camera, Time time) const {

@@ -7,7 +7,7 @@
 #include "core/files.h"
 #include "core/progress.h"
 #include "core/text.h"
-#include "media/probe.h"
+#include "media/damaged_spans.h"
 #include "timeline/events.h"
 
 namespace sav {
@@ -23,11 +23,12 @@ std::optional<TextAnalyzer> text_analyzer_for(const Workbench& bench, const std:
 
 }  // namespace
 
-MediaInfo probe_edited_video(const fs::path& path) {
-  MediaInfo media = probe(path);
+ProbedFile probe_edited_video(const fs::path& path) {
+  ProbedFile file = probe_file(path);
+  const MediaInfo& media = file.media;
   if (!media.video) fail_in(path, "has sound but no picture; name edited videos");
   if (whole_frames(media, media.video->rate) < 2) fail_in(path, "is a still picture; name edited videos");
-  return media;
+  return file;
 }
 
 CorpusBuilder::CorpusBuilder(const Workbench& bench, const StoredModel& classifier,
@@ -102,9 +103,10 @@ std::optional<FrameJob> CorpusBuilder::prepare(size_t index) {
 std::optional<MediaInfo> CorpusBuilder::identify(size_t index) {
   const fs::path path = videos_[index].path;
   try {
-    MediaInfo media = probe_edited_video(path);
+    ProbedFile file = probe_edited_video(path);
+    if (!file.damage.empty()) spdlog::warn("{} {}, and is used up to there", path.string(), file.damage);
     outcomes_[index].key = bench_.store.key_of(path);
-    return media;
+    return std::move(file.media);
   } catch (const Error& error) {
     leave_out(index, error);
     return std::nullopt;
@@ -131,14 +133,16 @@ SpeechRecord CorpusBuilder::listen(size_t index, const SpeechRecord& earlier) {
 
 FrameJob CorpusBuilder::decoding_job(size_t index, MediaInfo media, SpeechRecord speech) {
   const auto survey = std::make_shared<ShotSurvey>(labeller_.cut_options(), frames_.rate());
-  auto store = [this, index, survey, media, speech = std::move(speech)](const FrameFeatures& features) {
+  auto store = [this, index, survey, media, speech = std::move(speech)](const AnalyzedFile& file) {
     const std::string& key = outcomes_[index].key;
-    const SurveyedShots shots = survey->finish(media.duration);
+    const std::string frames_key = frames_.key_of(media);
+    if (!file.damage.empty()) spdlog::warn(describe_damage(media.path, file.damage));
+    const SurveyedShots shots = survey->finish(media.duration, file.damage);
     VideoRecord record{.source = media.path,
-                       .frames_entry = frame_shelf_.path_of(key).lexically_relative(bench_.store.root()),
+                       .frames_entry = frame_shelf_.path_of(frames_key).lexically_relative(bench_.store.root()),
                        .speech = speech};
-    labeller_.label(media, shots, features, frames_.rate(), record);
-    frame_shelf_.save(key, features.to_tensors());
+    labeller_.label(media, shots, file.features, frames_.rate(), record);
+    frame_shelf_.save(frames_key, file.to_tensors());
     writer_.add(key, record, shots.thumbnails);
     outcomes_[index].decoded = true;
   };
@@ -146,7 +150,7 @@ FrameJob CorpusBuilder::decoding_job(size_t index, MediaInfo media, SpeechRecord
           .on_finished = std::move(store),
           .on_frame = [survey](const AVFrame& frame, Time time) { survey->see_frame(frame, time); },
           .on_sample = [survey](const SampledFrame& sample) { survey->see_sample(sample); },
-          .on_damage = [this, index](const Error& error) { leave_out(index, error); }};
+          .on_error = [this, index](const Error& error) { leave_out(index, error); }};
 }
 
 void CorpusBuilder::leave_out(size_t index, const Error& error) {

@@ -5,6 +5,7 @@
 
 #include "corpus/corpus_writer.h"
 #include "ingest/edited_videos.h"
+#include "media/probe.h"
 #include "pipeline/frame_analyzer.h"
 #include "pipeline/shot_labeller.h"
 #include "pipeline/text_analyzer.h"
@@ -20,7 +21,7 @@ struct VideoOutcome {
 };
 
 /// Throws an Error for what is no video.
-MediaInfo probe_edited_video(const std::filesystem::path& path);
+ProbedFile probe_edited_video(const std::filesystem::path& path);
 
 /// Gives the narration of the video with this index.
 using NarrationReader = std::function<Narration(size_t)>;

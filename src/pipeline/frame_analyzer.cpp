@@ -17,23 +17,41 @@ FrameAnalyzer::FrameAnalyzer(const Workbench& bench)
 
 std::vector<FrameFeatures> FrameAnalyzer::analyze(const std::vector<MediaInfo>& files) {
   const Shelf entries = shelf();
-  std::vector<FrameFeatures> features(files.size());
+  std::vector<std::string> keys;
+  std::map<std::string, AnalyzedFile> analyzed;  // Several clips may be parts of one file.
   std::vector<FrameJob> jobs;
-  for (size_t i = 0; i < files.size(); ++i) {
-    const std::string key = store_.key_of(files[i].path);
+  for (const MediaInfo& media : files) {
+    const std::string& key = keys.emplace_back(key_of(media));
+    const auto [entry, is_new] = analyzed.try_emplace(key);
+    if (!is_new) continue;
     if (const std::optional<TensorMap> stored = entries.load(key)) {
-      features[i] = FrameFeatures::from_tensors(*stored);
+      entry->second = AnalyzedFile::from_tensors(*stored);
       continue;
     }
-    const auto keep = [&, i, key](const FrameFeatures& made) {
-      entries.save(key, made.to_tensors());
-      features[i] = made;
+    const auto keep = [&entries, entry](const AnalyzedFile& made) {
+      entries.save(entry->first, made.to_tensors());
+      entry->second = made;
     };
-    jobs.push_back({files[i], keep});
+    jobs.push_back({media, keep});
   }
   reused_all_ = jobs.empty();
   run(std::move(jobs));
+  std::vector<FrameFeatures> features;
+  for (size_t i = 0; i < files.size(); ++i) {
+    const AnalyzedFile& file = analyzed.at(keys[i]);
+    features.push_back(file.features);
+    if (!file.damage.empty()) damage_[files[i].path] = file.damage;
+  }
   return features;
+}
+
+std::string FrameAnalyzer::key_of(const MediaInfo& media) const {
+  // Filters are named here and not in the recipe, so that the entries of all other video stay valid.
+  std::string key = store_.key_of(media.path);
+  if (media.video && media.video->field_order != FieldOrder::kProgressive) key += "-bwdif";
+  if (media.video && media.video->hdr) key += "-tonemap";
+  if (!media.continued_in.empty()) key += "-continued";
+  return key;
 }
 
 void FrameAnalyzer::run(std::vector<FrameJob> jobs) {

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <filesystem>
+#include <map>
+#include <string>
 #include <vector>
 
 #include "pipeline/frame_pass.h"
@@ -20,6 +23,9 @@ class FrameAnalyzer {
 
   std::vector<FrameFeatures> analyze(const std::vector<MediaInfo>& files);
 
+  /// The spans without whole frames, in each damaged file that analyze() has seen.
+  [[nodiscard]] const std::map<std::filesystem::path, std::vector<TimeSpan>>& damage() const { return damage_; }
+
   /// Whether the last analyze() found everything in the store.
   [[nodiscard]] bool reused_all() const { return reused_all_; }
 
@@ -27,12 +33,14 @@ class FrameAnalyzer {
   void run(std::vector<FrameJob> jobs);
   /// Where the features belong.
   [[nodiscard]] Shelf shelf() const;
+  [[nodiscard]] std::string key_of(const MediaInfo& media) const;
 
  private:
   const FeatureStore& store_;
   FramePassOptions options_;
   Pretrained model_;
   EncoderIdentity identity_;
+  std::map<std::filesystem::path, std::vector<TimeSpan>> damage_;
   bool reused_all_ = false;
 };
 

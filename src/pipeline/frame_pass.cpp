@@ -13,12 +13,16 @@
 #include "encoders/frame_encoder.h"
 #include "encoders/patch_grid.h"
 #include "nn/transfer.h"
+#include "nn/values.h"
 
 namespace sav {
 namespace {
 
 /// Each decoder holds up to 200 MB of reference frames at 4K. A GPU keeps up with many more than a CPU does.
 constexpr int kMaxDecodersForCpu = 8, kMaxDecodersForGpu = 32;
+
+/// [spans, 2] microseconds. A whole file has none.
+constexpr const char* kDamageTensor = "damage";
 
 /// Encodes a batch. A failure goes to the decoder that waits for it.
 using Batch = std::packaged_task<FrameFeatures()>;
@@ -67,25 +71,27 @@ class FramePass {
     SerialOperators::join();
     for (size_t index = next_file_++; index < jobs_.size(); index = next_file_++) {
       const FrameJob job = std::exchange(jobs_[index], {});
-      std::optional<FrameFeatures> features;
+      std::optional<AnalyzedFile> file;
       try {
-        features = analyze(job);
+        const std::optional<int> gpu = decoding_gpu(job);
+        file = analyze(job, gpu);
+        // What a GPU fails to decode may be whole.
+        if (gpu && file && !file->damage.empty()) file = analyze(job, std::nullopt);
       } catch (const Error& error) {
-        if (!job.on_damage) throw;
-        job.on_damage(error);
+        if (!job.on_error) throw;
+        job.on_error(error);
       }
-      if (features) job.on_finished(*features);
+      if (file) job.on_finished(*file);
     }
   }
 
   /// Nothing if the pass has been stopped.
-  std::optional<FrameFeatures> analyze(const FrameJob& job) {
+  std::optional<AnalyzedFile> analyze(const FrameJob& job, std::optional<int> gpu) {
     const MediaInfo& media = job.media;
     const ImageSize size =
         fit_to_patches({media.video->width, media.video->height}, options_.patches, encoder_.patch_pixels());
     const int64_t samples = sample_count(media.duration, options_.rate);
-    FrameSampler sampler(media,
-                         {options_.rate, size, decoder_threads(cores_, decoders_), job.on_frame, decoding_gpu(job)});
+    FrameSampler sampler(media, {options_.rate, size, decoder_threads(cores_, decoders_), job.on_frame, gpu});
     std::vector<at::Tensor> frames;
     std::deque<std::future<FrameFeatures>> queued;
     std::vector<FrameFeatures> encoded;
@@ -109,7 +115,7 @@ class FramePass {
       collect(4 * static_cast<size_t>(batching_.threads));
     }
     collect(0);
-    return FrameFeatures::join(encoded);
+    return AnalyzedFile{FrameFeatures::join(encoded), sampler.damage()};
   }
 
   /// Small pictures cost a core little, and copying every frame back for a watcher would cancel the gain.
@@ -139,6 +145,22 @@ class FramePass {
 };
 
 }  // namespace
+
+TensorMap AnalyzedFile::to_tensors() const {
+  TensorMap tensors = features.to_tensors();
+  std::vector<int64_t> ends;
+  for (const TimeSpan span : damage) ends.insert(ends.end(), {span.begin.count(), span.end.count()});
+  if (!ends.empty()) tensors[kDamageTensor] = at::tensor(ends).view({-1, 2});
+  return tensors;
+}
+
+AnalyzedFile AnalyzedFile::from_tensors(const TensorMap& tensors) {
+  AnalyzedFile file{FrameFeatures::from_tensors(tensors)};
+  if (!tensors.contains(kDamageTensor)) return file;
+  const std::vector<int64_t> ends = to_values<int64_t>(tensors.at(kDamageTensor));
+  for (size_t i = 0; i + 1 < ends.size(); i += 2) file.damage.push_back({Time(ends[i]), Time(ends[i + 1])});
+  return file;
+}
 
 void run_frame_pass(std::vector<FrameJob> jobs, const Dinov2& encoder, const FramePassOptions& options) {
   if (!jobs.empty()) FramePass(std::move(jobs), encoder, options).run();

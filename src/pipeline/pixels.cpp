@@ -42,8 +42,8 @@ void read_frames(const Shoot& shoot, std::span<const CameraTime> frames, int sho
   for (const CameraTime& frame : frames) {
     throw_if_interrupted();
     const std::vector<Clip>& clips = shoot.cameras[frame.camera].clips;
-    const Clip& clip =
-        *std::prev(std::ranges::upper_bound(clips.begin() + 1, clips.end(), frame.time, {}, &Clip::offset));
+    const Clip& clip = *std::prev(std::ranges::upper_bound(clips.begin() + 1, clips.end(), frame.time, {},
+                                                           [](const Clip& each) { return each.span().begin; }));
     if (clip.media.path != open.path) {
       open = clip.media.video ? clip.media : probe(clip.media.path);  // A corpus remembers only the path.
       if (!open.video) fail_in(open.path, "no longer has a picture; put the original back");

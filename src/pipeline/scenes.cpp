@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/fail.h"
+#include "media/damaged_spans.h"
 #include "models/heads.h"
 #include "models/roles.h"
 
@@ -59,6 +61,32 @@ std::vector<Scene> SceneAnalyzer::look_at(std::vector<FoundShoot> shoots) {
     for (size_t camera = 0; camera < roles.size(); ++camera) scene.shoot.cameras[camera].view = roles[camera];
   }
   return scenes;
+}
+
+std::vector<std::string> SceneAnalyzer::leave_out_damage(Scene& scene) const {
+  std::vector<std::string> notes;
+  for (size_t camera = 0; camera < scene.shoot.cameras.size(); ++camera) {
+    std::vector<Clip>& clips = scene.shoot.cameras[camera].clips;
+    std::vector<Clip> parts;
+    std::vector<FrameFeatures> frames;
+    for (size_t i = 0; i < clips.size(); ++i) {
+      const auto damage = frames_.damage().find(clips[i].media.path);
+      if (damage == frames_.damage().end()) {
+        parts.push_back(clips[i]);
+      } else {
+        std::ranges::copy(whole_parts(clips[i], damage->second), std::back_inserter(parts));
+        const std::string note = describe_damage(damage->first, damage->second);
+        if (std::ranges::count(notes, note) == 0) notes.push_back(note);
+      }
+      frames.resize(parts.size(), scene.frames[camera][i]);
+    }
+    if (parts.empty()) {
+      fail_in(clips.front().media.path, "its picture is damaged throughout; copy it again, or leave it out");
+    }
+    clips = std::move(parts);
+    scene.frames[camera] = std::move(frames);
+  }
+  return notes;
 }
 
 void SceneAnalyzer::listen(Scene& scene, const Narration& narration) {

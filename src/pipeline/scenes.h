@@ -24,6 +24,9 @@ class SceneAnalyzer {
   void prepare_to_listen();
   /// Gives each shoot its frame features and its cameras' roles.
   std::vector<Scene> look_at(std::vector<FoundShoot> shoots);
+  /// Splits the cameras' clips around the damage that look_at() found, so that they do not roll there. Gives a sentence
+  /// on each damaged file. Their sound may well be whole, so settle the soundtrack first.
+  std::vector<std::string> leave_out_damage(Scene& scene) const;
   /// `narration` is on the shoot's clock, and may be empty.
   void listen(Scene& scene, const Narration& narration);
 

@@ -51,7 +51,8 @@ Edit blank_edit(const Shoot& shoot, const SelectOptions& options) {
     }
     edit.start_frame = start->frame;
     edit.drop_frame = start->drop_frame;
-  } else if (video.timecode) {
+  } else if (video.timecode && (edit.rate == FrameRate{30000, 1001} || edit.rate == FrameRate{60000, 1001})) {
+    // A phone may drop labels at 30 fps, but a timeline cannot.
     edit.drop_frame = relabel(*video.timecode, video.rate, edit.rate).drop_frame;
   }
   return edit;
@@ -119,6 +120,8 @@ SelectResult select_views(const SelectOptions& options) {
   Scene scene = std::move(analyzer.look_at({found}).front());
   log_roles(scene.shoot, found.given_views);
   settle_soundtrack(scene.shoot, options.rate);
+  std::vector<std::string> notes = found.notes;
+  std::ranges::move(analyzer.leave_out_damage(scene), std::back_inserter(notes));
   Edit edit = blank_edit(scene.shoot, options);
   if (!options.rate) spdlog::info("The edit takes its rate and size from {}", main_camera(scene.shoot).name);
 
@@ -142,7 +145,7 @@ SelectResult select_views(const SelectOptions& options) {
     outputs.add_transcript(narrator.to_file(narration, scene.shoot));
   }
   std::vector<fs::path> files = outputs.write(edit, options.outputs.dialect);
-  return {std::move(edit), std::move(files)};
+  return {std::move(edit), std::move(files), std::move(notes)};
 }
 
 SelectResult export_edit(const fs::path& edit_file, const Outputs& outputs, const RunOptions& run) {

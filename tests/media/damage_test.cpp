@@ -166,6 +166,7 @@ TEST_F(Damage, AWavWhoseHeaderWasNeverFinishedIsReadToItsEnd) {
       }
       EXPECT_EQ(probe(scratch.write("crashed.wav", bytes)).duration, 3s) << is_rf64 << int{kilobytes};
     }
+    EXPECT_EQ(probe(scratch.write("padded.wav", whole + std::string(50'000, '\0'))).duration, 3s);
   }
 }
 

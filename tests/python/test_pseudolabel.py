@@ -136,8 +136,7 @@ def test_the_narration_of_a_copy_counts(sav, videos):
 
 def test_bad_videos_are_listed_and_the_rest_go_on(sav, videos):
     whole = (videos / "a.mp4").read_bytes()
-    middle = len(whole) // 2
-    (videos / "damaged.mp4").write_bytes(whole[:middle] + b"\xff" * 8000 + whole[middle + 8000 :])
+    (videos / "damaged.mp4").write_bytes(whole[:300])
     (videos / "empty.mp4").touch()
     (videos / "words.mkv").write_text("not a video")
     (videos / "._a.mp4").write_text("a resource fork")
