@@ -99,8 +99,9 @@ void run_trials(TestedSet& set, const Contestants& contestants, uint64_t seed, c
   std::vector<VideoToScore> videos;
   videos.reserve(set.videos.size());
   for (const auto& [listed, media] : set.videos) {
-    videos.push_back({media, listed->view,
-                      media.audio ? speech_in_soundtrack({.sound = {{media}}}, cache) : std::vector<TimeSpan>()});
+    Shoot alone;
+    if (media.audio) alone.sound.emplace_back().media = media;
+    videos.push_back({media, listed->view, speech_in_soundtrack(alone, cache)});
   }
   for (const auto& [name, scorer] : contestants.scorers) {
     HighlightTrial& trial = set.trials.emplace_back(HighlightTrial{name, scorer->score(videos)});
