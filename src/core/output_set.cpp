@@ -103,12 +103,17 @@ OutputSet::~OutputSet() {
   for (const fs::path& folder : new_folders_) rmdir(folder.c_str());  // Not if another run has put something there.
 }
 
+void OutputSet::exempt(const fs::path& file) {
+  const fs::path place = *exempt_.insert(real_place(file)).first;
+  std::erase_if(inputs_, [&](const fs::path& input) { return is_same_file(input, place); });
+}
+
 void OutputSet::check(const fs::path& path, IfExists if_exists) const {
   require_room(path);
   if (!is_taken(path) || if_exists == IfExists::kKeep) return;
   const auto is_this = [&](const fs::path& input) { return is_same_file(input, path); };
-  if (std::ranges::any_of(inputs_, is_this) ||
-      (if_exists != IfExists::kShared && std::ranges::any_of(read_.files(), is_this))) {
+  const bool may_be_read = if_exists == IfExists::kShared || exempt_.contains(real_place(path));
+  if (std::ranges::any_of(inputs_, is_this) || (!may_be_read && std::ranges::any_of(read_.files(), is_this))) {
     fail_in(path, "is also an input, which is never replaced; choose another output");
   }
   if (writes_ == Writes::kDocuments && (is_video_file(path) || is_sound_file(path))) {

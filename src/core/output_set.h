@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <set>
 #include <vector>
 
 #include "core/files.h"
@@ -35,6 +36,8 @@ class OutputSet {
 
   /// Adds to the inputs.
   void protect(const std::vector<fs::path>& inputs) { inputs_.insert(inputs_.end(), inputs.begin(), inputs.end()); }
+  /// Says that this file is no input, though it was listed or will be looked at, unless protect() adds it again.
+  void exempt(const fs::path& file);
   /// Refuses an output that cannot be written, is an input or another output, or may not be replaced.
   /// `if_exists` is by default as `force` says.
   void reserve(const fs::path& path, std::optional<IfExists> if_exists = {});
@@ -61,6 +64,7 @@ class OutputSet {
 
   std::vector<fs::path> inputs_;
   ReadLog read_;
+  std::set<fs::path> exempt_;  ///< By real_place().
   IfExists by_default_;
   Writes writes_;
   std::map<fs::path, Output> outputs_;  ///< By real_place().

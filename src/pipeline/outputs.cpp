@@ -14,6 +14,7 @@
 #include "core/fail.h"
 #include "core/file_kinds.h"
 #include "core/interrupt.h"
+#include "media/probe.h"
 #include "pipeline/render_plan.h"
 #include "pipeline/review.h"
 #include "timeline/edit_file.h"
@@ -126,15 +127,32 @@ std::vector<fs::path> with_camera_files(std::vector<fs::path> inputs) {
   return inputs;
 }
 
+/// Whether `output` is a render of ours that a wildcard or a card's folder caught along with other footage.
+bool is_stray_render(const fs::path& output, const std::vector<fs::path>& inputs) {
+  std::error_code absent;
+  const auto is_it = [&](const fs::path& input) { return fs::equivalent(input, output, absent); };
+  const auto is_other_video = [&](const fs::path& input) { return is_video_file(input) && !is_it(input); };
+  if (std::ranges::none_of(inputs, is_it) || std::ranges::none_of(inputs, is_other_video)) return false;
+  try {
+    return probe_file(output).is_own_render;
+  } catch (const Error&) {
+    return false;
+  }
+}
+
 }  // namespace
 
 EditOutputs::EditOutputs(const Outputs& outputs, std::vector<fs::path> inputs, bool force)
-    : files_(with_camera_files(std::move(inputs)), force, OutputSet::Writes::kVideoToo) {
+    : files_({}, force, OutputSet::Writes::kVideoToo) {
+  inputs = with_camera_files(std::move(inputs));
+  files_.protect(inputs);
   std::set<fs::path> places;
   for (const fs::path& path : outputs.files) {
     if (format_of(path).is_timeline && outputs.dialect.editor) require_readable_by(*outputs.dialect.editor, path);
     if (!places.insert(real_place(path)).second) continue;
-    files_.reserve(paths_.emplace_back(direct_path(path)));
+    const fs::path& direct = paths_.emplace_back(direct_path(path));
+    if (extension_of(direct) == ".mp4" && is_stray_render(direct, inputs)) files_.exempt(direct);
+    files_.reserve(direct);
   }
   for (const fs::path& path : paths_) {
     if (force || extension_of(path) != ".edl") continue;
@@ -157,6 +175,7 @@ void EditOutputs::add_transcript(const std::string& srt) {
 
 std::vector<fs::path> EditOutputs::write(const Edit& edit, const Dialect& dialect) {
   warn_of_unused_maps(edit.shoot, dialect.path_maps);
+  for (const MediaInfo* media : files_of(edit.shoot)) files_.protect({media->path});
   files_.check();
   std::map<fs::path, size_t> owners;  // Of each staged file, an index into `paths_`.
   size_t index = 0;

@@ -68,9 +68,6 @@ def test_no_tool_replaces_an_input(run):
         "train starter p.csv --classifier detector -o here/detector",
         "finetune --edit edit.json --detector detector -o new/../detector",
     ):
-        if "corpus/videos" in line:
-            # The corpus gains an index when it is first read.
-            run("eval --corpus corpus --model detector")
         run(f"{line} --force", "also an input")
     run("eval --predictions p.csv --json wide.mp4 --force", "recording")
     run("eval --predictions p.csv --json new/a --save-predictions here/new/a --force", "two outputs")
@@ -110,6 +107,13 @@ def test_nothing_that_a_camera_wrote_on_a_card_is_replaced(run):
         run(f"select card --skip skipped.MP4 {QUICK} -o card/M4ROOT/{name} --force", "also an input")
     for _ in range(2):
         run(f"select card --skip skipped.MP4 {QUICK} -o card/cut.xml -o card/cut.json --force")
+
+
+def test_an_earlier_render_is_replaced_only_if_it_is_not_footage(run):
+    move("card", "head.mp4")
+    for _ in range(2):
+        run(f"select card {QUICK} -o card/cut.mp4 --force")
+    run(f"summarize card/cut.mp4 --keep 4s {QUICK} -o card/cut.mp4 --force", "also an input")
 
 
 def test_a_name_that_is_too_long_is_refused_before_the_footage_is_opened(run):
