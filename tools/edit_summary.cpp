@@ -1,22 +1,58 @@
 #include "edit_summary.h"
 
 #include <algorithm>
+#include <map>
+#include <span>
 
 #include <fmt/ranges.h>
+#include <spdlog/spdlog.h>
 
+#include "command_line.h"
 #include "core/file_kinds.h"
 #include "core/text.h"
+#include "timeline/sound_lanes.h"
 
 namespace sav {
+namespace {
+
+/// "sound from rec.wav (channel 2) and wide for 0:05.0".
+std::string describe_sound(const Edit& edit) {
+  constexpr size_t kMostNamed = 4;
+  const Shoot& shoot = edit.shoot;
+  std::map<std::filesystem::path, std::string> devices;  // By file.
+  const auto name_files = [&](const auto& device) {
+    for (const Clip& clip : device.clips) devices[clip.media.path] = device.clips.size() > 1 ? device.name : "";
+  };
+  std::ranges::for_each(shoot.cameras, name_files);
+  std::ranges::for_each(shoot.recorders, name_files);
+  std::map<std::string, Time> heard;
+  const std::vector<Shot> runs = unbroken_runs(edit);
+  for (const Clip& clip : shoot.sound) {
+    const std::string &device = devices[clip.media.path], track = describe_track(clip.media, shoot.heard_of(clip));
+    const std::string name =
+        (device.empty() ? clip.media.path.filename().string() : device) + (track.empty() ? "" : " (" + track + ")");
+    for (const Shot& run : runs) {
+      if (const TimeSpan both = clip.span().overlap(edit.rate.times_of(run.shoot)); !both.empty())
+        heard[name] += both.length();
+    }
+  }
+  std::vector<std::pair<std::string, Time>> sources(heard.begin(), heard.end());
+  std::ranges::stable_sort(sources, std::greater(), &std::pair<std::string, Time>::second);
+  std::vector<std::string> phrases;
+  for (const auto& [name, time] : std::span(sources).first(std::min(kMostNamed, sources.size()))) {
+    phrases.push_back(10 * time > 9 * sources.front().second ? name
+                                                             : fmt::format("{} for {}", name, format_time(time)));
+  }
+  if (sources.size() > kMostNamed) phrases.push_back(fmt::format("{} more", sources.size() - kMostNamed));
+  return phrases.empty() ? "silent" : fmt::format("sound from {}", fmt::join(phrases, " and "));
+}
 
 std::string summarize(const SelectResult& result) {
   const Edit& edit = result.edit;
   const std::vector<Camera>& cameras = edit.shoot.cameras;
-  std::string text = fmt::format(
-      "{} in {} at {} fps{}, {}\n", counted(std::ssize(edit.shots), "shot"),
-      format_time(edit.rate.time_of(edit.frame_count())), format_frame_rate(edit.rate),
-      edit.drop_frame ? " drop-frame" : "",
-      edit.shoot.sound.empty() ? "silent" : "sound from " + edit.shoot.sound.front().media.path.filename().string());
+  std::string text = fmt::format("{} in {} at {} fps{}, {}\n", counted(std::ssize(edit.shots), "shot"),
+                                 format_time(edit.rate.time_of(edit.frame_count())), format_frame_rate(edit.rate),
+                                 edit.drop_frame ? " drop-frame" : "", describe_sound(edit));
 
   size_t name_width = 0;
   for (const Camera& camera : cameras) name_width = std::max(name_width, camera.name.size());
@@ -27,6 +63,7 @@ std::string summarize(const SelectResult& result) {
                         100.0 * frames / edit.frame_count(),
                         counted(std::ranges::count(edit.shots, index, &Shot::camera), "shot"));
   }
+  for (const std::string& note : result.notes) text += note + ".\n";
   std::vector<std::string> files;
   for (const std::filesystem::path& file : result.files) {
     const bool is_proxy = file.parent_path().filename() == kProxyFolder;
@@ -34,6 +71,16 @@ std::string summarize(const SelectResult& result) {
     if (files.empty() || files.back() != name) files.push_back(name);
   }
   return text + fmt::format("Wrote {}\n", fmt::join(files, ", "));
+}
+
+}  // namespace
+
+void print_result(const SelectResult& result) {
+  if (wants_summary()) {
+    fmt::print("{}", summarize(result));
+    return;
+  }
+  for (const std::string& note : result.notes) spdlog::warn("{}", note);
 }
 
 }  // namespace sav

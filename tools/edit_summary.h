@@ -1,12 +1,11 @@
 #pragma once
 
-#include <string>
-
 #include "sav/select.h"
 
 namespace sav {
 
-/// A few lines for the terminal: the shots, each camera's role and share, and the files written.
-std::string summarize(const SelectResult& result);
+/// Prints the shots, each camera's role and share, what was left out or assumed, and the files written. A quiet run
+/// still gets the notes, as warnings.
+void print_result(const SelectResult& result);
 
 }  // namespace sav

@@ -80,7 +80,7 @@ void run(Arguments& arguments) {
   if (select.outputs.files.empty()) fail("there is no file to write; name one, as in -o cut.otio");
   const SelectResult result =
       arguments.edit.empty() ? select_views(select) : export_edit(arguments.edit, select.outputs, select.run);
-  if (wants_summary()) fmt::print("{}", summarize(result));
+  print_result(result);
 }
 
 void define(CLI::App& app, Arguments& arguments) {

@@ -30,7 +30,7 @@ void define(CLI::App& app, SummarizeOptions& options) {
   app.callback([&options] {
     if (options.outputs.files.empty()) fail("there is no file to write; name one, as in -o short.mp4");
     const SelectResult result = summarize_video(options);
-    if (wants_summary()) fmt::print("{}", summarize(result));
+    print_result(result);
   });
 }
 

@@ -5,24 +5,39 @@ sav_add_part(ingest
     adjustments.cpp
     cameras.cpp
     cards.cpp
+    channel_meter.cpp
     chapters.cpp
     clock_fit.cpp
     devices.cpp
+    edit_format.cpp
     edited_videos.cpp
+    equal_lengths.cpp
+    follow_on.cpp
+    joins.cpp
     kept_file.cpp
+    listings.cpp
+    loose_files.cpp
+    picture_motion.cpp
+    recording.cpp
     shoot_clock.cpp
+    sound_choice.cpp
     sound_links.cpp
     sound_match.cpp
     sound_print.cpp
     sound_search.cpp
+    sound_survey.cpp
     sound_sync.cpp
     soundtrack.cpp
     source_options.cpp
     speech_finder.cpp
     speech_recogniser.cpp
+    strays.cpp
     sync.cpp
+    take_order.cpp
+    takes.cpp
+    track_levels.cpp
+    track_ranking.cpp
     transcriber.cpp
-    voice_channel.cpp
   USES media narration timeline
   OWNS whisper)
 

@@ -6,7 +6,7 @@
 
 #include "core/fail.h"
 #include "core/files.h"
-#include "ingest/devices.h"
+#include "ingest/listings.h"
 
 namespace sav {
 namespace {
@@ -29,10 +29,12 @@ Named find_named(const std::vector<Device>& devices, std::string_view option, co
     names.push_back(device.name);
     if (fs::is_directory(device.source) && names_file(name, device.source)) return whole(device);
     for (const DeviceRecording& recording : device.recordings) {
-      for (const Clip& file : recording.files) {
-        if (!names_file(name, file.media.path)) continue;
-        found.push_back({nullptr, &recording, &file});
-        paths.push_back(file.media.path.string());
+      for (int input = 0; input < recording.inputs(); ++input) {
+        for (const Clip& file : recording.input(input)) {
+          if (!names_file(name, file.media.path)) continue;
+          found.push_back({nullptr, &recording, &file});
+          paths.push_back(file.media.path.string());
+        }
       }
     }
   }
@@ -41,17 +43,6 @@ Named find_named(const std::vector<Device>& devices, std::string_view option, co
   if (found.size() > 1)
     fail("{} names {}, which could be {}; give more of the path", option, name, fmt::join(paths, " or "));
   return found.front();
-}
-
-std::string for_shell(const std::string& word) {
-  const auto is_plain = [](unsigned char letter) {
-    return std::isalnum(letter) != 0 ||
-           std::string_view("._-/").find(static_cast<char>(letter)) != std::string_view::npos;
-  };
-  if (std::ranges::all_of(word, is_plain)) return word;
-  std::string quoted = "'";
-  for (const char letter : word) quoted += letter == '\'' ? std::string("'\\''") : std::string(1, letter);
-  return quoted + "'";
 }
 
 }  // namespace
@@ -73,6 +64,17 @@ Adjustments resolve_adjustments(const std::vector<Device>& devices, const Source
     for (const DeviceRecording& recording : named.device->recordings) adjustments.nudges[&recording] += time;
   }
   return adjustments;
+}
+
+std::string for_shell(const std::string& word) {
+  const auto is_plain = [](unsigned char letter) {
+    return std::isalnum(letter) != 0 ||
+           std::string_view("._-/").find(static_cast<char>(letter)) != std::string_view::npos;
+  };
+  if (std::ranges::all_of(word, is_plain)) return word;
+  std::string quoted = "'";
+  for (const char letter : word) quoted += letter == '\'' ? std::string("'\\''") : std::string(1, letter);
+  return quoted + "'";
 }
 
 std::string offset_option(const DeviceRecording& recording, const std::string& value) {

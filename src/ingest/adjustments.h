@@ -19,6 +19,9 @@ struct Adjustments {
 /// fits nothing or several files, and for two offsets for one recording.
 Adjustments resolve_adjustments(const std::vector<Device>& devices, const Sources& sources);
 
+/// `word` in quotes, if a shell needs them.
+std::string for_shell(const std::string& word);
+
 /// "--offset 'side cam'=12.5", ready for a shell.
 std::string offset_option(const DeviceRecording& recording, const std::string& value);
 

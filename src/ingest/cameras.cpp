@@ -1,62 +1,105 @@
 #include "ingest/cameras.h"
 
 #include <algorithm>
+#include <map>
 
 #include "core/fail.h"
 #include "ingest/devices.h"
+#include "ingest/joins.h"
+#include "ingest/loose_files.h"
 #include "ingest/shoot_clock.h"
+#include "ingest/sound_choice.h"
+#include "ingest/sound_survey.h"
 #include "ingest/sync.h"
-#include "ingest/voice_channel.h"
 #include "timeline/events.h"
 
 namespace sav {
 namespace {
 
-std::vector<Clip> camera_sound(const Shoot& shoot) {
-  const auto audible = [](const Camera& camera) {
-    std::vector<Clip> clips = camera.clips;
-    std::erase_if(clips, [](const Clip& clip) { return !clip.media.audio; });
-    return clips;
-  };
-  const auto length = [&](const Camera& camera) {
-    Time total{};
-    for (const Clip& clip : audible(camera)) total += clip.media.duration;
-    return total;
-  };
-  const Time longest = length(*std::ranges::max_element(shoot.cameras, {}, length));
-  return audible(*std::ranges::max_element(shoot.cameras, {}, [&](const Camera& camera) {
-    return std::tuple(length(camera) > Time{} && longest - length(camera) <= kEqualLengths, camera.view == View::kExo);
-  }));
+std::vector<std::string> place_devices(std::vector<Device>& devices, const Sources& sources, const IngestCache& cache) {
+  std::vector<std::string> notes = synchronise(devices, sources.sync, resolve_adjustments(devices, sources), cache);
+  for (Device& device : devices) close_joins(device);
+  return notes;
+}
+
+/// Numbered files of one folder are cameras of their own if sound says so, and otherwise one camera's recordings.
+std::vector<std::string> place_or_regroup(std::vector<Device>& devices, const Sources& sources,
+                                          const IngestCache& cache) {
+  std::vector<std::string> notes;
+  std::vector<Device> regrouped =
+      sources.sync == Sync::kAuto ? with_numbered_files_joined(devices, notes) : std::vector<Device>();
+  try {
+    return place_devices(devices, sources, cache);
+  } catch (const Error& error) {
+    if (regrouped.empty()) throw;
+    try {
+      std::ranges::move(place_devices(regrouped, sources, cache), std::back_inserter(notes));
+    } catch (const Error&) {
+      throw Error(error);
+    }
+  }
+  devices = std::move(regrouped);
+  return notes;
+}
+
+/// The first microphone's, or else those of the cameras with the most sound.
+std::vector<std::filesystem::path> narration_clocks(const std::vector<Device>& devices) {
+  std::map<const Device*, std::pair<const DeviceRecording*, Time>>
+      sounding;  // The first recording, and the length of all.
+  const bool any_given = std::ranges::any_of(devices, &Device::is_soundtrack);
+  for (const Device& device : devices) {
+    auto& [first, length] = sounding[&device];
+    for (const DeviceRecording& recording : device.recordings) {
+      if (!recording.place || recording.tracks.empty()) continue;
+      if (first == nullptr || recording.place->offset < first->place->offset) first = &recording;
+      length += recording.length();
+    }
+    if (first != nullptr && (any_given ? device.is_soundtrack : !device.is_camera)) return {first->first().path};
+  }
+  std::vector<std::filesystem::path> files;
+  Time longest{};
+  for (const auto& [device, sound] : sounding) longest = std::max(longest, sound.second);
+  for (const auto& [device, sound] : sounding) {
+    if (sound.first != nullptr && longest - sound.second <= kEqualLengths) files.push_back(sound.first->first().path);
+  }
+  return files;
+}
+
+/// A channel that all the sound has in common is stated once, where a user can change it.
+void hoist_channel(Shoot& shoot) {
+  if (shoot.sound.empty()) return;
+  const std::optional<int> channel = shoot.sound.front().track.channel;
+  if (std::ranges::any_of(shoot.sound, [&](const Clip& clip) { return clip.track.channel != channel; })) return;
+  shoot.sound_channel = channel;
+  for (Clip& clip : shoot.sound) clip.track.channel.reset();
 }
 
 }  // namespace
 
 FoundShoot find_shoot(const Sources& sources, const IngestCache& cache) {
-  std::vector<Device> devices = find_devices(sources);
-  const Adjustments adjustments = resolve_adjustments(devices, sources);
-  choose_channel(devices, sources.audio_channel, cache);
-  synchronise(devices, sources.sync, adjustments, cache);
-
   FoundShoot found;
+  std::vector<Device> devices = find_devices(sources, found.notes);
+  std::ignore = resolve_adjustments(devices, sources);  // A mistyped name is refused before the slow work.
+  survey_sound(devices, sources.audio_channel, cache);
+  std::ranges::move(place_or_regroup(devices, sources, cache), std::back_inserter(found.notes));
+  const std::vector<Candidate> tracks = rank_tracks(devices);
+  if (!tracks.empty()) follow_clock(devices, *tracks.front().owner.device);
+
+  Shoot& shoot = found.shoot;
   for (const Device& device : devices) {
-    const std::vector<Clip> clips = clips_of(device);
-    if (clips.empty()) continue;
-    if (device.is_camera) {
-      found.shoot.cameras.push_back({device.name, device.view.value_or(View::kExo), clips});
+    if (!device.is_camera) {
+      std::ranges::move(recorders_of(device), std::back_inserter(shoot.recorders));
+    } else if (std::vector<Clip> clips = camera_clips(device); !clips.empty()) {
+      shoot.cameras.push_back({device.name, device.view.value_or(View::kExo), std::move(clips)});
       found.given_views.push_back(device.view);
     }
-    if (!device.is_camera) found.shoot.recorders.push_back({device.name, clips});
-    if (sources.audio.empty() ? clips.front().media.audio.has_value() : device.is_soundtrack) {
-      found.narration_clocks.push_back(clips.front().media.path);
-    }
-    if (device.is_soundtrack) {
-      found.shoot.sound = clips;
-      std::erase_if(found.shoot.sound, [](const Clip& clip) { return !clip.media.audio; });
-      found.shoot.sound_channel = device.channel;
-    }
   }
-  if (found.shoot.cameras.empty()) fail("no camera is left; place one with --offset NAME=SECONDS, or pass --sync none");
-  start_with_first_camera(found.shoot);
+  if (shoot.cameras.empty()) fail("no camera is left; place one with --offset NAME=SECONDS, or pass --sync none");
+  hold_frames_under_sound(devices, shoot.cameras);
+  shoot.sound = choose_sound(tracks);
+  hoist_channel(shoot);
+  start_with_first_camera(shoot);
+  found.narration_clocks = narration_clocks(devices);
   return found;
 }
 
@@ -69,20 +112,12 @@ Clip narration_clock(const Shoot& shoot, const std::vector<std::filesystem::path
       }
     }
   }
-  for (const Recorder& recorder : shoot.recorders) clips.push_back(&recorder.clips.front());
+  for (const Recorder& recorder : shoot.recorders) {
+    for (const Clip& clip : recorder.clips) clips.push_back(&clip);
+  }
   const auto clock =
       std::ranges::find_first_of(clips, candidates, {}, [](const Clip* clip) { return clip->media.path; });
   return clock == clips.end() ? Clip{} : **clock;
-}
-
-const Camera& main_camera(const Shoot& shoot) {
-  const auto wide = std::ranges::find(shoot.cameras, View::kExo, &Camera::view);
-  return wide == shoot.cameras.end() ? shoot.cameras.front() : *wide;
-}
-
-void settle_soundtrack(Shoot& shoot, std::optional<FrameRate> rate) {
-  if (shoot.sound.empty()) shoot.sound = camera_sound(shoot);
-  follow_soundtrack(shoot, rate.value_or(main_camera(shoot).clips.front().media.video->rate));
 }
 
 FrameSpan editable_frames(const Shoot& shoot, FrameRate rate) {

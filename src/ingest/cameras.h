@@ -10,7 +10,7 @@
 namespace sav {
 
 struct FoundShoot {
-  Shoot shoot;                                   ///< In sync. Its sound is that of Sources::audio, or empty.
+  Shoot shoot;                                   ///< In sync, with its sound.
   std::vector<std::optional<View>> given_views;  ///< By camera. Where absent, the camera's view is yet to be set.
   std::vector<std::string> notes;                ///< As SelectResult::notes.
   /// The first file of each device whose clock a narration file may follow, unless it is told which.
@@ -24,13 +24,6 @@ FoundShoot find_shoot(const Sources& sources, const IngestCache& cache);
 /// Once the roles are known: the clip among FoundShoot::narration_clocks whose time a narration file counts, a wide
 /// camera's by preference. Without any, an empty clip at the shoot's zero.
 Clip narration_clock(const Shoot& shoot, const std::vector<std::filesystem::path>& candidates);
-
-/// The first wide camera, or else the first. It gives the edit its rate and size.
-const Camera& main_camera(const Shoot& shoot);
-
-/// Once the roles are known: gives a shoot without a soundtrack that of the camera with the most sound, a wide one by
-/// preference, and puts the shoot on the soundtrack's clock. `rate` is the edit's; if absent, the main camera's.
-void settle_soundtrack(Shoot& shoot, std::optional<FrameRate> rate = {});
 
 /// From the first frame that any camera has to the last, less a tail of a few frames that only some of them have.
 FrameSpan editable_frames(const Shoot& shoot, FrameRate rate);

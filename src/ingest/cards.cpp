@@ -10,8 +10,11 @@
 namespace sav {
 namespace {
 
-constexpr auto kSidecarExtensions =
-    std::to_array<std::string_view>({".aae", ".bim", ".cpi", ".lrf", ".lrv", ".scr", ".thm", ".xml", ".xmp"});
+/// Beside those of narration: what cameras write with their footage, and what this program writes.
+constexpr auto kSidecarExtensions = std::to_array<std::string_view>(
+    {".aae", ".arw",  ".bim",  ".bin",  ".cpi", ".cr2",  ".cr3", ".dat",      ".db",  ".dng", ".edl", ".fcpxml",
+     ".gpr", ".gpx",  ".heic", ".html", ".ini", ".jpeg", ".jpg", ".kdenlive", ".lrf", ".lrv", ".mlt", ".moi",
+     ".nef", ".otio", ".png",  ".raf",  ".rw2", ".scr",  ".thm", ".xml",      ".xmp", ".zdt"});
 
 constexpr auto kFoldersWithoutFootage = std::to_array<std::string_view>(
     {"$recycle.bin", "@eadir", "__macosx", "lost+found", "lost.dir", "proxies", "proxy", "proxy media", "proxymedia",
@@ -83,7 +86,14 @@ Card read_card(const fs::path& folder) {
 }
 
 bool is_sidecar(const fs::path& file) {
-  return file.filename().string().starts_with("._") || std::ranges::count(kSidecarExtensions, extension_of(file)) > 0;
+  return file.filename().string().starts_with("._") || is_narration_file(file) ||
+         std::ranges::count(kSidecarExtensions, extension_of(file)) > 0;
+}
+
+std::vector<fs::path> sound_sources(const Sources& sources) {
+  std::vector<fs::path> paths = sources.more_audio;
+  if (!sources.audio.empty()) paths.insert(paths.begin(), sources.audio);
+  return paths;
 }
 
 std::vector<fs::path> footage_files(const Sources& sources) {
@@ -99,7 +109,7 @@ std::vector<fs::path> footage_files(const Sources& sources) {
     files.insert(files.end(), card.sounds.begin(), card.sounds.end());
   };
   for (const CameraSource& camera : sources.cameras) add(camera.path);
-  if (!sources.audio.empty()) add(sources.audio);
+  for (const fs::path& source : sound_sources(sources)) add(source);
   return files;
 }
 

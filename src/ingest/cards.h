@@ -18,6 +18,9 @@ Card read_card(const std::filesystem::path& folder);
 /// Whether a camera writes such a file beside its footage, so that a shell's wildcard catches it.
 bool is_sidecar(const std::filesystem::path& file);
 
+/// Sources::audio, if there is any, and Sources::more_audio.
+std::vector<std::filesystem::path> sound_sources(const Sources& sources);
+
 /// Every file that `sources` may read footage from, and which no output may therefore replace.
 std::vector<std::filesystem::path> footage_files(const Sources& sources);
 

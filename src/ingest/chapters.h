@@ -1,9 +1,11 @@
 #pragma once
 
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "ingest/recording.h"
+#include "media/probe.h"
 
 namespace sav {
 
@@ -15,8 +17,12 @@ struct GoProName {
 /// Reads GX020042 and GH020042, and the older GOPR0042 and GP010042.
 std::optional<GoProName> parse_gopro_name(const std::filesystem::path& file);
 
-/// Joins one device's files, which come in the order of their names: GoPro chapters by name, and a recorder's split
-/// files by their time references. Warns of missing chapters.
-std::vector<DeviceRecording> join_chapters(std::vector<MediaInfo> files);
+/// Joins one device's files, which come in the order of their names: GoPro chapters by name, a transport stream's parts
+/// by its clock, and a recorder's split files by their time references. The files that a recorder writes for each of
+/// its inputs become one recording. Adds a note for each hole, and for each file that is damaged.
+std::vector<DeviceRecording> join_chapters(std::vector<ProbedFile> files, std::vector<std::string>& notes);
+
+/// Whether two sound files are inputs of one recorder's take.
+bool are_simultaneous(const MediaInfo& a, const MediaInfo& b);
 
 }  // namespace sav

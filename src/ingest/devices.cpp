@@ -1,9 +1,7 @@
 #include "ingest/devices.h"
 
-#include <climits>
 #include <functional>
 #include <map>
-#include <set>
 
 #include <fmt/ranges.h>
 #include <spdlog/spdlog.h>
@@ -11,131 +9,79 @@
 #include "core/fail.h"
 #include "core/files.h"
 #include "core/text.h"
-#include "ingest/cards.h"
+#include "ingest/adjustments.h"
 #include "ingest/chapters.h"
+#include "ingest/listings.h"
 #include "media/probe.h"
 #include "timeline/events.h"
 
 namespace sav {
 namespace {
 
-/// Photographs and deleted takes use up a GoPro's numbers too.
-constexpr int kMaxNumberGap = 10;
-
-/// A device's files, before they are opened.
-struct Listing {
-  fs::path source;
-  std::optional<View> view;
-  std::vector<fs::path> files;
-  bool is_folder = false;
-  int passed_over = 0;
+/// A listing, with what its files hold.
+struct Opened {
+  Listing listing;
+  std::vector<ProbedFile> files;
 };
 
-bool same_file(const fs::path& a, const fs::path& b) {
-  std::error_code absent;
-  return fs::equivalent(a, b, absent);
-}
-
-Listing list_source(const fs::path& source, bool for_sound) {
-  std::error_code absent;
-  if (!fs::is_directory(source, absent)) {
-    require_file(source);
-    return {.source = source, .files = {source}};
-  }
-  const Card card = read_card(source);
-  const std::vector<fs::path>& files = for_sound && !card.sounds.empty() ? card.sounds : card.videos;
-  if (files.empty() && !card.sounds.empty()) fail_in(source, "holds sound but no video; give it as --audio");
-  if (files.empty())
-    fail_in(source, "holds no {}, apart from any proxies; check the path", for_sound ? "sound" : "video");
-  const auto all = static_cast<int>(card.videos.size() + card.sounds.size()) + card.others;
-  return {source, std::nullopt, files, true, all - static_cast<int>(files.size())};
-}
-
-/// Whether a loose GoPro file comes from the same camera as those listed. Two files that were each given a role are
-/// two cameras, unless they are chapters of one recording.
-bool same_gopro(const Listing& listed, const Listing& loose) {
-  const std::optional<GoProName> name = parse_gopro_name(loose.source);
-  if (!name || listed.is_folder || loose.is_folder) return false;
-  return std::ranges::any_of(listed.files, [&](const fs::path& file) {
-    const std::optional<GoProName> other = parse_gopro_name(file);
-    if (!other || plain_path(file).parent_path() != plain_path(loose.source).parent_path()) return false;
-    if (other->recording == name->recording) return other->chapter != name->chapter;
-    return !loose.view && std::abs(other->recording - name->recording) <= kMaxNumberGap;
-  });
-}
-
-bool holds(const Listing& listing, const fs::path& file) {
-  return std::ranges::any_of(listing.files, [&](const fs::path& own) { return same_file(own, file); });
-}
-
-std::vector<Listing> list_cameras(const std::vector<CameraSource>& sources) {
-  std::vector<Listing> cameras;
-  for (const CameraSource& source : sources) {
-    if (!source.view && is_sidecar(source.path) && fs::is_regular_file(source.path)) {
-      spdlog::info("Passed over {}, which is a sidecar or a proxy", source.path.string());
-      continue;
+Opened open_files(const Listing& listing, const std::vector<Listing>& all) {
+  Opened opened{listing};
+  for (const fs::path& file : listing.files) {
+    try {
+      opened.files.push_back(probe_file(file));
+    } catch (const Error& error) {
+      if (!listing.is_folder) throw;
+      fail("{}. To go on without it, pass --skip {}", error.what(), for_shell(shortest_name(file, all)));
     }
-    Listing listing = list_source(source.path, false);
-    listing.view = source.view;
-    auto known = std::ranges::find_if(cameras, [&](const Listing& camera) {
-      return same_file(camera.source, source.path) || holds(camera, source.path);
+  }
+  const auto is_sound = [](const ProbedFile& file) { return !file.media.video && !file.lacks_key_frame; };
+  if (!listing.view && std::ranges::all_of(opened.files, is_sound)) opened.listing.is_camera = false;
+  return opened;
+}
+
+/// A wildcard or a folder catches the result of an earlier run. One that is given a role, or is all there is, is meant.
+void leave_out_renders(std::vector<Opened>& devices, std::vector<std::string>& notes) {
+  const auto has_footage = [](const Opened& device) {
+    return device.listing.is_camera && !std::ranges::all_of(device.files, &ProbedFile::is_own_render);
+  };
+  if (std::ranges::none_of(devices, has_footage)) return;
+  for (Opened& device : devices) {
+    if (!has_footage(device) && (device.listing.view || device.listing.is_soundtrack)) continue;
+    std::erase_if(device.files, [&](const ProbedFile& file) {
+      if (file.is_own_render) notes.push_back(note_of_render(file.media.path));
+      return file.is_own_render;
     });
-    if (known == cameras.end()) {
-      // The nearest in number, in case two cameras share the folder.
-      const auto gap = [&](const Listing& camera) {
-        if (!same_gopro(camera, listing)) return INT_MAX;
-        int least = INT_MAX;
-        for (const fs::path& file : camera.files) {
-          least =
-              std::min(least, std::abs(parse_gopro_name(file)->recording - parse_gopro_name(source.path)->recording));
-        }
-        return least;
-      };
-      known = std::ranges::min_element(cameras, {}, gap);
-      if (known == cameras.end() || gap(*known) == INT_MAX) {
-        cameras.push_back(std::move(listing));
-        continue;
-      }
-      known->files.push_back(source.path);
-    }
-    if (!source.view) continue;
-    if (known->view.value_or(*source.view) != *source.view) fail_in(source.path, "is both --ego and --exo; choose one");
-    known->view = source.view;
   }
-  return cameras;
+  std::erase_if(devices, [](const Opened& device) { return device.files.empty(); });
 }
 
-void leave_out(const std::vector<std::string>& names, const std::vector<Listing*>& listings) {
-  for (const std::string& name : names) {
-    std::vector<std::string> named;
-    for (Listing* listing : listings) {
-      std::erase_if(listing->files, [&](const fs::path& file) {
-        if (names_file(name, file)) named.push_back(file.string());
-        return names_file(name, file);
-      });
+/// The inputs of a recorder's take are one device, also when they are named one by one.
+void join_loose_inputs(std::vector<Opened>& devices) {
+  const auto is_loose = [](const Opened& device) { return !device.listing.is_camera && !device.listing.is_folder; };
+  for (auto first = devices.begin(); first != devices.end(); ++first) {
+    for (auto other = first + 1; is_loose(*first) && other != devices.end();) {
+      if (is_loose(*other) && first->listing.is_soundtrack == other->listing.is_soundtrack &&
+          are_simultaneous(first->files.front().media, other->files.front().media)) {
+        first->files.push_back(other->files.front());
+        other = devices.erase(other);
+      } else {
+        ++other;
+      }
     }
-    if (named.empty()) fail("--skip {} names none of the footage; give a file's name or path", name);
-    spdlog::info("Left out {}", fmt::join(std::set(named.begin(), named.end()), ", "));
   }
 }
 
 /// Why a file cannot be part of its device; empty if it can.
-std::string_view fault_of(const MediaInfo& media, bool is_camera) {
+std::string_view fault_of(const ProbedFile& file, bool is_camera) {
+  const MediaInfo& media = file.media;
   if (!is_camera) return media.audio ? "" : "has no sound; give another file as --audio";
+  if (file.transport_time && (media.video || file.lacks_key_frame))
+    return "";  // It may be the last scrap of a recording.
   if (!media.video) return "has sound but no picture; give it as --audio";
   return whole_frames(media, media.video->rate) < 2 ? "is a still picture; a camera must be a video" : "";
 }
 
-MediaInfo probe_listed(const fs::path& file, const Listing& listing) {
-  try {
-    return probe(file);
-  } catch (const Error& error) {
-    if (!listing.is_folder) throw;
-    fail("{}. To go on without it, pass --skip {}", error.what(), file.filename().string());
-  }
-}
-
-void warn_of_next_chapter(const DeviceRecording& recording, const Listing& listing) {
+void note_next_chapter(const DeviceRecording& recording, const Listing& listing, std::vector<std::string>& notes) {
   const fs::path& last = recording.files.back().media.path;
   const std::optional<GoProName> name = parse_gopro_name(last);
   if (listing.is_folder || !name) return;
@@ -143,30 +89,33 @@ void warn_of_next_chapter(const DeviceRecording& recording, const Listing& listi
   for (const fs::directory_entry& entry : fs::directory_iterator(last.parent_path(), unreadable)) {
     const std::optional<GoProName> next = parse_gopro_name(entry.path());
     if (!next || next->recording != name->recording || next->chapter != name->chapter + 1) continue;
-    spdlog::warn("{} goes on in {}, which was not given; name the folder to use every chapter", last.string(),
-                 entry.path().filename().string());
+    notes.push_back(fmt::format("{} goes on in {}, which was not given; name the folder to use every chapter",
+                                last.string(), entry.path().filename().string()));
   }
 }
 
-Device open_device(const Listing& listing, bool is_camera) {
-  std::vector<MediaInfo> files;
-  for (const fs::path& file : listing.files) {
-    MediaInfo media = probe_listed(file, listing);
-    const std::string_view fault = fault_of(media, is_camera);
-    if (fault.empty()) {
-      files.push_back(std::move(media));
-    } else if (listing.files.size() == 1) {
-      fail_in(file, "{}", fault);
-    } else {
-      spdlog::warn("{} is left out: it {}", file.string(), fault.substr(0, fault.find(';')));
-    }
-  }
-  if (files.empty()) fail_in(listing.source, "holds no {} that can be used; check it", is_camera ? "video" : "sound");
-  Device device{.source = plain_path(listing.source), .is_camera = is_camera, .view = listing.view};
+Device make_device(Opened opened, std::vector<std::string>& notes) {
+  const Listing& listing = opened.listing;
+  std::erase_if(opened.files, [&](const ProbedFile& file) {
+    const std::string_view fault = fault_of(file, listing.is_camera);
+    if (fault.empty()) return false;
+    if (listing.files.size() == 1) fail_in(listing.files.front(), "{}", fault);
+    notes.push_back(fmt::format("Left out {}: it {}", file.media.path.string(), fault.substr(0, fault.find(';'))));
+    return true;
+  });
+  Device device{.source = plain_path(listing.source),
+                .is_camera = listing.is_camera,
+                .is_soundtrack = listing.is_soundtrack,
+                .view = listing.view};
   if (!device.source.has_filename()) device.source = device.source.parent_path();
-  device.recordings = join_chapters(std::move(files));
+  device.recordings = join_chapters(std::move(opened.files), notes);
+  if (device.recordings.empty())
+    fail_in(listing.source, "holds no {} that can be used; check it", listing.is_camera ? "video" : "sound");
+  if (device.is_soundtrack && std::ranges::none_of(device.recordings, &DeviceRecording::has_sound)) {
+    fail_in(listing.source, "has no sound; give another file as --audio");
+  }
   device.name = listing.is_folder ? device.source.filename() : device.recordings.front().first().path.stem();
-  for (const DeviceRecording& recording : device.recordings) warn_of_next_chapter(recording, listing);
+  for (const DeviceRecording& recording : device.recordings) note_next_chapter(recording, listing, notes);
   return device;
 }
 
@@ -174,36 +123,20 @@ Device open_device(const Listing& listing, bool is_camera) {
 void name_devices(std::vector<Device>& devices) {
   const auto rename_clashes = [&](const std::function<std::string(const Device&)>& longer_name) {
     std::map<std::string, int> uses;
-    for (const Device& device : devices) uses[device.name] += device.is_camera ? 1 : 0;
+    std::map<std::string, int> cameras;
+    for (const Device& device : devices) {
+      ++uses[device.name];
+      cameras[device.name] += device.is_camera ? 1 : 0;
+    }
     for (Device& device : devices) {
-      if (uses[device.name] > (device.is_camera ? 1 : 0)) device.name = longer_name(device);
+      if ((device.is_camera ? cameras : uses)[device.name] > 1) device.name = longer_name(device);
     }
   };
   rename_clashes([](const Device& device) {
-    if (!device.is_camera) return device.source.filename().string();
+    if (!device.is_camera && device.source.has_extension()) return device.source.filename().string();
     return device.source.parent_path().filename().string() + "/" + device.name;
   });
   rename_clashes([&](const Device& device) { return fmt::format("{}#{}", device.name, &device - devices.data() + 1); });
-}
-
-/// A device's only recording goes by the device's name, and others by as much of their path as tells them apart.
-void label_recordings(std::vector<Device>& devices) {
-  std::vector<fs::path> files;
-  for (const Device& device : devices) {
-    for (const DeviceRecording& recording : device.recordings) {
-      for (const Clip& file : recording.files) files.push_back(file.media.path);
-    }
-  }
-  for (Device& device : devices) {
-    for (DeviceRecording& recording : device.recordings) {
-      fs::path label = recording.first().path.filename(), above = recording.first().path.parent_path();
-      const auto is_named = [&](const fs::path& file) { return file.string().ends_with("/" + label.string()); };
-      for (; above.has_filename() && std::ranges::count_if(files, is_named) > 1; above = above.parent_path()) {
-        label = above.filename() / label;
-      }
-      recording.label = device.recordings.size() == 1 ? device.name : label.string();
-    }
-  }
 }
 
 std::string describe(const DeviceRecording& recording) {
@@ -219,7 +152,12 @@ std::string describe(const DeviceRecording& recording) {
   } else {
     text += fmt::format(", {:g} kHz", media.audio->sample_rate / 1000.0);
   }
-  return text + ", " + (media.audio ? counted(media.audio->channels, "sound channel") : "silent");
+  int channels = 0;
+  for (int input = 0; input < recording.inputs(); ++input) {
+    const MediaInfo& file = recording.input(input).front().media;
+    for (int stream = 0; stream < file.sound_streams(); ++stream) channels += file.sound_stream(stream).channels;
+  }
+  return text + ", " + (channels > 0 ? counted(channels, "sound channel") : "silent");
 }
 
 void log_device(const Device& device, int passed_over) {
@@ -239,36 +177,37 @@ void log_device(const Device& device, int passed_over) {
 
 }  // namespace
 
-bool names_file(std::string_view name, const fs::path& file) {
-  const std::string path = to_lower(plain_path(file).string()), end = "/" + to_lower(name);
-  return path.ends_with(end) || path.ends_with(end + extension_of(file)) || same_file(name, file);
+std::string note_of_render(const fs::path& file) {
+  return fmt::format("Left out {}: it is an edit that this program rendered; give it as --exo to use it as a camera",
+                     file.string());
 }
 
-std::vector<Device> find_devices(const Sources& sources) {
-  std::vector<Listing> cameras = list_cameras(sources.cameras);
-  Listing sound = sources.audio.empty() ? Listing{} : list_source(sources.audio, true);
-  std::vector<Listing*> listings{&sound};
-  for (Listing& camera : cameras) listings.push_back(&camera);
-  leave_out(sources.skip, listings);
-  std::erase_if(cameras, [](const Listing& camera) { return camera.files.empty(); });
-  if (cameras.empty()) fail("no camera was given; name the video files or folders, with --ego or --exo if you like");
+std::vector<Device> find_devices(const Sources& sources, std::vector<std::string>& notes) {
+  const std::vector<Listing> listings = list_devices(sources);
+  std::vector<Opened> opened;
+  opened.reserve(listings.size());
+  for (const Listing& listing : listings) opened.push_back(open_files(listing, listings));
+  leave_out_renders(opened, notes);
+  join_loose_inputs(opened);
+  std::ranges::stable_sort(opened, {}, [](const Opened& device) { return !device.listing.is_camera; });
+  if (!opened.empty() && !opened.front().listing.is_camera && !opened.front().listing.is_soundtrack) {
+    fail_in(opened.front().listing.source, "has sound but no picture; name the cameras too, and give it as --audio");
+  }
+  if (opened.empty() || !opened.front().listing.is_camera) {
+    fail("no camera was given; name the video files or folders, with --ego or --exo if you like");
+  }
 
   std::vector<Device> devices;
-  devices.reserve(cameras.size() + 1);
-  for (const Listing& camera : cameras) {
-    Device& device = devices.emplace_back(open_device(camera, true));
-    if (sound.files.empty() || !(same_file(sound.source, camera.source) || holds(camera, sound.source))) continue;
-    if (std::ranges::none_of(device.recordings, &DeviceRecording::has_sound)) {
-      fail_in(sound.source, "has no sound; give another file as --audio");
-    }
-    device.is_soundtrack = true;
-    sound.files.clear();
-  }
-  if (!sound.files.empty()) devices.emplace_back(open_device(sound, false)).is_soundtrack = true;
+  devices.reserve(opened.size());
+  for (const Opened& device : opened) devices.push_back(make_device(device, notes));
   name_devices(devices);
-  label_recordings(devices);
-  for (size_t i = 0; i < devices.size(); ++i)
-    log_device(devices[i], (i < cameras.size() ? cameras[i] : sound).passed_over);
+  for (size_t i = 0; i < devices.size(); ++i) {
+    Device& device = devices[i];
+    for (DeviceRecording& recording : device.recordings) {
+      recording.label = device.recordings.size() == 1 ? device.name : shortest_name(recording.first().path, listings);
+    }
+    log_device(device, opened[i].listing.passed_over);
+  }
   return devices;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <string_view>
+#include <string>
 #include <vector>
 
 #include "ingest/recording.h"
@@ -8,10 +8,11 @@
 
 namespace sav {
 
-/// The cameras in the order given, then the recorder. Reads only the files' headers, and logs what it found.
-std::vector<Device> find_devices(const Sources& sources);
+/// The cameras in the order given, then the recorders. Reads only the files' headers, and logs what it found. Adds a
+/// note for each file that is left out or damaged.
+std::vector<Device> find_devices(const Sources& sources, std::vector<std::string>& notes);
 
-/// Whether `name` is the file's path, its last parts, or its name without the extension.
-bool names_file(std::string_view name, const std::filesystem::path& file);
+/// The note for a file that an earlier run rendered.
+std::string note_of_render(const std::filesystem::path& file);
 
 }  // namespace sav

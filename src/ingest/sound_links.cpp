@@ -1,62 +1,184 @@
 #include "ingest/sound_links.h"
 
-#include <atomic>
+#include <set>
+#include <utility>
 
 #include <spdlog/spdlog.h>
 
 #include "core/text.h"
 #include "core/workers.h"
+#include "ingest/sound_search.h"
 
 namespace sav {
+namespace {
 
-SoundLinks::SoundLinks(const std::vector<Member>& members, const IngestCache& cache) : prints_(members.size()) {
-  listen(members, cache);
-  const bool one_device = std::ranges::count(members, members.front().device, &Member::device) == std::ssize(members);
-  std::vector<std::pair<size_t, size_t>> pairs;
-  for (size_t own = 0; own < members.size(); ++own) {
-    for (size_t other = own + 1; other < members.size(); ++other) {
-      if (!prints_[own] || !prints_[other] || (members[own].device == members[other].device && !one_device)) continue;
-      pairs.emplace_back(own, other);
-      matches_[pairs.back()] = {};
+constexpr size_t kMaxTracks = 6;
+constexpr Time kShortestToHear = std::chrono::milliseconds(500);
+/// Up to this many pairs between two devices are all compared, whatever the order of the files.
+constexpr size_t kFewPairs = 64;
+/// How many recordings further on the next match is looked for.
+constexpr size_t kReach = 3;
+
+bool is_match(const std::pair<const size_t, SoundMatch>& entry) { return entry.second.verdict == Verdict::kMatched; }
+
+}  // namespace
+
+SoundLinks::SoundLinks(const std::vector<Member>& members, const IngestCache& cache)
+    : cache_(cache), prints_(members.size()), matches_(members.size()) {
+  listen(members);
+  std::vector<std::vector<size_t>> devices;  // The recordings of each that can be searched for.
+  for (size_t i = 0; i < members.size(); ++i) {
+    if (i == 0 || members[i].device != members[i - 1].device) devices.emplace_back();
+    if (is_audible(i) && members[i].recording->length() >= kShortestToSync) devices.back().push_back(i);
+  }
+  Comparisons pairs;
+  const auto add_pairs = [&](size_t own, std::span<const size_t> others) {
+    for (const size_t other : others) pairs.push_back({std::min(own, other), std::max(own, other)});
+  };
+  for (std::span rest(devices.front()); devices.size() == 1 && !rest.empty(); rest = rest.subspan(1)) {
+    add_pairs(rest.front(), rest.subspan(1, std::min(kReach, rest.size() - 1)));
+  }
+  std::vector<std::pair<const std::vector<size_t>*, const std::vector<size_t>*>> sweeps;  // Many, then few.
+  int64_t swept = 0;
+  for (auto a = devices.begin(); a != devices.end(); ++a) {
+    for (auto b = a + 1; b != devices.end(); ++b) {
+      if (a->size() * b->size() > kFewPairs) {
+        sweeps.push_back(a->size() >= b->size() ? std::pair(&*a, &*b) : std::pair(&*b, &*a));
+        swept += std::ssize(*sweeps.back().first);
+      } else {
+        for (const size_t own : *a) add_pairs(own, *b);
+      }
     }
   }
-  Progress progress("Syncing", std::ssize(pairs));
-  for_each_index(pairs.size(), [&](size_t i) {
-    matches_.at(pairs[i]) = match_sound(*prints_[pairs[i].first], *prints_[pairs[i].second], cache);
-    progress.advance();
-  });
+  compare_all(std::exchange(pairs, {}));
+  if (sweeps.empty()) return;
+  {
+    std::vector<Comparisons> found(sweeps.size());
+    Progress progress("Syncing", swept);
+    for_each_index(sweeps.size(), [&](size_t i) { found[i] = sweep(*sweeps[i].first, *sweeps[i].second, progress); });
+    for (const Comparisons& comparisons : found) keep(comparisons);
+  }
+  // Whatever is still alone may be named out of order.
+  for (const auto& [many, few] : sweeps) {
+    for (const auto& [owns, others] : {std::pair(many, few), std::pair(few, many)}) {
+      for (const size_t own : *owns) {
+        if (std::ranges::none_of(matches_[own], is_match)) add_pairs(own, *others);
+      }
+    }
+  }
+  compare_all(std::move(pairs));
 }
 
-void SoundLinks::listen(const std::vector<Member>& members, const IngestCache& cache) {
-  std::vector<size_t> audible;
+void SoundLinks::listen(const std::vector<Member>& members) {
+  struct Job {
+    size_t member;
+    std::vector<Clip> files;
+    std::string subject;
+    std::optional<SoundPrint> print;
+  };
+  std::vector<Job> jobs;
   Time total{};
   for (size_t i = 0; i < members.size(); ++i) {
-    if (!members[i].recording->has_sound() || members[i].recording->length() < kShortestToSync) continue;
-    audible.push_back(i);
-    total += members[i].recording->length();
+    const DeviceRecording& recording = *members[i].recording;
+    if (recording.length() < kShortestToHear) continue;
+    for (const TrackLevels& track : std::span(recording.tracks).first(std::min(kMaxTracks, recording.tracks.size()))) {
+      Job& job = jobs.emplace_back(i, recording.sound_of(track.input, track.track));
+      job.subject = subject_of(job.files, cache_);
+      total += recording.length();
+    }
   }
-  if (audible.empty()) return;
-  std::vector<std::string> subjects(members.size());
-  for (const size_t i : audible)
-    subjects[i] = SoundPrint::subject_of(*members[i].recording, members[i].device->channel, cache);
-
-  std::atomic<int> decoded = 0;
+  if (jobs.empty()) return;
   {
     Progress progress("Listening", static_cast<int64_t>(to_seconds(total) * kTicksPerSecond));
-    for_each_index(audible.size(), [&](size_t turn) {
-      const size_t i = audible[turn];
-      const SoundPrint print(*members[i].recording, members[i].device->channel, subjects[i], cache, progress);
-      decoded += print.was_decoded() ? 1 : 0;
-      if (!print.is_blank()) prints_[i] = print;
+    for_each_index(jobs.size(), [&](size_t i) {
+      Job& job = jobs[i];
+      job.print.emplace(job.files, members[job.member].recording->length(), job.subject, cache_, progress);
     });
   }
-  if (decoded > 0) spdlog::info("Listened to {}", counted(decoded, "recording"));
+  std::set<size_t> decoded;
+  for (const Job& job : jobs) {
+    if (job.print->was_decoded()) decoded.insert(job.member);
+    if (!job.print->is_blank()) prints_[job.member].push_back(*job.print);
+  }
+  if (!decoded.empty()) spdlog::info("Listened to {}", counted(std::ssize(decoded), "recording"));
+}
+
+SoundLinks::Comparison SoundLinks::compare(size_t own, size_t other, std::optional<double> near) const {
+  SoundMatch best;
+  for (const SoundPrint& ours : prints_[own]) {
+    for (const SoundPrint& theirs : prints_[other]) {
+      SoundMatch match = match_sound(ours, theirs, cache_, near);
+      if (std::pair(match.verdict, match.agreeing) > std::pair(best.verdict, best.agreeing)) best = std::move(match);
+      if (best.verdict == Verdict::kMatched && 3 * best.agreeing >= 2 * best.stretches) return {own, other, best};
+    }
+  }
+  return {own, other, best};
+}
+
+void SoundLinks::compare_all(Comparisons pairs) {
+  const auto members = [](const Comparison& pair) { return std::pair(pair.own, pair.other); };
+  std::ranges::sort(pairs, {}, members);
+  pairs.erase(std::ranges::unique(pairs, {}, members).begin(), pairs.end());
+  if (pairs.empty()) return;
+  Progress progress("Syncing", std::ssize(pairs));
+  for_each_index(pairs.size(), [&](size_t i) {
+    pairs[i] = compare(pairs[i].own, pairs[i].other);
+    progress.advance();
+  });
+  keep(pairs);
+}
+
+SoundLinks::Comparisons SoundLinks::sweep(const std::vector<size_t>& many, const std::vector<size_t>& few,
+                                          Progress& progress) const {
+  Comparisons comparisons;
+  size_t latest = 0, misses = 0;  // The last of `few` that matched, and how many of `many` have not since.
+  double reached = 0;             // Where in it the last match ended.
+  for (const size_t own : many) {
+    ++misses;
+    for (size_t next = latest; next < std::min(few.size(), latest + 1 + kReach * std::max<size_t>(misses, 1)); ++next) {
+      const SoundMatch& match = comparisons.emplace_back(compare(own, few[next], next == latest ? reached : 0)).match;
+      if (match.verdict != Verdict::kMatched) continue;
+      latest = next;
+      misses = 0;
+      reached = match.at(prints_[own].front().seconds());
+      if (reached < prints_[few[next]].front().seconds()) break;
+    }
+    progress.advance();
+  }
+  return comparisons;
+}
+
+void SoundLinks::keep(const Comparisons& comparisons) {
+  for (const auto& [own, other, match] : comparisons) {
+    if (match.verdict == Verdict::kUnrelated) continue;
+    matches_[own][other] = match;
+    matches_[other][own] = match.reversed();
+  }
 }
 
 SoundMatch SoundLinks::between(size_t own, size_t other) const {
-  const auto found = matches_.find(std::minmax(own, other));
-  if (found == matches_.end()) return {};
-  return own < other ? found->second : found->second.reversed();
+  const auto found = matches_[own].find(other);
+  return found == matches_[own].end() ? SoundMatch{} : found->second;
+}
+
+std::optional<double> SoundLinks::likeness(size_t own, size_t other, Time start) const {
+  std::optional<double> best;
+  for (const SoundPrint& ours : prints_[own]) {
+    for (const SoundPrint& theirs : prints_[other]) {
+      for (int tick = -3; tick <= 3; ++tick) {
+        best =
+            std::max(best, likeness_at(ours, theirs, to_seconds(start) + static_cast<double>(tick) / kTicksPerSecond));
+      }
+    }
+  }
+  return best;
+}
+
+std::optional<Time> SoundLinks::repeat(size_t earlier, size_t later) const {
+  if (!is_audible(earlier) || !is_audible(later)) return std::nullopt;
+  const SoundPrint& before = prints_[earlier].front();
+  const std::optional<double> repeated = find_repeat(before, prints_[later].front());
+  return repeated ? std::optional(from_seconds(before.seconds() - *repeated)) : std::nullopt;
 }
 
 }  // namespace sav

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include "ingest/clock_fit.h"
@@ -15,7 +16,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SoundMatch, verdict, offset, rate, agreeing, 
 
 namespace {
 
-constexpr StoredFormat kMatchFormat{"sav-sound-match", 1};
+constexpr StoredFormat kMatchFormat{"sav-sound-match", 2};
 
 using Sightings = std::vector<Sighting>;
 
@@ -120,29 +121,85 @@ void sharpen_line(const SoundPrint& own, const SoundPrint& other, const Sighting
   }
 }
 
-std::vector<ClockStep> find_steps(const SoundPrint& own, const SoundPrint& other, const Sightings& sightings,
-                                  const ClockFit& fit) {
+/// Sightings in a row that lie the same distance from the match's line.
+struct Part {
+  Sightings sightings;
+  double shift = 0;
+};
+
+/// Near a step or an end there may be room for only one stretch, which then counts if it is clear and near the line.
+std::vector<Part> find_parts(const Sightings& all, const Sightings& sure, const ClockFit& fit,
+                             const SoundMatch& match) {
+  constexpr double kNear = 10;  // Seconds.
   std::vector<bool> counts(fit.levels.size());
-  for (int level = 0; level < std::ssize(counts); ++level) counts[level] = !is_replay(sightings, fit, level);
-  std::vector<ClockStep> steps;
-  std::optional<size_t> last;
-  for (size_t i = 0; i < sightings.size(); ++i) {
-    if (fit.level_of[i] < 0 || !counts[fit.level_of[i]]) continue;
-    const double size = last ? fit.levels[fit.level_of[i]] - fit.levels[fit.level_of[*last]] : 0;
-    if (std::abs(size) >= kLeastStep) {
-      const Sighting &before = sightings[*last], &after = sightings[i];
-      const Interval<double> between{before.time - before.length / 2, after.time + after.length / 2};
-      const double time = locate_step(own, other, between, before.offset, after.offset);
-      steps.push_back({time, time + before.offset, size});
-    }
-    last = i;
+  for (int level = 0; level < std::ssize(counts); ++level) counts[level] = !is_replay(sure, fit, level);
+  const double usual_likeness = median_of(sure, &Sighting::likeness);
+  std::vector<Part> parts;
+  for (const Sighting& sighting : all) {
+    const auto known = std::ranges::lower_bound(sure, sighting.time, {}, &Sighting::time);
+    const int level = known != sure.end() && known->time == sighting.time ? fit.level_of[known - sure.begin()] : -1;
+    const double shift =
+        level >= 0 ? fit.levels[level] - fit.levels[0] : sighting.time + sighting.offset - match.at(sighting.time);
+    const bool is_clear =
+        sighting.margin >= kClear && 2 * sighting.likeness > usual_likeness && std::abs(shift) < kNear;
+    if (level >= 0 ? !counts[level] : !is_clear) continue;
+    if (parts.empty() || std::abs(shift - parts.back().shift) >= kLeastCorrectedStep) parts.push_back({{}, shift});
+    parts.back().sightings.push_back(sighting);
+    if (level == 0) parts.back().shift = 0;
   }
-  return steps;
+  // A clock does not jump there and back again; a sound that is made twice does.
+  for (size_t i = 1; i + 1 < parts.size(); ++i) {
+    if (parts[i].sightings.size() > 2 || std::abs(parts[i - 1].shift - parts[i + 1].shift) >= kLeastCorrectedStep)
+      continue;
+    std::ranges::copy(parts[i + 1].sightings, std::back_inserter(parts[i - 1].sightings));
+    parts.erase(parts.begin() + i, parts.begin() + i + 2);
+    --i;
+  }
+  return parts;
 }
 
-SoundMatch judge(const SoundPrint& own, const SoundPrint& other) {
+/// Takes the shift from the waveforms. False if they do not bear it out.
+bool sharpen_part(const SoundPrint& own, const SoundPrint& other, const SoundMatch& match, Part& part) {
+  constexpr size_t kEnough = 9;
+  std::vector<double> shifts;
+  for (size_t i = 0; i < part.sightings.size(); i += part.sightings.size() / kEnough + 1) {
+    const Sighting& sighting = part.sightings[i];
+    const std::optional<double> offset = sharpen(own, other, sighting, match.rate - 1);
+    if (offset) shifts.push_back(sighting.time + *offset - match.at(sighting.time));
+  }
+  if (!shifts.empty()) part.shift = quantile(shifts, 0.5);
+  return !shifts.empty();
+}
+
+void add_steps(const SoundPrint& own, const SoundPrint& other, std::vector<Part> candidates, SoundMatch& match) {
+  std::vector<Part> parts;
+  for (Part& part : candidates) {
+    if (part.shift != 0 && !sharpen_part(own, other, match, part) && part.sightings.size() < 2) continue;
+    if (parts.empty() || std::abs(part.shift - parts.back().shift) >= kLeastCorrectedStep) {
+      parts.push_back(std::move(part));
+    } else {
+      parts.back().sightings.push_back(part.sightings.back());
+    }
+  }
+  if (parts.size() < 2) return;
+  match.offset += parts.front().shift;
+  for (size_t i = 1; i < parts.size(); ++i) {
+    const Sighting &before = parts[i - 1].sightings.back(), &after = parts[i].sightings.front();
+    const double size = parts[i].shift - parts[i - 1].shift, offset = match.at(after.time) - after.time;
+    const Interval<double> between{before.time - before.length / 2, after.time + after.length / 2};
+    // The step is an instant only on the clock that lost time.
+    double time = size > 0 ? locate_step(own, other, between, offset, offset + size)
+                           : locate_step(other, own, {between.begin + offset, between.end + offset + size}, -offset,
+                                         -offset - size) -
+                                 offset;
+    if (!match.steps.empty()) time = std::max(time, match.steps.back().time);
+    match.steps.push_back({time, time + offset, size});
+  }
+}
+
+SoundMatch judge(const SoundPrint& own, const SoundPrint& other, Interval<int64_t> within) {
   constexpr double kAlike = 0.5;
-  const Sightings all = search(own, other), sure = corroborated(all);
+  const Sightings all = search(own, other, within), sure = corroborated(all);
   const ClockFit fit = fit_to(sure);
   if (fit.levels.empty()) {
     return {.verdict = median_of(all, &Sighting::likeness) > kAlike ? Verdict::kRepeats : Verdict::kUnrelated};
@@ -162,7 +219,12 @@ SoundMatch judge(const SoundPrint& own, const SoundPrint& other) {
   if (repeats) return {.verdict = Verdict::kRepeats};
 
   sharpen_line(own, other, agreeing, fit.likely_drift, match);
-  match.steps = find_steps(own, other, sure, fit);
+  const std::vector<Part> parts = find_parts(all, sure, fit, match);
+  add_steps(own, other, parts, match);
+  if (!match.steps.empty()) {
+    match.agreeing = static_cast<int>(sure.size() - std::ranges::count(fit.level_of, -1));
+    match.span = reach({parts.front().sightings.front(), parts.back().sightings.back()}).length();
+  }
   const Interval<double> overlap =
       Interval<double>{0, own.seconds()}.overlap({-match.offset, other.seconds() - match.offset});
   const auto heard =
@@ -175,6 +237,12 @@ SoundMatch judge(const SoundPrint& own, const SoundPrint& other) {
 
 }  // namespace
 
+double SoundMatch::at(double time) const {
+  double other_time = offset + rate * time;
+  for (const ClockStep& step : steps) other_time += step.time <= time ? step.size : 0;
+  return other_time;
+}
+
 SoundMatch SoundMatch::reversed() const {
   SoundMatch result = *this;
   result.offset = -offset / rate;
@@ -183,14 +251,30 @@ SoundMatch SoundMatch::reversed() const {
   return result;
 }
 
-SoundMatch match_sound(const SoundPrint& own, const SoundPrint& other, const IngestCache& cache) {
+SoundMatch match_sound(const SoundPrint& own, const SoundPrint& other, const IngestCache& cache,
+                       std::optional<double> near) {
   // The shorter is looked for in the longer, and the order of the two does not change the result.
   if (std::pair(other.size(), other.subject()) < std::pair(own.size(), own.subject())) {
     return match_sound(other, own, cache).reversed();
   }
-  const KeptFile kept(cache, kMatchFormat, own.subject() + " in " + other.subject(),
-                      [&](const KeptFile::Append& append) { append(nlohmann::json(judge(own, other)).dump()); });
-  return nlohmann::json::parse(kept.text());
+  const auto match_within = [&](Interval<int64_t> ticks) -> SoundMatch {
+    const std::string subject =
+        fmt::format("{} in ticks {}-{} of {}", own.subject(), ticks.begin, ticks.end, other.subject());
+    const KeptFile kept(cache, kMatchFormat, subject, [&](const KeptFile::Append& append) {
+      append(nlohmann::json(judge(own, other, ticks)).dump());
+    });
+    return nlohmann::json::parse(kept.text());
+  };
+  constexpr int64_t kMinute = 60 * kTicksPerSecond, kAhead = 4 * kMinute;
+  if (near && 2 * (own.size() + kAhead) < other.size()) {
+    const int64_t first = (std::llround(*near * kTicksPerSecond) / kMinute - 1) * kMinute;
+    const Interval<int64_t> ticks = Interval<int64_t>{first, first + own.size() + kAhead}.overlap({0, other.size()});
+    SoundMatch match = match_within(ticks);
+    if (match.verdict == Verdict::kMatched && match.margin >= kClear &&
+        match.at(own.seconds()) * kTicksPerSecond < ticks.end)
+      return match;
+  }
+  return match_within({0, other.size()});
 }
 
 }  // namespace sav

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "ingest/sound_print.h"
@@ -14,16 +15,19 @@ enum class Verdict {
   kMatched,
 };
 
+/// A smaller jump is left alone: it is under a frame, and may be no more than a speaker who crosses the room.
+inline constexpr double kLeastCorrectedStep = 0.03;
+
 /// A jump of the offset, in seconds. A positive one means that the recording lost time that the other has.
 struct ClockStep {
-  double time = 0, other_time = 0;  ///< On each clock.
+  double time = 0, other_time = 0;  ///< On each clock. Whichever has more time has it from there on.
   double size = 0;
 };
 
 /// How one recording lies on the clock of another: the other's time = offset + rate * its own, in seconds.
 struct SoundMatch {
   Verdict verdict = Verdict::kUnrelated;
-  double offset = 0, rate = 1;  ///< Of the longest part between steps.
+  double offset = 0, rate = 1;  ///< Before the first step.
   int agreeing = 0;             ///< Stretches that were found just there.
   int stretches = 0;            ///< Those in the overlap that have something to listen to.
   double span = 0;              ///< From the first that agrees to the last.
@@ -31,11 +35,15 @@ struct SoundMatch {
   double residual = 0;          ///< Nine in ten lie this near.
   std::vector<ClockStep> steps;
 
+  /// The other's time for one of its own, steps included.
+  [[nodiscard]] double at(double time) const;
   /// How the other recording lies on this one's clock.
   [[nodiscard]] SoundMatch reversed() const;
 };
 
-/// Searches the whole of both recordings, or takes the result from the cache.
-SoundMatch match_sound(const SoundPrint& own, const SoundPrint& other, const IngestCache& cache);
+/// Searches the whole of both recordings, or takes the result from the cache. If `own` is short and expected to start
+/// soon after `near` seconds of a long `other`, the minutes there are tried first.
+SoundMatch match_sound(const SoundPrint& own, const SoundPrint& other, const IngestCache& cache,
+                       std::optional<double> near = std::nullopt);
 
 }  // namespace sav

@@ -4,9 +4,6 @@
 #include <numbers>
 #include <numeric>
 
-#include <fmt/format.h>
-
-#include "media/audio_reader.h"
 #include "media/fourier.h"
 
 namespace sav {
@@ -26,36 +23,6 @@ constexpr float kSilence = 1e-10F;
 /// Every file begins and ends abruptly, which must not pass for an event that two files share.
 constexpr int64_t kEdgeTicks = 20;
 constexpr int64_t kTicksPerBlock = 1000;
-
-/// A recording's sound. Each file fills exactly the length of its picture, however long its sound is.
-class JoinedSound {
- public:
-  JoinedSound(const DeviceRecording& recording, std::optional<int> channel)
-      : files_(recording.files), channel_(channel) {}
-
-  void read(std::span<float> samples) {
-    std::ranges::fill(samples, 0.0F);
-    while (!samples.empty() && !files_.empty()) {
-      const Clip& file = files_.front();
-      const int64_t end = std::llround(to_seconds(file.span().end) * kPrintSampleRate);
-      const int64_t count = std::min<int64_t>(std::ssize(samples), end - position_);
-      if (file.media.audio && !reader_)
-        reader_.emplace(file.media, AudioInfo{kPrintSampleRate, 1}, SoundTrack{0, channel_});
-      if (reader_) reader_->read(samples.first(count));
-      samples = samples.subspan(count);
-      position_ += count;
-      if (position_ < end) continue;
-      files_ = files_.subspan(1);
-      reader_.reset();
-    }
-  }
-
- private:
-  std::span<const Clip> files_;  ///< Those not yet over.
-  std::optional<int> channel_;
-  std::optional<AudioReader> reader_;
-  int64_t position_ = 0;
-};
 
 class TickMaker {
  public:
@@ -114,10 +81,9 @@ class TickMaker {
   float last_ = 0;
 };
 
-void write_ticks(const DeviceRecording& recording, std::optional<int> channel, const KeptFile::Append& append,
-                 Progress& progress) {
-  const auto total = static_cast<int64_t>(to_seconds(recording.length()) * kTicksPerSecond);
-  JoinedSound sound(recording, channel);
+void write_ticks(const std::vector<Clip>& files, Time length, const KeptFile::Append& append, Progress& progress) {
+  const auto total = static_cast<int64_t>(to_seconds(length) * kTicksPerSecond);
+  SoundMixer sound = open_sound(files, {kPrintSampleRate, 1});
   TickMaker maker;
   std::vector<float> samples;
   std::vector<Tick> ticks;
@@ -145,18 +111,11 @@ bool is_lively(std::span<const Tick> ticks) {
          });
 }
 
-std::string SoundPrint::subject_of(const DeviceRecording& recording, std::optional<int> channel,
-                                   const IngestCache& cache) {
-  std::string subject = channel ? fmt::format("channel {} of", *channel + 1) : "all channels of";
-  for (const Clip& file : recording.files) subject += " " + cache.key_of(file.media.path);
-  return subject;
-}
-
-SoundPrint::SoundPrint(const DeviceRecording& recording, std::optional<int> channel, std::string subject,
-                       const IngestCache& cache, Progress& progress)
+SoundPrint::SoundPrint(const std::vector<Clip>& files, Time length, std::string subject, const IngestCache& cache,
+                       Progress& progress)
     : subject_(std::move(subject)), file_(cache, kPrintFormat, subject_, [&](const KeptFile::Append& append) {
         decoded_ = true;
-        write_ticks(recording, channel, append, progress);
+        write_ticks(files, length, append, progress);
       }) {
   if (!decoded_) progress.advance(size());
 }

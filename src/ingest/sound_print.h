@@ -2,7 +2,6 @@
 
 #include <array>
 #include <cstdint>
-#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -27,15 +26,12 @@ struct Tick {
 /// Whether the sound is neither silence nor a steady tone, for long enough to say so.
 bool is_lively(std::span<const Tick> ticks);
 
-/// The ticks of a recording, 9 MB an hour. They stay in the cache, and are read a piece at a time.
+/// The ticks of one track of a recording, 9 MB an hour. They stay in the cache, and are read a piece at a time.
 class SoundPrint {
  public:
-  /// Names a recording's sound by the content of its files.
-  static std::string subject_of(const DeviceRecording& recording, std::optional<int> channel, const IngestCache& cache);
-
-  /// Decodes the sound unless the cache has its print. `progress` counts ticks.
-  SoundPrint(const DeviceRecording& recording, std::optional<int> channel, std::string subject,
-             const IngestCache& cache, Progress& progress);
+  /// Decodes `files`, from DeviceRecording::sound_of(), unless the cache has their print. `progress` counts ticks.
+  SoundPrint(const std::vector<Clip>& files, Time length, std::string subject, const IngestCache& cache,
+             Progress& progress);
 
   [[nodiscard]] const std::string& subject() const { return subject_; }
   [[nodiscard]] bool was_decoded() const { return decoded_; }

@@ -103,7 +103,7 @@ int64_t stretch_count(int64_t ticks) {
 
 }  // namespace
 
-std::vector<Sighting> search(const SoundPrint& own, const SoundPrint& other) {
+std::vector<Sighting> search(const SoundPrint& own, const SoundPrint& other, Interval<int64_t> within) {
   const int64_t count = stretch_count(own.size()), length = own.size() / count;
   const int64_t advance = kBlock - length - 1;
   Fourier fourier(kBlock);
@@ -115,7 +115,7 @@ std::vector<Sighting> search(const SoundPrint& own, const SoundPrint& other) {
       const std::vector<Tick> ticks = own.ticks(first, length);
       if (is_lively(ticks)) probes.push_back({first, dot(ticks, ticks), band_spectra(ticks, fourier)});
     }
-    for (int64_t origin = -length; origin < other.size() && !probes.empty(); origin += advance) {
+    for (int64_t origin = within.begin - length; origin < within.end && !probes.empty(); origin += advance) {
       throw_if_interrupted();
       const std::vector<Spectrum> block = band_spectra(other.ticks(origin, kBlock), fourier);
       for (Probe& probe : probes) {
@@ -188,15 +188,50 @@ double locate_step(const SoundPrint& own, const SoundPrint& other, Interval<doub
   return static_cast<double>(place) / kTicksPerSecond;
 }
 
-double likeness_in_place(const SoundPrint& own, const SoundPrint& other) {
-  double shared = 0, own_energy = 1, other_energy = 1;
-  for (int64_t first = 0; first < std::min(own.size(), other.size()); first += kBlock) {
-    const std::vector<Tick> a = own.ticks(first, kBlock), b = other.ticks(first, kBlock);
+std::optional<double> likeness_at(const SoundPrint& own, const SoundPrint& other, double offset) {
+  const int64_t lag = std::llround(offset * kTicksPerSecond);
+  const Interval<int64_t> overlap = Interval<int64_t>{0, own.size()}.overlap({-lag, other.size() - lag});
+  double shared = 0, own_energy = 0, other_energy = 0;
+  for (int64_t first = overlap.begin; first < overlap.end; first += kBlock) {
+    const int64_t count = std::min<int64_t>(kBlock, overlap.end - first);
+    const std::vector<Tick> a = own.ticks(first, count), b = other.ticks(first + lag, count);
+    if (!is_lively(a) || !is_lively(b)) continue;
     shared += dot(a, b);
     own_energy += dot(a, a);
     other_energy += dot(b, b);
   }
-  return shared / std::sqrt(own_energy * other_energy);
+  return own_energy > 0 ? std::optional(shared / std::sqrt(own_energy * other_energy)) : std::nullopt;
+}
+
+std::optional<double> find_repeat(const SoundPrint& earlier, const SoundPrint& later) {
+  constexpr int kSize = 1 << 18, kShortest = kPrintSampleRate / 10, kPeakWidth = 12;  // Samples.
+  static_assert(2 * kMaxRepeat * kPrintSampleRate <= kSize);
+  const int64_t count =
+      kSamplesPerTick * std::min({earlier.size(), later.size(), int64_t{std::llround(kMaxRepeat * kTicksPerSecond)}});
+  const int64_t tail_begin = earlier.size() * kSamplesPerTick - count;
+  Fourier tail(kSize), head(kSize);
+  std::ranges::fill(tail.signal(), 0.0F);
+  std::ranges::fill(head.signal(), 0.0F);
+  std::ranges::copy(earlier.waveform(tail_begin, count), tail.signal().begin());
+  std::ranges::copy(later.waveform(0, count), head.signal().begin());
+  tail.forward();
+  head.forward();
+  std::ranges::transform(tail.spectrum(), head.spectrum(), tail.spectrum().begin(),
+                         [](auto a, auto b) { return a * std::conj(b); });
+  tail.inverse();
+
+  // In standard deviations of unrelated noise. A tone, a vowel or silence fits at many lengths, and a copy at one.
+  const auto fit = [&, sums = tail.signal()](int64_t length) {
+    return sums[count - length] / kSize / std::sqrt(length);
+  };
+  int64_t best = kShortest;
+  if (count < best) return std::nullopt;
+  for (int64_t length = kShortest; length <= count; ++length) best = fit(length) > fit(best) ? length : best;
+  for (int64_t length = kShortest / 2; length <= count; ++length) {
+    if (std::abs(length - best) > kPeakWidth && fit(length) > 0.7 * fit(best)) return std::nullopt;
+  }
+  if (fit(best) < std::max(14.0, 0.25 * std::sqrt(best))) return std::nullopt;
+  return static_cast<double>(best) / kPrintSampleRate;
 }
 
 }  // namespace sav

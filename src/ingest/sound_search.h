@@ -20,8 +20,9 @@ struct Sighting {
   double rival_offset = 0;
 };
 
-/// Looks for every lively stretch of `own`, in order. Memory does not grow with either length, but for the result.
-std::vector<Sighting> search(const SoundPrint& own, const SoundPrint& other);
+/// Looks for every lively stretch of `own`, in order, among the ticks `within` of `other`. Memory does not grow with
+/// either length, but for the result.
+std::vector<Sighting> search(const SoundPrint& own, const SoundPrint& other, Interval<int64_t> within);
 
 /// The offset to a fraction of a sample, from the waveforms. `drift` is how fast the offset grows. Nothing if the
 /// waveforms do not line up, as when a microphone moves.
@@ -30,7 +31,13 @@ std::optional<double> sharpen(const SoundPrint& own, const SoundPrint& other, co
 /// The time within `range` at which the offset changes from `before` to `after`.
 double locate_step(const SoundPrint& own, const SoundPrint& other, Interval<double> range, double before, double after);
 
-/// The correlation of the two when they start together, from -1 to 1.
-double likeness_in_place(const SoundPrint& own, const SoundPrint& other);
+/// The correlation of the two where they overlap at `offset`, from -1 to 1; nothing unless both are lively there.
+std::optional<double> likeness_at(const SoundPrint& own, const SoundPrint& other, double offset);
+
+/// Cameras that split a recording repeat up to about this many seconds in the next file.
+inline constexpr double kMaxRepeat = 10;
+
+/// How many seconds at the head of `later` are the very sound that ends `earlier`; nothing if none are.
+std::optional<double> find_repeat(const SoundPrint& earlier, const SoundPrint& later);
 
 }  // namespace sav

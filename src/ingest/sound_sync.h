@@ -1,18 +1,27 @@
 #pragma once
 
+#include <string>
 #include <vector>
 
-#include "ingest/ingest_cache.h"
-#include "ingest/recording.h"
+#include "ingest/sound_links.h"
+#include "ingest/takes.h"
 
 namespace sav {
 
-/// Places the recordings that have no place yet by their sound; the first of them is the reference, and starts at
-/// zero. One that is too short to sync is named and stays without a place. Throws an Error if any other is in doubt.
-/// With `trust_lengths`, equally long recordings start together unless their sound speaks against it.
-void sync_by_sound(const std::vector<Member>& members, bool trust_lengths, const IngestCache& cache);
+/// The recordings among `open` that sound ties to `member`, directly or not, and itself first.
+std::vector<size_t> tied_to(size_t member, const std::vector<bool>& open, const SoundLinks& links);
 
-/// For the recordings of a shoot's only device. Throws an Error if two were made at the same time.
-void require_one_device(const std::vector<Member>& members, const IngestCache& cache);
+/// Makes a take of recordings that tied_to() gave.
+void start_take(Takes& takes, const std::vector<size_t>& tied, const SoundLinks& links);
+
+/// Adds to the take of `member` each of `open` that has no place and that sound ties to the take.
+void grow_take(Takes& takes, size_t member, const std::vector<bool>& open, const SoundLinks& links);
+
+/// Matches that placed nothing are a check on those that did, and on typed offsets. Gives a sentence for each recording
+/// that they contradict, and for each whose clock was corrected.
+std::vector<std::string> review_sync(const Takes& takes, const SoundLinks& links);
+
+/// Places that differ by more than this contradict each other. Less can be the distance between microphones.
+inline constexpr Time kContradiction = std::chrono::milliseconds(60);
 
 }  // namespace sav

@@ -6,7 +6,11 @@
 #include <spdlog/spdlog.h>
 
 #include "core/fail.h"
+#include "ingest/equal_lengths.h"
+#include "ingest/follow_on.h"
 #include "ingest/sound_sync.h"
+#include "ingest/strays.h"
+#include "ingest/take_order.h"
 #include "timeline/timecode.h"
 
 namespace sav {
@@ -14,47 +18,97 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// Files that a camera split without a break can seem to overlap by this much, through the padding of their sound.
-constexpr Time kMaxOverlap = 100ms;
-/// A shorter gap between two recordings is an error of measurement.
-constexpr Time kLeastGap = 2ms;
-
-/// In the order in which they are preferred as the reference: wide cameras, other cameras, the recorder.
-std::vector<Member> members_of(std::vector<Device>& devices) {
-  std::vector<Member> members;
-  for (Device& device : devices) {
-    for (DeviceRecording& recording : device.recordings) members.push_back({&device, &recording});
-  }
-  std::ranges::stable_partition(members, [](const Member& member) { return member.device->view == View::kExo; });
-  return members;
-}
-
 bool lacks_place(const Member& member) { return !member.recording->place; }
 
-/// Each device starts at zero, and each of its recordings where the one before ended.
-void place_end_to_end(std::vector<Device>& devices) {
-  for (Device& device : devices) {
-    const DeviceRecording* previous = nullptr;
-    for (DeviceRecording& recording : device.recordings) {
-      if (!recording.place && previous == nullptr) recording.place = Place{};
-      if (!recording.place) {
-        // All of a recording's chapters but the last are about equally long.
-        const Time hole = previous->files.back().media.duration * recording.chapters_missing;
-        recording.place = Place{previous->place->at(previous->length()) + hole};
-        if (devices.size() > 1) {
-          spdlog::warn("nothing says when {} starts, so it is put {} after the end of {}; {} would place it",
-                       recording.first().path.string(), format_time(hole),
-                       previous->files.back().media.path.filename().string(), offset_option(recording, "SECONDS"));
-        }
-      }
-      previous = &recording;
+/// Each device starts at zero, and each of its recordings where the one before ended. `links` may be null.
+void place_end_to_end(const std::vector<Member>& members, const SoundLinks* links, std::vector<std::string>& notes) {
+  const bool one_device = members.front().device == members.back().device;
+  for (size_t i = 0; i < members.size(); ++i) {
+    DeviceRecording& recording = *members[i].recording;
+    if (!recording.place && (i == 0 || members[i - 1].device != members[i].device)) recording.place = Place{};
+    if (recording.place) continue;
+    const DeviceRecording& previous = *members[i - 1].recording;
+    // All of a recording's chapters but the last are about equally long.
+    const Time hole = previous.files.back().media.duration * recording.chapters_missing;
+    std::optional<Time> start = links != nullptr ? links->repeat(i - 1, i) : std::nullopt;
+    if (!start) start = start_by_timecode(previous, recording);
+    const bool repeats = start && *start < previous.length() - 50ms;
+    recording.place = Place{previous.place->at(repeats ? *start : previous.length() + hole)};
+    if (!one_device && !(start && *start < previous.length() + 50ms)) {
+      notes.push_back(fmt::format("Nothing says when {} starts, so it is put {} after the end of {}; {} would place it",
+                                  recording.label, format_time(hole),
+                                  previous.files.back().media.path.filename().string(),
+                                  offset_option(recording, "SECONDS")));
     }
   }
 }
 
-Time length_of_day(const MediaInfo& media) {
-  if (!media.video || !media.video->timecode) return 24h;
-  return media.video->rate.time_of(frames_per_day(media.video->rate, media.video->timecode->drop_frame));
+void require_one_device(const std::vector<Member>& members, const SoundLinks& links) {
+  for (size_t own = 0; own < members.size(); ++own) {
+    for (const auto& [other, match] : links.of(own)) {
+      if (other < own || match.verdict != Verdict::kMatched || (other == own + 1 && links.repeat(own, other))) continue;
+      fail(
+          "{} and {} hold the same sound, so they are not from one camera; name each camera's file or folder by itself",
+          members[own].recording->first().path.string(), members[other].recording->first().path.string());
+    }
+  }
+}
+
+/// The first device's first recording that sound ties to another of `open`, or else its first that is long enough to
+/// try.
+size_t reference_among(const std::vector<bool>& open, const Takes& takes, const SoundLinks& links) {
+  std::vector<size_t> candidates;
+  for (size_t member = 0; member < takes.size(); ++member) {
+    if (open[member]) candidates.push_back(member);
+  }
+  const auto is_too_short = [&](size_t i) {
+    return takes.recording(i).has_sound() && takes.recording(i).length() < kShortestToSync;
+  };
+  if (!std::ranges::all_of(candidates, is_too_short)) std::erase_if(candidates, is_too_short);
+  for (const size_t member : candidates) {
+    if (&takes.device(member) != &takes.device(candidates.front())) break;
+    if (tied_to(member, open, links).size() > 1) return member;
+  }
+  return candidates.empty() ? 0 : candidates.front();
+}
+
+void place_by_sound(const std::vector<Member>& members, bool trust_lengths, const IngestCache& cache,
+                    std::vector<std::string>& notes) {
+  const SoundLinks links(members, cache);
+  Takes takes(members);
+  std::vector<bool> open(members.size());
+  std::transform(members.begin(), members.end(), open.begin(), lacks_place);
+  if (trust_lengths) place_equal_lengths(takes, open, links, cache, notes);
+  size_t reference = reference_among(open, takes, links);
+  if (!takes.is_placed(reference)) start_take(takes, tied_to(reference, open, links), links);
+  grow_take(takes, reference, open, links);
+  // Typed offsets come second, since they are rough and know no drift.
+  takes.move(reference, {}, 1);
+  for (size_t member = 0; member < members.size(); ++member) {
+    if (!open[member]) takes.add(member, reference, *members[member].recording->place);
+  }
+  grow_take(takes, reference, open, links);
+  for (size_t member = 0; member < members.size(); ++member) {
+    if (!takes.is_placed(member)) start_take(takes, tied_to(member, open, links), links);
+  }
+  join_following(takes, links);
+
+  const auto reference_for = [&](std::vector<bool> sure) {
+    for (size_t member = 0; member < members.size(); ++member) sure[member] = sure[member] && open[member];
+    return std::ranges::count(open, false) > 0 ? reference : reference_among(sure, takes, links);
+  };
+  settle_strays(takes, links, reference_for, notes);
+  if (const size_t count = lay_in_order(takes); count > 1) {
+    notes.push_back(
+        fmt::format("The shoot has {} takes that share no sound; each is synced by itself, and they follow in the "
+                    "order of the files",
+                    count));
+  }
+  if (!takes.is_placed(reference)) reference = std::ranges::find_if_not(members, lacks_place) - members.begin();
+  takes.move(reference, {}, 1);
+  if (std::string& basis = takes.recording(reference).place->basis; !basis.empty() && !basis.starts_with("confidence"))
+    basis = "the reference";
+  std::ranges::move(review_sync(takes, links), std::back_inserter(notes));
 }
 
 void place_by_timecode(std::vector<Member> members) {
@@ -112,18 +166,28 @@ std::optional<Time> start_of_day(const MediaInfo& media) {
   return from_seconds(static_cast<double>(*media.audio->start_sample) / media.audio->sample_rate);
 }
 
-void synchronise(std::vector<Device>& devices, Sync method, const Adjustments& adjustments, const IngestCache& cache) {
+Time length_of_day(const MediaInfo& media) {
+  if (!media.video || !media.video->timecode) return 24h;
+  return media.video->rate.time_of(frames_per_day(media.video->rate, media.video->timecode->drop_frame));
+}
+
+std::vector<std::string> synchronise(std::vector<Device>& devices, Sync method, const Adjustments& adjustments,
+                                     const IngestCache& cache) {
   const std::vector<Member> members = members_of(devices);
   for (const auto& [device, recording] : members) {
     const auto typed = adjustments.starts.find(recording);
     if (typed != adjustments.starts.end()) recording->place = Place{typed->second, 1, "as typed"};
   }
+  std::vector<std::string> notes;
   const bool by_sound = method == Sync::kAuto || method == Sync::kAudio;
-  if (by_sound && devices.size() == 1 && members.size() > 1) require_one_device(members, cache);
-  if (method == Sync::kNone || (by_sound && devices.size() == 1)) {
-    place_end_to_end(devices);
+  if (method == Sync::kNone || members.size() == 1) {
+    place_end_to_end(members, nullptr, notes);
+  } else if (by_sound && devices.size() == 1) {
+    const SoundLinks links(members, cache);
+    require_one_device(members, links);
+    place_end_to_end(members, &links, notes);
   } else if (std::ranges::any_of(members, lacks_place)) {
-    if (by_sound) sync_by_sound(members, method == Sync::kAuto, cache);
+    if (by_sound) place_by_sound(members, method == Sync::kAuto, cache, notes);
     if (!by_sound) place_by_timecode(members);
   }
   for (const Member& member : members) {
@@ -135,37 +199,7 @@ void synchronise(std::vector<Device>& devices, Sync method, const Adjustments& a
     }
     if (!place.basis.empty()) report(member, by_sound);
   }
-}
-
-std::vector<Clip> clips_of(const Device& device) {
-  std::vector<const DeviceRecording*> placed;
-  for (const DeviceRecording& recording : device.recordings) {
-    if (recording.place) placed.push_back(&recording);
-  }
-  std::ranges::stable_sort(placed, {}, [](const DeviceRecording* recording) { return recording->place->offset; });
-  std::vector<Clip> clips;
-  for (const DeviceRecording* recording : placed) {
-    Time start = recording->place->offset;
-    if (!clips.empty()) {
-      const Time overlap = clips.back().span().end - start;
-      const std::string earlier = clips.back().media.path, later = recording->first().path;
-      if (overlap > kMaxOverlap) {
-        fail(
-            "{} starts {:.3f} s before {} ends, so they are not from one device; name each device's files by "
-            "themselves, or pass {}, or {}",
-            later, to_seconds(overlap), earlier, skip_option(*recording), offset_option(*recording, "SECONDS"));
-      }
-      if (overlap > kMaxOverlap / 10) {
-        spdlog::warn("{} is moved {:.0f} ms later, to where {} ends", later, 1000 * to_seconds(overlap), earlier);
-      }
-      if (overlap > -kLeastGap) start += overlap;
-    }
-    for (const Clip& file : recording->files) {
-      clips.push_back({file.media, start, recording->place->rate});
-      start = clips.back().span().end;
-    }
-  }
-  return clips;
+  return notes;
 }
 
 }  // namespace sav

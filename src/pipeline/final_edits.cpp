@@ -6,6 +6,8 @@
 #include "core/fail.h"
 #include "core/files.h"
 #include "core/text.h"
+#include "ingest/edit_format.h"
+#include "ingest/shoot_clock.h"
 #include "models/camera_rating.h"
 #include "models/heads.h"
 #include "pipeline/relink.h"
@@ -41,8 +43,8 @@ Edit read_shoot(const FinalEdit& source, SceneAnalyzer& analyzer, const Workbenc
 
   const TakeFiles take = find_take(source.shoot, bench.ingest_cache());
   Edit edit{.shoot = analyzer.look_at({take.found}).front().shoot};
-  settle_soundtrack(edit.shoot);
-  edit.rate = main_camera(edit.shoot).clips.front().media.video->rate;
+  edit.rate = usual_format(edit.shoot).rate;
+  align_sound_to_frames(edit.shoot, edit.rate);
   for (const Cue& cue : take.narrate ? take.narrate(edit.shoot) : Narration())
     edit.transcript.push_back({cue.span, cue.text});
   return edit;

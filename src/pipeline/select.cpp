@@ -6,7 +6,10 @@
 #include "core/files.h"
 #include "director/style.h"
 #include "ingest/cards.h"
+#include "ingest/edit_format.h"
+#include "ingest/shoot_clock.h"
 #include "narration/sentences.h"
+#include "nn/values.h"
 #include "pipeline/highlights/shortener.h"
 #include "pipeline/narrator.h"
 #include "pipeline/outputs.h"
@@ -23,11 +26,12 @@ namespace sav {
 namespace {
 
 std::vector<fs::path> inputs_of(const SelectOptions& options) {
-  std::vector<fs::path> files = footage_files(options.sources);
-  for (const CameraSource& camera : options.sources.cameras) files.push_back(camera.path);
-  files.insert(files.end(), options.sources.more_audio.begin(), options.sources.more_audio.end());
-  files.insert(files.end(), options.sources.skip.begin(), options.sources.skip.end());
-  files.insert(files.end(), {options.sources.audio, options.narration.file, options.run.config});
+  const Sources& sources = options.sources;
+  std::vector<fs::path> files = footage_files(sources);
+  for (const CameraSource& camera : sources.cameras) files.push_back(camera.path);
+  files.insert(files.end(), sources.more_audio.begin(), sources.more_audio.end());
+  files.insert(files.end(), sources.skip.begin(), sources.skip.end());
+  files.insert(files.end(), {sources.audio, options.narration.file, options.run.config});
   return files;
 }
 
@@ -35,12 +39,26 @@ FrameSpan range_of(const Shoot& shoot, FrameRate rate, const SelectOptions& opti
   return options.common_span ? common_frames(shoot, rate) : editable_frames(shoot, rate);
 }
 
-/// An edit without shots, in the format of the main camera unless the options say otherwise.
-Edit blank_edit(const Shoot& shoot, const SelectOptions& options) {
-  const VideoInfo& video = *main_camera(shoot).clips.front().media.video;
+/// By camera: whether it is dark for most of the time, as with its cap on.
+std::vector<bool> black_cameras(const Scene& scene) {
+  constexpr double kBlack = 0.03;
+  std::vector<bool> black;
+  for (const std::vector<FrameFeatures>& clips : scene.frames) {
+    int64_t balance = 0;
+    for (const FrameFeatures& clip : clips) {
+      for (const float brightness : to_values(clip.brightness)) balance += brightness < kBlack ? 1 : -1;
+    }
+    black.push_back(balance > 0);
+  }
+  return black;
+}
+
+/// An edit without shots, in `format` unless the options say otherwise.
+Edit blank_edit(const Shoot& shoot, const EditFormat& format, const SelectOptions& options) {
+  const VideoInfo& video = *format.video;
   Edit edit{.title = options.outputs.files.empty() ? "edit" : options.outputs.files.front().stem().string(),
             .shoot = shoot,
-            .rate = options.rate.value_or(video.rate),
+            .rate = options.rate.value_or(format.rate),
             .width = video.width,
             .height = video.height};
   if (!options.start_timecode.empty()) {
@@ -64,7 +82,7 @@ void check_options(const FoundShoot& found, const SelectOptions& options) {
   if (std::ranges::any_of(found.given_views, [](const auto& view) { return !view; })) {
     rules.wide_opening = rules.wide_ending = {};
   }
-  const FrameRate rate = blank_edit(found.shoot, options).rate;
+  const FrameRate rate = blank_edit(found.shoot, usual_format(found.shoot), options).rate;
   check_rules(found.shoot, rate, {range_of(found.shoot, rate, options)}, rules);
 }
 
@@ -119,11 +137,14 @@ SelectResult select_views(const SelectOptions& options) {
   if (narrator.has_file() && listens(model, bench.config)) analyzer.prepare_to_listen();
   Scene scene = std::move(analyzer.look_at({found}).front());
   log_roles(scene.shoot, found.given_views);
-  settle_soundtrack(scene.shoot, options.rate);
   std::vector<std::string> notes = found.notes;
   std::ranges::move(analyzer.leave_out_damage(scene), std::back_inserter(notes));
-  Edit edit = blank_edit(scene.shoot, options);
-  if (!options.rate) spdlog::info("The edit takes its rate and size from {}", main_camera(scene.shoot).name);
+  const EditFormat format = usual_format(scene.shoot, black_cameras(scene));
+  align_sound_to_frames(scene.shoot, options.rate.value_or(format.rate));
+  Edit edit = blank_edit(scene.shoot, format, options);
+  if (!options.rate)
+    spdlog::info("The edit takes its {} from {}", edit.rate == format.video->rate ? "rate and size" : "size",
+                 format.camera->name);
 
   const Narration narration = narrator.has_file() ? narrator.narrate(scene.shoot, bench.ingest_cache(), edit.rate,
                                                                      parse_timecode(options.start_timecode, edit.rate))

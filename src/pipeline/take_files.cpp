@@ -7,6 +7,8 @@
 #include "core/files.h"
 #include "core/text.h"
 #include "corpus/content_hash.h"
+#include "ingest/edit_format.h"
+#include "ingest/shoot_clock.h"
 #include "pipeline/narrator.h"
 
 namespace sav {
@@ -58,7 +60,7 @@ std::vector<Scene> analyze_takes(const std::vector<TakeFiles>& takes, SceneAnaly
   }
   std::vector<Scene> scenes = analyzer.look_at(std::move(shoots));
   for (size_t i = 0; i < takes.size(); ++i) {
-    settle_soundtrack(scenes[i].shoot);
+    align_sound_to_frames(scenes[i].shoot, usual_format(scenes[i].shoot).rate);
     if (with_words && takes[i].narrate) analyzer.listen(scenes[i], takes[i].narrate(scenes[i].shoot));
   }
   return scenes;

@@ -1,11 +1,28 @@
 #include "timeline/tracks.h"
 
+#include <spdlog/spdlog.h>
+
 #include "timeline/sound_lanes.h"
 
 namespace sav {
+namespace {
+
+void warn_of_late_picture(const Shoot& shoot) {
+  for (const Clip& clip : shoot.sound) {
+    if (!clip.media.sound_span || clip.used().begin > -std::chrono::milliseconds(250)) continue;
+    spdlog::warn(
+        "{}: its sound begins {:.1f} s before its picture. A timeline lacks that sound, and editing programs differ on "
+        "where such a file starts; check it after import",
+        clip.media.path.string(), -to_seconds(clip.media.sound_span->begin));
+    return;
+  }
+}
+
+}  // namespace
 
 Tracks tracks_of(const Edit& edit, Layout layout) {
   validate(edit);
+  warn_of_late_picture(edit.shoot);
   Tracks tracks;
   for (int camera = 0; layout != Layout::kCutAlone && camera < std::ssize(edit.shoot.cameras); ++camera) {
     tracks.picture.push_back(

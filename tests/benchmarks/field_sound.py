@@ -16,7 +16,7 @@ def decode(path: Path) -> Samples:
     return np.frombuffer(subprocess.check_output(command), np.float32)
 
 
-def long_talk(sources: list[Path], seconds: float, seed: int) -> Samples:
+def long_talk(sources: list[Path], seconds: float, seed: int, silent_work: bool = True) -> Samples:
     """Phrases of the sources in a random order, each at its own pitch so that none recurs exactly, with pauses."""
     random = np.random.default_rng(seed)
     speeches = [samples / samples.std() * 0.05 for samples in map(decode, sources) if len(samples) > 5 * RATE]
@@ -28,7 +28,7 @@ def long_talk(sources: list[Path], seconds: float, seed: int) -> Samples:
         times = random.uniform(0, len(speech) - length) + np.arange(0, length, random.uniform(0.8, 1.25))
         phrase = resample(speech, times)[: len(talk) - position]
         talk[position : position + len(phrase)] = phrase
-        silent_work_s = random.uniform(10, 60) if random.random() < 0.02 else 0
+        silent_work_s = random.uniform(10, 60) if random.random() < 0.02 and silent_work else 0
         position += len(phrase) + round((random.uniform(0, 0.6) + silent_work_s) * RATE)
     return talk
 

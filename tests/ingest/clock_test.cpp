@@ -2,6 +2,7 @@
 
 #include "ingest/cameras.h"
 #include "ingest/clock_fit.h"
+#include "ingest/edit_format.h"
 #include "ingest/shoot_clock.h"
 #include "support/matchers.h"
 #include "support/seeded_random.h"
@@ -28,29 +29,50 @@ TEST(CommonFrames, AreRefusedIfOneCameraEndsBeforeAnotherStarts) {
   EXPECT_THAT([&] { common_frames(shoot, kRate); }, fails_with("wide ends at 0:10.0", "head starts at 0:12.0"));
 }
 
-TEST(FollowSoundtrack, KeepsWhatWasSimultaneousAndPutsTheSoundOnWholeFrames) {
+TEST(AlignSoundToFrames, KeepsWhatWasSimultaneousAndTheFirstCameraInFrameZero) {
   std::mt19937 random = seeded_random(4);
-  const auto between = [&](double low, double high) { return std::uniform_real_distribution(low, high)(random); };
   for (int trial = 0; trial < 200; ++trial) {
-    Shoot before{{camera_rolling("wide", View::kExo, {{0s, 3600s}})},
-                 {sound_clip("/a.wav", {0s, 1800s}), sound_clip("/b.wav", {0s, 1800s})}};
-    before.cameras[0].clips[0].clock_rate = between(0.9998, 1.0002);
-    before.sound[0].clock_rate = before.sound[1].clock_rate = between(0.9998, 1.0002);
-    before.sound[0].offset = trial == 0 ? 20ms : from_seconds(between(-100, 100));
-    before.sound[1].offset = before.sound[0].span().end;
+    const Time start = trial == 0 ? 20ms : from_seconds(std::uniform_real_distribution(-100.0, 100.0)(random));
+    Shoot shoot{{camera_rolling("wide", View::kExo, {{0s, 3600s}})}, {sound_clip("/a.wav", {start, start + 1800s})}};
     const FrameRate rate = trial % 2 == 0 ? kRate : FrameRate{60000, 1001};
-    Shoot after = before;
-    follow_soundtrack(after, rate);
-
-    const auto heard_at = [](const Shoot& shoot, Time shown) {
-      return to_seconds(shoot.sound[1].to_file(shoot.cameras[0].clips[0].to_shoot(shown)));
-    };
-    for (const Time shown : {0s, 3600s}) EXPECT_NEAR(heard_at(after, shown), heard_at(before, shown), 1e-5);
-    EXPECT_THAT(after.sound, ::testing::Each(::testing::Field(&Clip::clock_rate, 1.0)));
-    EXPECT_EQ(after.sound[0].offset, rate.time_of(rate.nearest_frame(after.sound[0].offset)));
-    EXPECT_EQ(after.sound[1].offset, after.sound[0].span().end);
-    EXPECT_EQ(editable_frames(after, rate).begin, 0);
+    align_sound_to_frames(shoot, rate);
+    EXPECT_EQ(shoot.sound[0].offset - shoot.cameras[0].clips[0].offset, start);
+    EXPECT_EQ(shoot.sound[0].offset, rate.time_of(rate.nearest_frame(shoot.sound[0].offset)));
+    EXPECT_EQ(editable_frames(shoot, rate).begin, 0);
   }
+}
+
+TEST(PlacedFiles, AreSplitAtStepsAndLoseOnlyWhatRepeats) {
+  const Place place{.offset = 100s, .steps = {{3s, 500ms}, {15s, -1s}}, .repeated = 1s};
+  std::vector<std::pair<TimeSpan, TimeSpan>> parts;  // In the file, and on the common clock.
+  for (const Clip& clip : placed({sound_clip("/a.wav", {0s, 10s}), sound_clip("/b.wav", {10s, 20s})}, place)) {
+    parts.emplace_back(clip.used(), clip.span());
+  }
+  EXPECT_EQ(parts, (decltype(parts){{{1s, 3s}, {101s, 103s}},
+                                    {{3s, 10s}, {103500ms, 110500ms}},
+                                    {{0s, 5s}, {110500ms, 115500ms}},
+                                    {{6s, 10s}, {115500ms, 119500ms}}}));
+}
+
+TEST(UsualFormat, IsThatOfMostUsableCamerasAtAnEditingRate) {
+  const auto format_of = [](const std::vector<VideoInfo>& videos, const std::vector<bool>& is_black = {}) {
+    Shoot shoot;
+    for (const VideoInfo& video : videos) {
+      shoot.cameras.push_back(camera_rolling("camera", View::kExo, {{0s, 10s}}));
+      shoot.cameras.back().clips[0].media.video = video;
+    }
+    const EditFormat format = usual_format(shoot, is_black);
+    return std::tuple(format.video->width, format_frame_rate(format.rate));
+  };
+  const VideoInfo hd{1920, 1080, kRate}, portrait{1080, 1920, {30, 1}};
+  EXPECT_EQ(format_of({portrait, hd}), std::tuple(1920, "25"));
+  EXPECT_EQ(format_of({hd, portrait, portrait}), std::tuple(1080, "30"));
+  EXPECT_EQ(format_of({{320, 180, {30, 1}}, hd}), std::tuple(1920, "25"));
+  EXPECT_EQ(format_of({hd, {3840, 2160, {50, 1}}}), std::tuple(1920, "25"));
+  EXPECT_EQ(format_of({hd, {3840, 2160, {50, 1}}}, {true, false}), std::tuple(3840, "50"));
+  EXPECT_EQ(format_of({{1280, 720, {240, 1}}, hd}), std::tuple(1280, "25"));
+  EXPECT_EQ(format_of({{1280, 720, {120000, 1001}}}), std::tuple(1280, "59.94"));
+  EXPECT_EQ(format_of({{1280, 720, {100, 1}}}), std::tuple(1280, "50"));
 }
 
 TEST(ClockFit, FindsDriftAndAStepAmongStrayReadings) {

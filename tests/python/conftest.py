@@ -78,6 +78,18 @@ def place(bin_dir, tmp_path, monkeypatch):
     return run
 
 
+@pytest.fixture
+def render(place, sav):
+    """Places footage, and renders it as cut.mp4, changing camera about once a second."""
+
+    def run(*arguments):
+        edit = place(*arguments, "--shot-frames", 27)
+        sav("select", "--edit", "placed.json", "-o", "cut.mp4", "--force")
+        return edit
+
+    return run
+
+
 @pytest.fixture(scope="session")
 def reference_sound(tmp_path_factory):
     """Ten minutes of noise that swells and never repeats."""

@@ -44,7 +44,7 @@ def test_a_shoot_goes_from_cards_to_a_cut(place, sav, gopro, camera_file, refere
         "0:24.0 in 6 files, GX010042.MP4 to GX060042.MP4, 64x36 at 29.97 fps",
         "36x64 at 30 fps",
         "phone.mov has a variable frame rate",
-        "channel 3 of 4",
+        "4 sound channels",
     ):
         assert log.index(found) < log.index("Synced") < log.index("Analysing")
     edit = Edit("cut.json")
@@ -94,8 +94,8 @@ def test_a_recorders_split_files_are_joined_and_its_channel_can_be_chosen(place,
     shoot = [camera_file("wide.mp4", 103, 25), "--audio", "recorder"]
     edit = place(*shoot)
     assert edit.starts("take9.wav") == approx({"take9.wav": 0, "take10.wav": 20, "wide.mp4": 3}, abs=0.001)
-    assert edit.json["sound_channel"] == 3
-    assert "sound_channel" not in place(*shoot, "--audio-channel", "all").json
+    assert [clip.get("channel") for clip in edit.json["sound"]] == [3, 3, None]  # The camera rolls on.
+    assert not any("channel" in clip for clip in place(*shoot, "--audio-channel", "all").json["sound"])
     assert "silence" in place(*shoot, "--audio-channel", 1, code=2)
     assert "choose from 1 to 4" in place(*shoot, "--audio-channel", 5, code=2)
 

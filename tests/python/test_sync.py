@@ -42,7 +42,7 @@ def test_real_speech_keeps_every_shot_within_half_a_frame_for_45_minutes(place, 
 
     sav("select", "--edit", "placed.json", "-o", "cut.otio")
     timeline = otio.adapters.read_from_file("cut.otio")
-    ((sound,),) = timeline.audio_tracks()
+    ((sound,),) = [track for track in timeline.audio_tracks() if track.enabled]
     frame = float(1 / Fraction(edit.json["rate"]))
     errors = []
     for clip in (clip for track in timeline.video_tracks() for clip in track.find_clips()):
@@ -78,14 +78,15 @@ def test_drift_is_measured_and_reported(place, reference_sound):
     assert "Synced ref.wav: offset -19.997 s, drift -145.8 ppm, confidence high" in edit.log
 
 
-def test_a_step_in_a_clock_is_named(place, reference_sound):
+def test_a_step_in_a_clock_is_found_to_the_tenth_of_a_second(place, reference_sound):
     step = "[1]atrim=0:100[a];[1]atrim=100.25,asetpts=PTS-STARTPTS[b];[a][b]concat=v=0:a=1"
     ffmpeg(
         "-f lavfi -i color=s=32x18:d=300 -i", reference_sound, f"-filter_complex {step} -t 300 -c:a pcm_s16le step.mov"
     )
-    log = place("step.mov", "--audio", reference_sound).log
-    assert "250 ms near 1:40.0" in log
-    assert "confidence fair" in log
+    edit = place("step.mov", "--audio", reference_sound)
+    assert "step lost 250 ms near 1:40.0" in edit.log
+    assert "confidence fair" in edit.log
+    assert [clip["offset_s"] for clip in edit.json["cameras"][0]["clips"]] == approx([0, 0.25], abs=MILLISECOND)
 
 
 def test_devices_that_do_not_overlap_are_linked_through_a_third(place, camera_file):
@@ -134,7 +135,7 @@ def test_a_clip_too_short_to_sync_is_named_and_skipped(place, camera_file):
     camera_file("side/blip.mp4", 95, 1), camera_file("side/take.mp4", 100, 20)
     edit = place(camera_file("wide.mp4", 90, 40), "side")
     assert list(edit.clips()) == ["wide.mp4", "take.mp4"]
-    assert "blip.mp4 lasts 0:01.0, too short to sync" in edit.log
+    assert "blip.mp4: it lasts 0:01.0, too short to sync" in edit.log
 
 
 def test_timecode_syncs_only_on_request_and_across_midnight(place, camera_file):
@@ -152,7 +153,7 @@ def test_a_nudge_moves_a_camera_and_a_typed_offset_is_checked_by_ear(place, came
     assert place(*shoot, "--nudge", "side=-0.02").starts("wide.mp4")["side.mp4"] == approx(4.98, abs=MILLISECOND)
     typed = place(*shoot, "--offset", "SIDE.mp4=7")
     assert typed.starts("wide.mp4")["side.mp4"] == 7
-    assert "it would start at 5.000 s" in typed.log
+    assert "side is placed 2.000 s later than the sound of wide would put it" in typed.log
     for option, words in (("side", "NAME=SECONDS"), ("side=soon", "NAME=SECONDS"), ("back=1", "wide, side")):
         assert words in place(*shoot, "--offset", option, code=2)
 

@@ -38,16 +38,23 @@ void add_footage_options(CLI::App& app, Sources& sources) {
       ->type_name("CAMERA")
       ->allow_extra_args(false)
       ->group(kInputs);
-  add_cameras(app, "--exo", sources, View::kExo, "A wide camera; the first sets the rate and size")
+  add_cameras(app, "--exo", sources, View::kExo, "A wide camera; the first usually sets the rate and size")
       ->type_name("CAMERA")
       ->allow_extra_args(false)
       ->group(kInputs);
-  app.add_option("--audio", sources.audio, "The soundtrack: a file or a recorder's folder (default: a wide camera's)")
+  const auto store_audio = [&sources](const std::vector<std::string>& paths) {
+    sources.audio = paths.front();
+    sources.more_audio.assign(paths.begin() + 1, paths.end());
+  };
+  app.add_option_function<std::vector<std::string>>(
+         "--audio", store_audio,
+         "A microphone's file or a recorder's folder; repeat it for several (default: the best sound there is)")
       ->type_name("PATH")
+      ->allow_extra_args(false)
       ->group(kInputs);
   app.add_option_function<std::string>(
          "--audio-channel", [&sources](const std::string& text) { sources.audio_channel = parse_channel(text); },
-         "The channel of --audio to use, from 1, or all (default: the voice, among three or more)")
+         "The channel of --audio to use, from 1, or all (default: each that has a voice of its own)")
       ->type_name("N")
       ->group(kInputs);
   app.add_option("--skip", sources.skip, "Leave this file of a folder out")
@@ -56,12 +63,13 @@ void add_footage_options(CLI::App& app, Sources& sources) {
       ->group(kInputs);
   app.add_option_function<std::string>(
          "--sync", [&sources](const std::string& text) { sources.sync = parse_sync(text); },
-         "auto (default): by sound, but silent files of equal length are in sync. audio: by sound alone. "
+         "auto (default): by sound, but silent files of equal length are in sync. audio: without that exception. "
          "timecode: the devices were jammed. none: all start together")
       ->type_name("HOW")
       ->group(kInputs);
   add_named_times(app, "--offset", sources.offsets,
-                  "This camera or file starts so long after the first wide camera that has no offset, as in side=-2.5");
+                  "This camera or file starts so long after the first --exo camera, or else the first camera that is "
+                  "not --ego, as in side=-2.5");
   add_named_times(app, "--nudge", sources.nudges, "Move this camera or file later than sync put it, as in wide=0.02");
 }
 
