@@ -24,6 +24,16 @@ struct Opened {
   std::vector<ProbedFile> files;
 };
 
+/// A transport stream says what it holds about ten times a second, so a last part that is shorter may not say at all.
+bool is_last_bytes_of(const ProbedFile& before, const fs::path& file) {
+  if (!before.transport_time || extension_of(file) != extension_of(before.media.path)) return false;
+  const double bytes_per_second =
+      static_cast<double>(fs::file_size(before.media.path)) / to_seconds(before.media.duration);
+  std::error_code absent;
+  const uintmax_t size = fs::file_size(file, absent);
+  return size > 0 && static_cast<double>(size) < bytes_per_second / 4;
+}
+
 Opened open_files(const Listing& listing, const std::vector<Listing>& all) {
   Opened opened{listing};
   for (const fs::path& file : listing.files) {
@@ -31,12 +41,25 @@ Opened open_files(const Listing& listing, const std::vector<Listing>& all) {
       opened.files.push_back(probe_file(file));
     } catch (const Error& error) {
       if (!listing.is_folder) throw;
+      if (!opened.files.empty() && is_last_bytes_of(opened.files.back(), file)) {
+        const ProbedFile& before = opened.files.back();
+        ProbedFile scrap{.media = {.path = plain_path(file)},
+                         .transport_time = *before.transport_time + before.media.duration,
+                         .lacks_key_frame = true};
+        opened.files.push_back(std::move(scrap));
+        continue;
+      }
       fail("{}. To go on without it, pass --skip {}", error.what(), for_shell(shortest_name(file, all)));
     }
   }
   const auto is_sound = [](const ProbedFile& file) { return !file.media.video && !file.lacks_key_frame; };
   if (!listing.view && std::ranges::all_of(opened.files, is_sound)) opened.listing.is_camera = false;
   return opened;
+}
+
+std::string note_of_render(const fs::path& file) {
+  return fmt::format("Left out {}: it is an edit that this program rendered; give it as --exo to use it as a camera",
+                     file.string());
 }
 
 /// A wildcard or a folder catches the result of an earlier run. One that is given a role, or is all there is, is meant.
@@ -176,11 +199,6 @@ void log_device(const Device& device, int passed_over) {
 }
 
 }  // namespace
-
-std::string note_of_render(const fs::path& file) {
-  return fmt::format("Left out {}: it is an edit that this program rendered; give it as --exo to use it as a camera",
-                     file.string());
-}
 
 std::vector<Device> find_devices(const Sources& sources, std::vector<std::string>& notes) {
   const std::vector<Listing> listings = list_devices(sources);

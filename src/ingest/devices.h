@@ -12,7 +12,4 @@ namespace sav {
 /// note for each file that is left out or damaged.
 std::vector<Device> find_devices(const Sources& sources, std::vector<std::string>& notes);
 
-/// The note for a file that an earlier run rendered.
-std::string note_of_render(const std::filesystem::path& file);
-
 }  // namespace sav

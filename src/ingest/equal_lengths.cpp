@@ -67,16 +67,17 @@ bool check_against_pictures_and_timecode(const std::vector<size_t>& members, con
   // From the last, so that the advice counts from the reference.
   for (size_t i = members.size(); i-- > 0;) {
     const DeviceRecording& own = takes.recording(members[i]);
-    bool confirmed = links.is_audible(members[i]);
+    std::vector<std::optional<Time>> seen(members.size());
     for (size_t j = 0; j < members.size(); ++j) {
-      if (i == j || (links.is_audible(members[i]) && links.is_audible(members[j]))) continue;
-      const DeviceRecording& other = takes.recording(members[j]);
-      const std::optional<Time> seen = offset_by_motion(motion[i], motion[j]);
-      if (seen && abs(*seen) > kMotionSlack) {
-        refuse(own, other, *seen, "the motion in their pictures",
-               offset_option(own, j == 0 ? fmt::format("{:.1f}", to_seconds(*seen)) : "SECONDS"));
-      }
-      confirmed = confirmed || seen;
+      if (i != j && !(links.is_audible(members[i]) && links.is_audible(members[j])))
+        seen[j] = offset_by_motion(motion[i], motion[j]);
+    }
+    const auto agrees = [](std::optional<Time> offset) { return offset && abs(*offset) <= kMotionSlack; };
+    const bool confirmed = links.is_audible(members[i]) || std::ranges::any_of(seen, agrees);
+    for (size_t j = 0; j < members.size() && !confirmed; ++j) {
+      if (!seen[j]) continue;
+      const std::string seconds = j == 0 ? fmt::format("{:.1f}", to_seconds(*seen[j])) : "SECONDS";
+      refuse(own, takes.recording(members[j]), *seen[j], "the motion in their pictures", offset_option(own, seconds));
     }
     all_confirmed = all_confirmed && confirmed;
     // Timecodes that are further apart than the files are long were never jammed.

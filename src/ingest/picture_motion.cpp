@@ -50,7 +50,7 @@ std::vector<float> measure_motion(const MediaInfo& media, const IngestCache& cac
 
 std::optional<Time> offset_by_motion(const std::vector<float>& own, const std::vector<float>& other) {
   constexpr int64_t kLeastOverlap = 60, kPeakWidth = 4;  // Samples.
-  constexpr double kLeastFit = 6, kLeastMargin = 1.6;
+  constexpr double kLeastFit = 5.5, kLeastMargin = 1.4;
   const std::vector<double> a = bursts_of(own), b = bursts_of(other);
   std::vector<std::pair<double, int64_t>> fits;  // The correlation times the root of its samples, and the lag.
   for (int64_t lag = kLeastOverlap - std::ssize(a); lag <= std::ssize(b) - kLeastOverlap; ++lag) {

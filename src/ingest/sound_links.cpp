@@ -1,5 +1,6 @@
 #include "ingest/sound_links.h"
 
+#include <functional>
 #include <set>
 #include <utility>
 
@@ -26,6 +27,11 @@ bool is_match(const std::pair<const size_t, SoundMatch>& entry) { return entry.s
 SoundLinks::SoundLinks(const std::vector<Member>& members, const IngestCache& cache)
     : cache_(cache), prints_(members.size()), matches_(members.size()) {
   listen(members);
+  compare_devices(members);
+  drop_impossible_matches(members);
+}
+
+void SoundLinks::compare_devices(const std::vector<Member>& members) {
   std::vector<std::vector<size_t>> devices;  // The recordings of each that can be searched for.
   for (size_t i = 0; i < members.size(); ++i) {
     if (i == 0 || members[i].device != members[i - 1].device) devices.emplace_back();
@@ -148,6 +154,51 @@ SoundLinks::Comparisons SoundLinks::sweep(const std::vector<size_t>& many, const
   return comparisons;
 }
 
+/// A jingle or a recording that is played in two takes can tie them together. Such a match has few stretches, and would
+/// make a device record two things at once, or its takes run backwards.
+void SoundLinks::drop_impossible_matches(const std::vector<Member>& members) {
+  constexpr int kBeyondDoubt = 6;  // Stretches.
+  constexpr double kSameSound = 0.25;
+  constexpr Time kLeastClash = std::chrono::seconds(1);
+  Comparisons all;
+  std::vector<std::vector<size_t>> groups(members.size());
+  std::vector<size_t> group_of(members.size());
+  std::vector<Time> starts(members.size());  // On the clock of its group.
+  for (size_t own = 0; own < members.size(); ++own) {
+    groups[group_of[own] = own] = {own};
+    for (const auto& entry : matches_[own]) {
+      const bool two_devices = members[entry.first].device != members[own].device;
+      if (entry.first < own && two_devices && is_match(entry)) all.push_back({own, entry.first, entry.second});
+    }
+  }
+  std::ranges::stable_sort(all, std::greater(),
+                           [](const Comparison& c) { return std::pair(c.match.agreeing, c.match.margin); });
+  for (const auto& [own, other, match] : all) {
+    std::vector<size_t>&moved = groups[group_of[own]], &kept = groups[group_of[other]];
+    if (&moved == &kept) continue;
+    const Time shift = starts[other] + from_seconds(match.offset) - starts[own];
+    const auto clash = [&](size_t a, size_t b) {
+      if (members[a].device != members[b].device) return false;
+      const Time later = starts[a] + shift - starts[b];
+      const TimeSpan both =
+          TimeSpan{later, later + members[a].recording->length()}.overlap({{}, members[b].recording->length()});
+      if (both.length() > kLeastClash) return likeness(a, b, later).value_or(1) < kSameSound;
+      return moved.size() > 1 && kept.size() > 1 && (later > Time{}) != (a > b);
+    };
+    const auto clashes = [&](size_t a) { return std::ranges::any_of(kept, [&](size_t b) { return clash(a, b); }); };
+    if (match.agreeing < kBeyondDoubt && std::ranges::any_of(moved, clashes)) {
+      matches_[own].erase(other);
+      matches_[other].erase(own);
+      continue;
+    }
+    for (const size_t member : std::exchange(moved, {})) {
+      starts[member] += shift;
+      group_of[member] = group_of[other];
+      kept.push_back(member);
+    }
+  }
+}
+
 void SoundLinks::keep(const Comparisons& comparisons) {
   for (const auto& [own, other, match] : comparisons) {
     if (match.verdict == Verdict::kUnrelated) continue;
@@ -178,7 +229,12 @@ std::optional<Time> SoundLinks::repeat(size_t earlier, size_t later) const {
   if (!is_audible(earlier) || !is_audible(later)) return std::nullopt;
   const SoundPrint& before = prints_[earlier].front();
   const std::optional<double> repeated = find_repeat(before, prints_[later].front());
-  return repeated ? std::optional(from_seconds(before.seconds() - *repeated)) : std::nullopt;
+  if (repeated) return from_seconds(before.seconds() - *repeated);
+  const SoundMatch match = between(later, earlier);
+  const bool is_repeat = match.verdict == Verdict::kMatched &&
+                         match.offset > std::max(0.0, before.seconds() - kMaxRepeat) &&
+                         match.at(prints_[later].front().seconds()) > before.seconds();
+  return is_repeat ? std::optional(from_seconds(match.offset)) : std::nullopt;
 }
 
 }  // namespace sav

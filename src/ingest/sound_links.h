@@ -42,6 +42,8 @@ class SoundLinks {
   void compare_all(Comparisons pairs);
   [[nodiscard]] Comparisons sweep(const std::vector<size_t>& many, const std::vector<size_t>& few,
                                   Progress& progress) const;
+  void compare_devices(const std::vector<Member>& members);
+  void drop_impossible_matches(const std::vector<Member>& members);
   void keep(const Comparisons& comparisons);
 
   const IngestCache& cache_;

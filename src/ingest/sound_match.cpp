@@ -197,12 +197,29 @@ void add_steps(const SoundPrint& own, const SoundPrint& other, std::vector<Part>
   }
 }
 
+/// With no second stretch to bear it out, a brief overlap counts only if the waveforms do.
+SoundMatch judge_ends(const SoundPrint& own, const SoundPrint& other) {
+  const std::optional<Sighting> sighting = search_ends(own, other);
+  const std::optional<double> offset =
+      sighting && sighting->margin >= kClear ? sharpen(own, other, *sighting, 0) : std::nullopt;
+  if (!offset) return {};
+  return {.verdict = Verdict::kMatched,
+          .offset = *offset,
+          .agreeing = 1,
+          .stretches = 1,
+          .span = sighting->length,
+          .margin = sighting->margin};
+}
+
 SoundMatch judge(const SoundPrint& own, const SoundPrint& other, Interval<int64_t> within) {
   constexpr double kAlike = 0.5;
   const Sightings all = search(own, other, within), sure = corroborated(all);
   const ClockFit fit = fit_to(sure);
   if (fit.levels.empty()) {
-    return {.verdict = median_of(all, &Sighting::likeness) > kAlike ? Verdict::kRepeats : Verdict::kUnrelated};
+    SoundMatch brief = judge_ends(own, other);
+    if (brief.verdict == Verdict::kUnrelated && median_of(all, &Sighting::likeness) > kAlike)
+      brief.verdict = Verdict::kRepeats;
+    return brief;
   }
   const Sightings agreeing = on_level(sure, fit, 0);
   SoundMatch match{.verdict = Verdict::kMatched,

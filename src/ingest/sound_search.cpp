@@ -203,6 +203,39 @@ std::optional<double> likeness_at(const SoundPrint& own, const SoundPrint& other
   return own_energy > 0 ? std::optional(shared / std::sqrt(own_energy * other_energy)) : std::nullopt;
 }
 
+std::optional<Sighting> search_ends(const SoundPrint& own, const SoundPrint& other) {
+  constexpr int64_t kShortest = 150;  // Ticks.
+  // By chance, the likeness times the root of the ticks stays under 3.
+  constexpr double kLeastLikeness = 0.3, kLeastFit = 4.5;
+  const int64_t count = std::min({own.size(), other.size(), 2 * kLongestStretch});
+  Fourier fourier(kBlock);
+  std::vector<std::pair<double, Sighting>> fits;
+  for (const bool own_is_later : {true, false}) {
+    const SoundPrint &earlier = own_is_later ? other : own, &later = own_is_later ? own : other;
+    const std::vector<Tick> tail = earlier.ticks(earlier.size() - count, count), head = later.ticks(0, count);
+    correlate(band_spectra(head, fourier), band_spectra(tail, fourier), fourier);
+    const std::span sums = fourier.signal();
+    double tail_energy = 1, head_energy = 1;
+    for (int64_t ticks = 1; ticks <= count; ++ticks) {
+      tail_energy += dot(tail[count - ticks], tail[count - ticks]);
+      head_energy += dot(head[ticks - 1], head[ticks - 1]);
+      if (ticks < kShortest) continue;
+      const double likeness = sums[count - ticks] / kBlock / std::sqrt(tail_energy * head_energy);
+      const double length = static_cast<double>(ticks) / kTicksPerSecond, start = earlier.seconds() - length;
+      fits.emplace_back(likeness * std::sqrt(ticks), Sighting{length / 2 + (own_is_later ? 0 : start), length,
+                                                              own_is_later ? start : -start, likeness});
+    }
+  }
+  if (fits.empty()) return std::nullopt;
+  auto [fit, best] = std::ranges::max(fits, {}, &std::pair<double, Sighting>::first);
+  double rival = 1;
+  for (const auto& [other_fit, sighting] : fits) {
+    if (std::abs(sighting.offset - best.offset) * kTicksPerSecond > kPeakReach) rival = std::max(rival, other_fit);
+  }
+  best.margin = fit / rival;
+  return fit >= kLeastFit && best.likeness >= kLeastLikeness ? std::optional(best) : std::nullopt;
+}
+
 std::optional<double> find_repeat(const SoundPrint& earlier, const SoundPrint& later) {
   constexpr int kSize = 1 << 18, kShortest = kPrintSampleRate / 10, kPeakWidth = 12;  // Samples.
   static_assert(2 * kMaxRepeat * kPrintSampleRate <= kSize);

@@ -34,6 +34,10 @@ double locate_step(const SoundPrint& own, const SoundPrint& other, Interval<doub
 /// The correlation of the two where they overlap at `offset`, from -1 to 1; nothing unless both are lively there.
 std::optional<double> likeness_at(const SoundPrint& own, const SoundPrint& other, double offset);
 
+/// Where the end of one lies over the start of the other, by too few seconds for two stretches; nothing if no place is
+/// clear.
+std::optional<Sighting> search_ends(const SoundPrint& own, const SoundPrint& other);
+
 /// Cameras that split a recording repeat up to about this many seconds in the next file.
 inline constexpr double kMaxRepeat = 10;
 

@@ -47,8 +47,8 @@ def test_a_camera_without_a_voice_is_not_heard(render, fault):
 
 
 def test_the_cleaner_camera_is_heard_and_narration_keeps_the_wide_cameras_clock(place, sav):
-    shoot = ["--exo", record("wide.mp4", ROOM / 4, 2, 12, noise_db=-42), "--ego", record("head.mp4", ROOM, 0, 14)]
-    assert heard(place(*shoot)) == [("head.mp4", None)]
+    shoot = ["--exo", record("wide.mp4", ROOM / 4, 2, 14, noise_db=-42), "--ego", record("head.mp4", ROOM, 0, 14)]
+    assert heard(place(*shoot)) == [("head.mp4", None), ("wide.mp4", None)]
     Path("talk.srt").write_text("1\n00:00:03,000 --> 00:00:05,000\nFold it over.\n")
     sav("select", *shoot, "--narration", "talk.srt", "-o", "cut.json")
     assert '"begin_s": 5,' in Path("cut.json").read_text()
@@ -96,7 +96,11 @@ def test_the_voice_is_found_on_a_later_stream_and_a_screens_music_is_left_out(re
     notes = 220 * 2 ** (np.random.default_rng(3).integers(12, size=120).repeat(RATE // 4) / 12)
     record("music.wav", 0.2 * np.sin(2 * np.pi * np.cumsum(notes) / RATE), 0, 20)
     talk = between(ROOM, 0, 10) + between(ROOM, 15, 30)
-    ffmpeg("-i", record("screen.mp4", talk, 2, 20), "-i music.wav -map 0:v -map 1 -map 0:a -c:v copy -c:a aac obs.mkv")
+    ffmpeg(
+        "-i",
+        record("screen.mp4", talk, 2, 20),
+        "-i music.wav -map 0:v -map 1 -map 0:a -c:v copy -c:a aac -disposition:a 0 obs.mkv",
+    )
     edit = render("obs.mkv", record("wide.mp4", talk / 4, 4, 16, noise_db=-50))
     assert edit.starts("obs.mkv")["wide.mp4"] == approx(2, abs=0.03)
     assert [(Path(clip["path"]).name, clip["stream"]) for clip in edit.json["sound"]] == [("obs.mkv", 2)]
@@ -178,7 +182,7 @@ def test_timelines_play_the_mix_and_carry_the_other_tracks_muted(render, sav):
         subprocess.run(
             ["melt", "-quiet", f"xml:{project}", "-consumer", "avformat:melt.mov", "acodec=pcm_s16le"], check=True
         )
-        assert_heard_in_step("melt.mov", HOST + GUEST)
+        assert_heard_in_step("melt.mov", HOST + GUEST, spread_db=6)  # It plays a mono file 3 dB down.
 
 
 def test_a_real_recorders_files_are_one_take(place, shared_data):

@@ -46,7 +46,9 @@ def test_a_transport_stream_split_at_any_byte_is_seamless(render, share):
     Path("card").mkdir()
     Path("card/00000.MTS").write_bytes(whole[:split]), Path("card/00001.MTS").write_bytes(whole[split:])
     assert "note" not in render("card").log
-    assert times_shown("cut.mp4") == approx(np.arange(0, 12, 0.04), abs=0.011)
+    shown = times_shown("cut.mp4")
+    assert len(shown) >= (300 if share < 0.9 else 296)  # A part without a header cannot say how long it is.
+    assert shown == approx(np.arange(len(shown)) / 25, abs=0.011)
     assert find_dropout(sound_of("cut.mp4")[:, 0], ROOM) == []
 
 
@@ -64,6 +66,20 @@ def test_a_step_in_any_clock_is_corrected(render, faulty, size):
     edit = render("wide.mp4", "head.mp4", "--audio", "rec.wav")
     assert f"{faulty[:-4]} {'lost 520' if size > 0 else 'gained 400'} ms near 0:2" in edit.log
     assert_heard_in_step("cut.mp4", ROOM)
+
+
+def test_a_jingle_in_two_takes_does_not_tie_them_together(render):
+    room = ROOM.copy()
+    room[42 * RATE : 48 * RATE] = room[10 * RATE : 16 * RATE]
+    for take, start in enumerate((0, 42)):
+        record(f"wide/C{take}.mp4", room, start, 16), record(f"head/H{take}.mp4", room, start - 0.4 * take, 16.4)
+    render("wide", "head")
+    assert_shows(assert_heard_in_step("cut.mp4", room), [(0, 16.4), (41.6, 58)])
+
+
+def test_two_seconds_of_shared_sound_are_enough(place):
+    edit = place(record("a.mp4", ROOM, 0, 30), record("b.mp4", ROOM / 3, 28, 20, noise_db=-55))
+    assert edit.starts("a.mp4")["b.mp4"] == approx(28, abs=0.001)
 
 
 def test_what_belongs_to_nothing_is_left_out_and_listed_in_the_summary(sav):
@@ -95,7 +111,7 @@ def test_equal_lengths_are_tested_against_timecode(place):
 
 
 def test_equal_lengths_are_tested_against_real_pictures(place, shared_data):
-    for name, camera, start in (("a", "cam01", 0), ("b", "cam03", 0), ("late", "cam03", 7)):
+    for name, camera, start in (("a", "cam01", 0), ("b", "cam04", 0), ("late", "cam04", 7)):
         ffmpeg(f"-ss {start} -t 23 -i", shared_data / f"multicam/cooking/{camera}.mp4", f"-vf scale=128:72 {name}.mp4")
     assert "the motion in their pictures agrees" in place("a.mp4", "b.mp4").log
     assert "--offset late=7.0" in place("a.mp4", "late.mp4", code=2)
