@@ -3,7 +3,6 @@ project(sav VERSION 0.1.0 DESCRIPTION "Chooses which camera to show when in a ho
 
 option(SAV_WITH_MEDIA "Build the parts that need FFmpeg and libcurl, and the tools" ON)
 option(SAV_BUILD_TESTS "Offer the tests and benchmarks as the target sav_tests" ON)
-option(SAV_WHISPER_KERNELS "Speed up a shared whisper.cpp 1.8 that was built without AVX2, as conda-forge's is" OFF)
 option(SAV_UNITY_BUILD "Compile several files of a part at once, which halves a first build" ON)
 option(SAV_WERROR "Treat compiler warnings as errors" OFF)
 set(SAV_SANITIZE "" CACHE STRING "As for -fsanitize: address,undefined or thread")

@@ -14,7 +14,6 @@ HEADERS = {
     "pugixml": ("pugixml",),
     "libcurl": ("curl/",),
     "OpenSSL": ("openssl/",),
-    "whisper.cpp": ("whisper", "ggml"),
     "matio": ("matio",),
     "PCRE2": ("pcre2",),
     "ICU": ("unicode/",),

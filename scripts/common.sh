@@ -64,7 +64,7 @@ build() {
   unset CFLAGS CXXFLAGS CPPFLAGS LDFLAGS CMAKE_PREFIX_PATH
   if [[ ! -f $build_dir/build.ninja ]]; then
     cmake -S "$root" -B "$build_dir" -G Ninja --log-level=WARNING -DCMAKE_PREFIX_PATH="$build_env" \
-      -DCMAKE_C_COMPILER=cc -DCMAKE_CXX_COMPILER=c++ -DSAV_WHISPER_KERNELS=ON -DSAV_WERROR="${CI:-OFF}" >&2
+      -DCMAKE_C_COMPILER=cc -DCMAKE_CXX_COMPILER=c++ -DSAV_WERROR="${CI:-OFF}" >&2
   fi
   [[ $(ninja -C "$build_dir" -n "$@") == *"no work to do"* ]] && return
   echo "Building; the first time takes some minutes" >&2

@@ -17,7 +17,7 @@ struct NarrationOptions {
   std::filesystem::path file;  ///< SRT, WebVTT, JSON or CSV. May be empty.
   std::string clock;           ///< The camera or file whose times it follows; empty for the soundtrack.
   bool transcribe = true;      ///< Without a file, if the soundtrack has speech.
-  std::string whisper;         ///< A size on the hub, such as "small", or a whisper.cpp model file; empty for "base".
+  std::string whisper;         ///< A size such as "small", a model on the hub or a folder; empty for "base".
   std::string language;        ///< Such as "en"; empty to recognise it.
 };
 

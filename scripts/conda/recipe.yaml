@@ -10,7 +10,7 @@ build:
   script:
     - >-
       cmake -S . -B build -G Ninja -DCMAKE_INSTALL_PREFIX=$PREFIX -DCMAKE_INSTALL_LIBDIR=lib -DCMAKE_PREFIX_PATH=$PREFIX
-      -DSAV_BUILD_TESTS=OFF -DSAV_WHISPER_KERNELS=ON
+      -DSAV_BUILD_TESTS=OFF
     - cmake --build build -j $CPU_COUNT
     - cmake --install build
 
@@ -38,12 +38,10 @@ requirements:
     - icu
     - pugixml 1.*
     - libmatio 1.5.*
-    - whisper.cpp 1.8.*
     - mpich 4.3.*
   run:
     - ffmpeg 8.1.* gpl*
     - libsentencepiece 0.2.*
-    - whisper.cpp 1.8.*
 
 tests:
   - script:

@@ -1,5 +1,3 @@
-find_package(whisper REQUIRED)
-
 sav_add_part(ingest
   SOURCES
     adjustments.cpp
@@ -30,19 +28,10 @@ sav_add_part(ingest
     soundtrack.cpp
     source_options.cpp
     speech_finder.cpp
-    speech_recogniser.cpp
     strays.cpp
     sync.cpp
     take_order.cpp
     takes.cpp
     track_levels.cpp
     track_ranking.cpp
-    transcriber.cpp
-  USES media narration timeline
-  OWNS whisper)
-
-if(SAV_WHISPER_KERNELS AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
-  target_sources(sav_ingest PRIVATE whisper_kernels.cpp)
-  # Only whisper.cpp's library names these functions, so the linker must be told to keep them and show them to it.
-  target_link_options(sav_ingest INTERFACE LINKER:--undefined=ggml_vec_dot_f16 LINKER:--export-dynamic-symbol=ggml_*)
-endif()
+  USES media narration timeline)

@@ -43,6 +43,12 @@ sav_add_part(pipeline
     shot_choice.cpp
     shot_labeller.cpp
     shot_reports.cpp
+    speech/invention.cpp
+    speech/languages.cpp
+    speech/recogniser.cpp
+    speech/segments.cpp
+    speech/whisper_files.cpp
+    speech/windows.cpp
     study/examples.cpp
     study/paper_results.cpp
     study/plan.cpp

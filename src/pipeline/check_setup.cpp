@@ -2,7 +2,6 @@
 
 #include "core/files.h"
 #include "core/interrupt.h"
-#include "ingest/speech_recogniser.h"
 #include "media/mp4_writer.h"
 #include "media/probe.h"
 #include "pipeline/scenes.h"
@@ -55,12 +54,8 @@ std::vector<SetupCheck> check_setup(const SelectOptions& options) {
       return identity.reference();
     }));
   }
-  if (options.narration.transcribe) {
-    checks.push_back(attempt("Whisper", [&] {
-      const fs::path file = whisper_model(options.narration.whisper);
-      const SpeechRecogniser loaded(file, "");
-      return file.string();
-    }));
+  if (options.narration.transcribe && options.narration.file.empty()) {
+    checks.push_back(attempt("Whisper", [&] { return Transcription(options.narration, bench).try_model(); }));
   }
   return checks;
 }

@@ -128,13 +128,17 @@ SelectResult select_views(const SelectOptions& options) {
   std::optional<Shortener> shortener;
   if (options.keep) shortener.emplace(options, bench);
   Narrator narrator(options.narration);
-  const Transcription transcription(options.narration);
+  Transcription transcription(options.narration, bench);
   const FoundShoot found = find_shoot(options.sources, bench.ingest_cache());
   check_options(found, options);
   narrator.attach(found);
 
   SceneAnalyzer analyzer(bench, model);
-  if (narrator.has_file() && listens(model, bench.config)) analyzer.prepare_to_listen();
+  const auto fetch_text_encoder = [&] {
+    if (listens(model, bench.config)) analyzer.prepare_to_listen();
+  };
+  if (narrator.has_file()) fetch_text_encoder();
+  transcription.prepare(found.shoot, fetch_text_encoder);
   Scene scene = std::move(analyzer.look_at({found}).front());
   log_roles(scene.shoot, found.given_views);
   std::vector<std::string> notes = found.notes;
@@ -148,7 +152,7 @@ SelectResult select_views(const SelectOptions& options) {
 
   const Narration narration = narrator.has_file() ? narrator.narrate(scene.shoot, bench.ingest_cache(), edit.rate,
                                                                      parse_timecode(options.start_timecode, edit.rate))
-                                                  : transcription.run(scene.shoot, bench.ingest_cache());
+                                                  : transcription.run(scene.shoot);
   log_narration(narration, options.narration.file, edit.rate.time_of(editable_frames(scene.shoot, edit.rate).end));
   if (listens(model, bench.config)) analyzer.listen(scene, narration);
   for (const Cue& sentence : to_sentences(narration)) edit.transcript.push_back({sentence.span, sentence.text});

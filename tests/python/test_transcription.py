@@ -1,38 +1,39 @@
-"""Transcription of real speech, with openai/whisper-tiny in whisper.cpp's format."""
+"""Transcription with the default model, as it comes from the hub."""
 
 import difflib
-import hashlib
 import json
 import re
-import threading
-from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
 import numpy as np
 import pytest
 from huggingface_hub import constants
-from material import FRAME_MODEL, ffmpeg, model_folder
-from support import Edit
+from material import FRAME_MODEL, SPEECH_MODEL, TEXT_MODEL, ffmpeg, model_folder
+from support import ROOT, Edit
 from transformers import pipeline
-from whisper_ggml import convert
 
-WHISPER = "openai/whisper-tiny"
 RATE = 16000
 NO_TEXT_ENCODER = ["--set", "starter.words_weight=0", "--set", "frames.per_second=1"]
+WHEEL = "Today we are going to fix a flat tire. First, take the wheel off the bike and let all the air out."
+PUMP = "Now check the inside for glass. Then put the new one in and pump it up."
 # In the `shoot`, in seconds.
-FIRST, SECOND, LENGTH = (6, 19), (40, 62), 70
+FIRST, SECOND, LENGTH = (6, 12.4), (40, 44.1), 48
 
 
 def words_of(text):
-    return re.findall(r"[a-z0-9]+", text.lower().replace("’", "").replace("'", ""))
+    return re.findall(r"\w+", text.lower().replace("’", "").replace("'", ""))
 
 
 def said(edit, begin=0, end=1e9):
     return " ".join(line["text"] for line in edit.json["transcript"] if begin <= line["begin_s"] < end)
 
 
+def matcher_of(ours, theirs):
+    return difflib.SequenceMatcher(None, ours, theirs, autojunk=False)
+
+
 def likeness(ours, theirs):
-    return difflib.SequenceMatcher(None, ours, theirs, autojunk=False).ratio()
+    return matcher_of(words_of(ours), words_of(theirs)).ratio()
 
 
 @pytest.fixture(scope="module")
@@ -45,8 +46,12 @@ def cached_transcript(cache):
     return max(cache.glob("sound/*.sav-transcript"), key=lambda entry: entry.stat().st_mtime_ns)
 
 
-def samples_of(path, seconds):
-    return np.frombuffer(ffmpeg("-i", path, f"-t {seconds} -ac 1 -ar {RATE} -f f32le -"), np.float32)
+def samples_of(path):
+    return np.frombuffer(ffmpeg("-i", path, f"-vn -ac 1 -ar {RATE} -f f32le -"), np.float32)
+
+
+def spoken(name):
+    return samples_of(ROOT / f"tests/data/speech/{name}.opus")
 
 
 def film(path, samples):
@@ -56,7 +61,7 @@ def film(path, samples):
 
 
 def workshop(seconds):
-    """Hiss that swells, mains hum, knocks and a timer's beeps."""
+    """Hiss that swells, mains hum, knocks and a timer's beeps. None of it is like a voice."""
     t = np.arange(seconds * RATE) / RATE
     hiss = np.random.default_rng(0).normal(size=len(t)) * (0.002 + 0.004 * np.sin(t) ** 2)
     knocks = 0.3 * np.sin(2 * np.pi * 420 * t) * np.exp(-60 * (t % 1.7))
@@ -64,73 +69,116 @@ def workshop(seconds):
     return hiss + 0.004 * np.sin(2 * np.pi * 100 * t) + knocks + beeps
 
 
-@pytest.fixture(scope="module")
-def whisper(tmp_path_factory):
-    return convert(WHISPER, tmp_path_factory.mktemp("whisper") / "ggml-tiny.bin")
+def buzz(pitch_hz):
+    phase = 2 * np.pi * np.cumsum(pitch_hz) / RATE
+    return sum(np.sin(harmonic * phase) / harmonic for harmonic in range(1, 12))
+
+
+def drill(seconds):
+    """Its pitch moves, as a voice's does, so it reaches the model."""
+    speed = np.clip(2 * np.sin(np.arange(seconds * RATE) / RATE * 1.6) + 1, 0, 1)
+    return 0.15 * speed * (buzz(80 + 220 * speed) + 0.4 * np.random.default_rng(1).normal(size=len(speed)))
+
+
+def music(seconds):
+    t = np.arange(seconds * RATE) / RATE
+    notes = 220 * 2 ** (np.random.default_rng(2).choice([0, 2, 4, 7, 9, 12], 3 * seconds) / 12)
+    return 0.1 * (
+        buzz(notes[(t / 0.4).astype(int)]) * np.exp(-5 * (t % 0.4)) + buzz(notes[(t / 2).astype(int)] / 2) / 3
+    )
 
 
 @pytest.fixture(scope="module")
-def speeches(shared_data):
-    files = {FIRST: "nasa_13013.mp4", SECOND: "vlog_01.mp4"}
-    return {span: samples_of(shared_data / "edited" / name, span[1] - span[0]) for span, name in files.items()}
-
-
-@pytest.fixture(scope="module")
-def shoot(speeches, tmp_path_factory):
+def shoot(tmp_path_factory):
     """Two speakers, with noisy handiwork before, between and after them."""
     sound = workshop(LENGTH)
-    for (begin, _), speech in speeches.items():
+    for (begin, _), speech in ((FIRST, spoken("wheel")), (SECOND, spoken("pump"))):
         sound[begin * RATE : begin * RATE + len(speech)] = speech
     return film(tmp_path_factory.mktemp("shoot") / "wide.mp4", sound)
 
 
 @pytest.fixture
-def transcribe(sav, shoot, whisper):
-    def run(*arguments):
-        return sav("select", shoot, "--whisper", whisper, *NO_TEXT_ENCODER, *arguments)
+def transcribe(sav):
+    """Of sounds laid end to end."""
+
+    def run(*sounds, options=()):
+        video = film(Path("wide.mp4"), np.concatenate(sounds))
+        return Edit("cut.json", sav("select", video, *NO_TEXT_ENCODER, *options, "--force", "-o", "cut.json").stderr)
 
     return run
 
 
-def test_real_speech_is_heard_and_handiwork_is_not(transcribe, shared_data):
-    assert "cut.narration.srt" in transcribe("-o", "cut.json").stdout
+def test_speech_is_transcribed_with_no_option(sav, shoot):
+    result = sav("select", shoot, "-o", "cut.json")
+    assert "cut.narration.srt" in result.stdout
+    assert "warning" not in result.stderr
     edit = Edit("cut.json")
-    captions = re.findall(r"^(?:NAR: )?([A-Za-z].*)", (shared_data / "edited/nasa_13013.srt").read_text(), re.MULTILINE)
-    assert likeness(words_of(said(edit, *FIRST)), words_of(" ".join(captions[:3]))) > 0.85
+    assert likeness(said(edit, 0, 30), WHEEL) > 0.9
+    assert likeness(said(edit, 30), PUMP) > 0.9
     for line in edit.json["transcript"]:
         assert any(begin - 0.5 < line["begin_s"] < line["end_s"] < end + 0.5 for begin, end in (FIRST, SECOND)), line
 
 
-def test_words_and_their_times_agree_with_transformers(transcribe, speeches, cache):
-    transcribe("-o", "cut.json")
-    words, _ = json.JSONDecoder().raw_decode(cached_transcript(cache).read_text().splitlines()[1])
-    ours = [(text, end / 1e6) for _, end, text in words]
-    reference = pipeline("automatic-speech-recognition", WHISPER, device="cpu")
-    theirs = []
-    for (begin, _), speech in speeches.items():
-        heard = reference(speech.copy(), return_timestamps="word", generate_kwargs={"num_beams": 1, "language": "en"})
-        theirs += [(word["text"], begin + word["timestamp"][1]) for word in heard["chunks"]]
-    matcher = difflib.SequenceMatcher(None, *(["".join(words_of(text)) for text, _ in w] for w in (ours, theirs)))
-    errors = [abs(ours[a + i][1] - theirs[b + i][1]) for a, b, n in matcher.get_matching_blocks() for i in range(n)]
-    print(f"{matcher.ratio():.0%} of {len(theirs)} words; ends off by {np.percentile(errors, [50, 90])} s")
-    assert matcher.ratio() > 0.8
+def test_words_and_their_times_on_ten_real_clips_agree_with_transformers(sav, shared_data, cache):
+    reference = pipeline("automatic-speech-recognition", SPEECH_MODEL, device="cpu")
+    greedy = {"num_beams": 1, "temperature": 0.0, "language": "en"}
+    errors, extra, total = [], 0, 0
+    for clip in sorted(shared_data.glob("vlogs/*.mp4"))[7::16]:
+        sav("select", clip, *NO_TEXT_ENCODER, "-o", f"{clip.stem}.json")
+        words, _ = json.JSONDecoder().raw_decode(cached_transcript(cache).read_text().splitlines()[1])
+        ours = [(text, begin / 1e6, end / 1e6) for begin, end, text in words]
+        assert words_of(said(Edit(f"{clip.stem}.json"))) == words_of("".join(text for text, *_ in ours))
+        chunks = reference(samples_of(clip).copy(), return_timestamps="word", generate_kwargs=greedy)["chunks"]
+        # transformers parts a word at a hyphen or a decimal point.
+        theirs = []
+        for chunk in chunks:
+            text, begin, _ = theirs.pop() if theirs and chunk["text"][0] != " " else ("", *chunk["timestamp"])
+            theirs.append((text + chunk["text"], begin, chunk["timestamp"][1]))
+        matcher = matcher_of(*(["".join(words_of(text)) for text, *_ in side] for side in (ours, theirs)))
+        pairs = [(ours[a + i], theirs[b + i]) for a, b, count in matcher.get_matching_blocks() for i in range(count)]
+        errors += [np.abs(np.subtract(our[1:], their[1:])).max() for our, their in pairs]
+        extra, total = extra + len(ours) - len(pairs), total + len(theirs)
+    print(f"{len(errors)} of {total} words, and {extra} others; times off by {np.percentile(errors, [50, 90])} s")
+    assert len(errors) >= 0.95 * total
+    assert extra <= 0.05 * total
     assert np.median(errors) < 0.05
     assert np.percentile(errors, 90) < 0.3
 
 
-def test_a_transcript_is_made_once_and_its_file_reads_back_in_step(sav, transcribe, shoot, cache):
-    transcribe("-o", "cut.json")
-    entry = cached_transcript(cache)
-    made = entry.stat().st_mtime_ns
+def test_nothing_is_invented_over_tools_and_music_and_speech_among_them_is_kept(transcribe):
+    edit = transcribe(drill(22), spoken("pump"), drill(10), np.zeros(3 * RATE), music(28))
+    assert likeness(said(edit), PUMP) > 0.9
+    assert all(21 < line["begin_s"] < line["end_s"] < 27 for line in edit.json["transcript"])
+
+
+def test_nothing_is_lost_as_a_repeat_or_where_windows_meet(transcribe):
+    edit = transcribe(spoken("wheel"), *[spoken("push")] * 14, spoken("pump"), spoken("wheel"))
+    assert likeness(said(edit), " ".join([WHEEL, *["Push it down"] * 14, PUMP, WHEEL])) > 0.95
+    assert words_of(said(edit)).count("push") == 14
+
+
+def test_the_language_is_recognised_or_given(transcribe):
+    edit = transcribe(0.01 * spoken("soup"))
+    assert "The speech is in Spanish" in edit.log
+    assert "vamos a preparar una sopa" in said(edit)
+    edit = transcribe(spoken("soup"), options=["--language", "Spanish", "--whisper", "tiny"])
+    assert "The speech is in" not in edit.log
+    assert "vamos a preparar" in said(edit)
+
+
+def test_a_transcript_is_made_once_and_its_file_reads_back_in_step(sav, shoot):
+    sav("select", shoot, *NO_TEXT_ENCODER, "-o", "cut.json")
     saved = Path("cut.narration.srt")
-    corrected = saved.read_text().replace("Maryland", "Marÿland & <co>")
+    corrected = saved.read_text().replace("glass", "gläss & <co>")
     saved.write_text(corrected)
-    assert "left as it is" in transcribe("-o", "cut.json", "--force").stderr
-    assert (entry.stat().st_mtime_ns, saved.read_text()) == (made, corrected)
+    log = sav("select", shoot, *NO_TEXT_ENCODER, "-o", "cut.json", "--force").stderr
+    assert "left as it is" in log
+    assert "The speech is in" not in log
+    assert saved.read_text() == corrected
 
     assert "warning" not in sav("select", shoot, "--narration", saved, *NO_TEXT_ENCODER, "-o", "again.json").stderr
     first, again = Edit("cut.json"), Edit("again.json")
-    assert said(again) == said(first).replace("Maryland", "Marÿland & <co>") != said(first)
+    assert said(again) == said(first).replace("glass", "gläss & <co>") != said(first)
     assert again.json["transcript"][0]["begin_s"] == pytest.approx(first.json["transcript"][0]["begin_s"], abs=0.001)
 
 
@@ -150,68 +198,60 @@ def test_narration_follows_the_clock_that_is_named(sav, cameras):
     assert "--narration-clock phone" in sav("select", *shoot, "--narration-clock", "phone", code=2).stderr
 
 
-@pytest.fixture
-def offline_hub(tmp_path):
-    """A hub cache that holds the frame encoder alone."""
-    name = model_folder(FRAME_MODEL).parents[1].name
-    (tmp_path / "hub").mkdir()
-    (tmp_path / "hub" / name).symlink_to(Path(constants.HF_HUB_CACHE, name))
-    return {"HF_HUB_CACHE": str(tmp_path / "hub"), "HF_HUB_OFFLINE": "1"}
+def offline_with(*models):
+    """The variables for a hub cache that holds these models alone."""
+    Path("hub").mkdir()
+    for name in (model_folder(model).parents[1].name for model in models):
+        Path("hub", name).symlink_to(Path(constants.HF_HUB_CACHE, name))
+    return {"HF_HUB_CACHE": str(Path("hub").resolve()), "HF_HUB_OFFLINE": "1"}
 
 
-def test_no_model_is_needed_without_speech_or_when_turned_off(sav, shoot, offline_hub):
+def test_no_model_is_needed_without_speech_or_when_turned_off(sav, shoot):
+    offline = offline_with(FRAME_MODEL)
     for arguments in ([film(Path("quiet.mp4"), workshop(12))], [shoot, "--no-transcribe"]):
-        result = sav("select", *arguments, *NO_TEXT_ENCODER, "--force", "-o", "cut.json", env=offline_hub)
+        result = sav("select", *arguments, "--set", "frames.per_second=1", "--force", "-o", "cut.json", env=offline)
         assert "warning" not in result.stderr
         assert "pictures alone" in result.stderr
 
 
-def test_an_edit_is_made_without_the_default_model_but_not_without_a_chosen_one(sav, shoot, offline_hub):
-    result = sav("select", shoot, *NO_TEXT_ENCODER, "-o", "cut.json", env=offline_hub)
-    assert "not transcribed" in result.stderr
-    assert not Path("cut.narration.srt").exists()
-    sav("select", shoot, "--whisper", "small", "-o", "other.json", env=offline_hub, code=2)
-    check = sav("select", "--check", *NO_TEXT_ENCODER, env=offline_hub, code=1).stdout
-    assert re.findall(r"^FAILED +(\w+)", check, re.MULTILINE) == ["Whisper"]
+@pytest.mark.parametrize(
+    ("held", "lacked", "subject"), [(TEXT_MODEL, SPEECH_MODEL, "Whisper"), (SPEECH_MODEL, TEXT_MODEL, "text")]
+)
+def test_speech_without_its_models_is_refused_before_the_pictures_are_analysed(sav, shoot, held, lacked, subject):
+    offline = offline_with(FRAME_MODEL, held)
+    error = sav("select", shoot, "--cache", "fresh", "-o", "cut.json", env=offline, code=2).stderr.splitlines()[-1]
+    assert lacked in error
+    assert "--no-transcribe" in error
+    assert not list(Path().glob("cut.*")) + list(Path().glob("fresh/frames-*/*.safetensors"))
+    assert re.findall(r"^FAILED +(\w+)", sav("select", "--check", env=offline, code=1).stdout, re.MULTILINE) == [
+        subject
+    ]
 
 
-def test_the_model_comes_from_the_hub(sav, whisper, offline_hub):
-    content = whisper.read_bytes()
-
-    class Hub(BaseHTTPRequestHandler):
-        def do_HEAD(self):
-            found = re.fullmatch(r"/ggerganov/whisper.cpp/resolve/\w+/ggml-base.bin", self.path)
-            self.send_response(200 if found else 404)
-            self.send_header("X-Repo-Commit", "a" * 40)
-            self.send_header(
-                *(("ETag", hashlib.sha256(content).hexdigest()) if found else ("X-Error-Code", "EntryNotFound"))
-            )
-            self.send_header("Content-Length", len(content) if found else 0)
-            self.end_headers()
-
-        def do_GET(self):
-            self.do_HEAD()
-            self.wfile.write(content)
-
-    with HTTPServer(("127.0.0.1", 0), Hub) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        online = offline_hub | {"HF_HUB_OFFLINE": "0", "HF_ENDPOINT": f"http://127.0.0.1:{server.server_port}"}
-        sav("select", "--check", *NO_TEXT_ENCODER, env=online)
-        assert (
-            "large-v3-turbo" in sav("select", "a.mp4", "--whisper", "huge", "-o", "a.json", env=online, code=2).stderr
-        )
-        server.shutdown()
-    assert "ggml-base.bin" in sav("select", "--check", *NO_TEXT_ENCODER, env=offline_hub).stdout
+def test_sizes_name_the_published_models(sav):
+    offline = offline_with(FRAME_MODEL)
+    for size, name in (("Medium", "medium"), ("large-v3-turbo", "large-v3-turbo"), ("small.en", "small.en")):
+        check = sav("select", "--check", "--whisper", size, *NO_TEXT_ENCODER, env=offline, code=1)
+        assert f"openai/whisper-{name}:" in check.stdout
 
 
-def test_a_bad_model_or_language_is_named(sav, shoot, whisper):
-    Path("notes.bin").write_text("shopping list")
-    Path("half.bin").write_bytes(whisper.read_bytes()[:30_000_000])
-    for options, word in (
-        ("--whisper gone.bin", "no such file"),
-        ("--whisper notes.bin", "whisper.cpp's format"),
-        ("--whisper half.bin", "half.bin"),
+def test_a_bad_model_or_language_is_named(sav, shoot):
+    base = model_folder(SPEECH_MODEL)
+    for folder in ("half", "english"):
+        Path(folder).mkdir()
+        for name in ("config.json", "tokenizer.json"):
+            Path(folder, name).symlink_to(base / name)
+        generation = json.loads((base / "generation_config.json").read_text()) | {"is_multilingual": False}
+        Path(folder, "generation_config.json").write_text(json.dumps(generation))
+    with (base / "model.safetensors").open("rb") as weights:
+        Path("half/model.safetensors").write_bytes(weights.read(1_000_000))
+    for options, words in (
+        ("--whisper models/ggml-small.bin", "name the size instead"),
+        ("--whisper huge", "large-v3-turbo"),
+        ("--whisper half", "half/model.safetensors"),
+        ("--whisper english --language de", "does not know German"),
+        (f"--whisper {FRAME_MODEL}", '"whisper"'),
         ("--language klingon", "--language klingon"),
     ):
-        assert word in sav("select", shoot, *options.split(), *NO_TEXT_ENCODER, "-o", "cut.json", code=2).stderr
+        assert words in sav("select", shoot, *options.split(), *NO_TEXT_ENCODER, "-o", "cut.json", code=2).stderr
     assert not Path("cut.json").exists()

@@ -23,7 +23,9 @@ std::vector<AttentionHead> read_alignment_heads(const json& pairs, const ModelCo
     for (const json& pair : pairs) chosen.push_back({pair[0], pair[1]});
     return chosen;
   }
-  for (int64_t index = layers / 2 * heads; index < layers * heads; ++index) {
+  constexpr int64_t kMostHeads = 32;  // Each takes up to 3 MB, several times over.
+  const int64_t first = layers / 2 * heads, stride = (layers * heads - first - 1) / kMostHeads + 1;
+  for (int64_t index = first; index < layers * heads; index += stride) {
     chosen.push_back({index / heads, index % heads});
   }
   return chosen;

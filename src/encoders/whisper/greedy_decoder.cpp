@@ -99,7 +99,7 @@ at::Tensor GreedyDecoder::prompt(std::span<const SoundWindow> windows, DecoderCa
   for (int64_t i = 0; i < std::ssize(windows); ++i) {
     const bool given = !windows[i].language.empty();
     decoded[i].language = given ? windows[i].language : codes[likeliest[i].item<int64_t>()];
-    if (!given) decoded[i].language_probability = probabilities[i].item<float>();
+    decoded[i].language_probability = probabilities[i].item<float>();
     chosen.push_back(config_.languages.at(decoded[i].language));
   }
   std::ignore = network_.step(on_device(chosen), cache);
@@ -140,14 +140,14 @@ std::vector<DecodedWindow> GreedyDecoder::decode_batch(std::span<const SoundWind
     }
     const std::vector<DecodedToken> next = choose(logits, on_device(allowed).view({-1, 3}));
     for (int64_t row = std::ssize(next) - 1; row >= 0; --row) {
+      const SoundWindow& sound = windows[window_in_row[row]];
       DecodedWindow& window = decoded[window_in_row[row]];
       window.complete = next[row].id == config_.end;
-      if (!window.complete && cache.length < config_.max_length) {
+      if (!window.complete && cache.length < config_.max_length && !(sound.gives_up && sound.gives_up(window.tokens))) {
         window.tokens.push_back(next[row]);
         continue;
       }
-      time_tokens(cache.attention(row, config_.alignment_heads), std::ssize(windows[window_in_row[row]].samples),
-                  window.tokens);
+      time_tokens(cache.attention(row, config_.alignment_heads), std::ssize(sound.samples), window.tokens);
       cache.remove(row);
       window_in_row[row] = window_in_row.back();
       window_in_row.pop_back();

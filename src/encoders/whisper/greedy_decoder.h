@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -10,11 +12,6 @@
 
 namespace sav {
 
-struct SoundWindow {
-  std::vector<float> samples;  ///< Mono, at LogMel::kSampleRate, and no more than the network's window.
-  std::string language;        ///< One of the model's codes, or empty to have it recognised.
-};
-
 struct DecodedToken {
   int64_t id = 0;
   float log_probability = 0;         ///< Among the tokens that were allowed.
@@ -22,13 +19,20 @@ struct DecodedToken {
   int64_t end = 0;                   ///< The position in the window at which the token has been said.
 };
 
+struct SoundWindow {
+  std::vector<float> samples;  ///< Mono, at LogMel::kSampleRate, and no more than the network's window.
+  std::string language;        ///< One of the model's codes, or empty to have it recognised.
+  std::function<bool(const std::vector<DecodedToken>&)> gives_up;  ///< If given, it is asked before each token.
+};
+
 struct DecodedWindow {
   std::string language;
-  float language_probability = 1;
+  /// Of the likeliest language, even if another was given. A model for English alone has none.
+  std::optional<float> language_probability;
   float no_speech_probability = 0;
   /// Segments of text, each between two timestamps. One more timestamp means that the window cut the next one off.
   std::vector<DecodedToken> tokens;
-  bool complete = false;  ///< False if decoding was stopped at the greatest length.
+  bool complete = false;  ///< False if decoding was given up, or reached the greatest length.
 };
 
 /// Transcribes windows of sound, a batch at a time, always taking the likeliest token that Whisper's rules allow.
