@@ -53,7 +53,8 @@ std::vector<Word> time_words(std::string_view text, const std::vector<TimeMark>&
     run.end = std::clamp(times.end.value_or(following), run.begin, span.end);
 
     const Time spoken = slow_speaking_time({texts[first].begin(), texts[next - 1].end()});
-    const Time longest = times.end ? std::max(spoken, kLongestWord) : spoken;
+    // In Chinese and Japanese a whole clause is timed as one word.
+    const Time longest = times.end ? std::max(spoken, kLongestWord * count_words(texts[first])) : spoken;
     const bool follows_pause = first == 0 && (times.end || !times.begin);
     if (follows_pause) run.begin = std::max(run.begin, run.end - longest);
     run.end = std::min(run.end, run.begin + longest);

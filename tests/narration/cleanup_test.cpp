@@ -92,6 +92,10 @@ TEST(CleanUp, DoesNotTakeALongChineseCueForOneWord) {
   EXPECT_EQ(clean({{1, 0s, 12s, "现在我们把面团放在桌子上然后慢慢地把它揉成一个圆形"}}).repairs, "");
 }
 
+TEST(CleanUp, DoesNotTakeASlowChineseClauseForAPause) {
+  EXPECT_EQ(clean({{1, 1s, 5s, "切洋葱。", {{0, 1s, 2s}, {6, 4s, 5s}}}}).narration.at(0).span, (TimeSpan{1s, 5s}));
+}
+
 Draft random_draft(std::mt19937& random) {
   constexpr std::array kTexts = {"fold ", "it, ", "flat. ", "[Music] ", "好。", "(", "\n"};
   const auto time = [&] { return Time(random() % 30 * (random() % 4 == 0 ? 1 : 1'000'000)); };
