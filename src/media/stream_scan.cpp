@@ -14,6 +14,7 @@ constexpr int kStretches = 8;
 constexpr size_t kStretchPackets = 120;
 /// Twice as many as can be reordered, for fields.
 constexpr size_t kTailPackets = 34;
+constexpr int kPacketsAfterDamage = 8;
 
 /// When the packet begins and ends, without the padding that fills up the last one of a sound.
 TimeSpan span_of(const AVPacket& packet, const Demuxer& demuxer) {
@@ -75,6 +76,7 @@ void read_stretch(Demuxer& demuxer, size_t limit, StreamScan& scan) {
   scan.runs.emplace_back();
   std::deque<SeenPacket> tail;
   bool last_is_corrupt = false;
+  int unsettled = 0;
   const auto count_until = [&](size_t left) {
     for (; tail.size() > left; tail.pop_front()) {
       if (!scan.last_packet || tail.front().shown.begin > scan.last_packet->begin)
@@ -84,6 +86,12 @@ void read_stretch(Demuxer& demuxer, size_t limit, StreamScan& scan) {
   for (size_t count = 0; count < limit; ++count) {
     const PacketPtr packet = demuxer.read();
     if (!packet) break;
+    // Frames that damage took are no change of rate. Reordering makes the hole show a few packets later.
+    if (demuxer.skipped_damage() || (packet->flags & AV_PKT_FLAG_CORRUPT) != 0) unsettled = kPacketsAfterDamage;
+    if (unsettled > 0) {
+      --unsettled;
+      scan.runs.emplace_back();
+    }
     std::optional<Time> decoded;
     if (packet->dts != AV_NOPTS_VALUE) decoded = to_time(packet->dts, stream.time_base);
     // Decoding times are spaced like display times, and have no holes where a stretch cuts through reordered frames.

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "core/text.h"
+#include "media/damaged_spans.h"
 #include "media/frame_sampler.h"
 #include "media/probe.h"
 #include "media/studio.h"
@@ -44,6 +45,18 @@ void expect_no_garbage(const Reading& reading, const std::vector<Pixels>& origin
   }
 }
 
+TEST(WholeParts, LieAroundTheDamageAndKeepTheClipsPlace) {
+  const Clip clip{.media = {.duration = 10s}, .offset = 5s, .part = TimeSpan{-1s, 11s}};
+  const auto spans = [&](const std::vector<TimeSpan>& damage) {
+    std::vector<TimeSpan> found;
+    for (const Clip& part : whole_parts(clip, damage)) found.push_back(part.span());
+    return found;
+  };
+  EXPECT_THAT(spans({}), ElementsAre(TimeSpan{4s, 16s}));
+  EXPECT_THAT(spans({{2s, 3s}, {3100ms, 4s}}), ElementsAre(TimeSpan{4s, 7s}, TimeSpan{9s, 16s}));
+  EXPECT_THAT(spans({{0s, 1s}, {8s, 10s}}), ElementsAre(TimeSpan{6s, 13s}));
+}
+
 using Damage = Studio;
 
 TEST_F(Damage, CostsTheFramesUpToTheNextKeyFrame) {
@@ -62,6 +75,7 @@ TEST_F(Damage, CostsTheFramesUpToTheNextKeyFrame) {
     EXPECT_THAT(original.damage, IsEmpty());
     const MediaInfo media = probe(damage(whole, 4000));
     EXPECT_EQ(media.duration, 6s);
+    EXPECT_FALSE(media.video->variable_rate);
     for (const int threads : {1, 4}) {
       const Reading reading = read_all(media, kRate, threads);
       ASSERT_EQ(reading.damage.size(), 1);
@@ -127,6 +141,7 @@ TEST_F(Damage, AVideoThatIsCutShortLastsAsLongAsItIsWhole) {
       SCOPED_TRACE(fmt::format("{} of {}", share, name));
       const ProbedFile file = probe_file(cut_short(whole, share));
       EXPECT_EQ(file.damage, "is cut short after " + format_time(file.media.duration));
+      EXPECT_FALSE(file.media.video->variable_rate);
       const std::string packets = probed(file.media.path, "v", "packet=size");
       const auto count = std::ranges::count_if(split(packets, '\n'), [](auto line) { return !line.empty(); });
       EXPECT_NEAR(kRate.nearest_frame(file.media.duration), count - 2, 2);
