@@ -33,7 +33,7 @@ std::string describe_damage(const std::filesystem::path& file, const std::vector
   const std::string where = damage.size() == 1 ? fmt::format("at {}", format_time(all.begin))
                                                : fmt::format("in {} places between {} and {}", damage.size(),
                                                              format_time(all.begin), format_time(all.end));
-  return fmt::format("{} has {:.2f} s of damaged picture {}, which is not used.", file.string(), to_seconds(lost),
+  return fmt::format("{} has {:.2f} s of damaged picture {}, which is not used", file.string(), to_seconds(lost),
                      where);
 }
 

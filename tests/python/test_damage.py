@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 from material import ffmpeg
-from pytest import approx
+from safetensors.numpy import load_file
 from support import Edit, read_frames, read_rows
 
 KEY_FRAME_EVERY_2_S = "-g 50 -sc_threshold 0"
@@ -47,8 +47,8 @@ def test_a_summary_and_a_corpus_use_what_is_whole(sav, camera_file):
 
     result = sav("pseudolabel", "video.mp4", "-o", "corpus", "--csv", "shots.csv")
     assert "damaged picture" in result.stderr
-    cards = [(float(row["start_s"]), float(row["end_s"])) for row in read_rows("shots.csv") if row["view"] == "card"]
-    assert cards == [approx((4, 6))]
+    assert [float(row["start_s"]) for row in read_rows(Path("shots.csv"))] == [0, 4, 6]
+    assert load_file(next(Path("corpus/videos").iterdir()))["shots.card"].tolist() == [0, 1, 0]
 
 
 def test_drop_frame_labels_at_30_fps_are_the_same_in_both_xml_formats(sav):
