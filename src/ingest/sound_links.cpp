@@ -19,6 +19,8 @@ constexpr Time kShortestToHear = std::chrono::milliseconds(500);
 constexpr size_t kFewPairs = 64;
 /// How many recordings further on the next match is looked for.
 constexpr size_t kReach = 3;
+/// The likeness of what one microphone wrote into two files is near 1. A passage that they merely share gives less.
+constexpr double kSameRecording = 0.65;
 
 bool is_match(const std::pair<const size_t, SoundMatch>& entry) { return entry.second.verdict == Verdict::kMatched; }
 
@@ -158,7 +160,6 @@ SoundLinks::Comparisons SoundLinks::sweep(const std::vector<size_t>& many, const
 /// make a device record two things at once, or its takes run backwards.
 void SoundLinks::drop_impossible_matches(const std::vector<Member>& members) {
   constexpr int kBeyondDoubt = 6;  // Stretches.
-  constexpr double kSameSound = 0.25;
   constexpr Time kLeastClash = std::chrono::seconds(1);
   Comparisons all;
   std::vector<std::vector<size_t>> groups(members.size());
@@ -182,7 +183,7 @@ void SoundLinks::drop_impossible_matches(const std::vector<Member>& members) {
       const Time later = starts[a] + shift - starts[b];
       const TimeSpan both =
           TimeSpan{later, later + members[a].recording->length()}.overlap({{}, members[b].recording->length()});
-      if (both.length() > kLeastClash) return likeness(a, b, later).value_or(1) < kSameSound;
+      if (both.length() > kLeastClash) return likeness(a, b, later).value_or(1) < kSameRecording;
       return moved.size() > 1 && kept.size() > 1 && (later > Time{}) != (a > b);
     };
     const auto clashes = [&](size_t a) { return std::ranges::any_of(kept, [&](size_t b) { return clash(a, b); }); };
@@ -228,13 +229,15 @@ std::optional<double> SoundLinks::likeness(size_t own, size_t other, Time start)
 std::optional<Time> SoundLinks::repeat(size_t earlier, size_t later) const {
   if (!is_audible(earlier) || !is_audible(later)) return std::nullopt;
   const SoundPrint& before = prints_[earlier].front();
-  const std::optional<double> repeated = find_repeat(before, prints_[later].front());
-  if (repeated) return from_seconds(before.seconds() - *repeated);
   const SoundMatch match = between(later, earlier);
-  const bool is_repeat = match.verdict == Verdict::kMatched &&
-                         match.offset > std::max(0.0, before.seconds() - kMaxRepeat) &&
-                         match.at(prints_[later].front().seconds()) > before.seconds();
-  return is_repeat ? std::optional(from_seconds(match.offset)) : std::nullopt;
+  std::optional<double> repeated = find_repeat(before, prints_[later].front());
+  if (!repeated && match.verdict == Verdict::kMatched) repeated = before.seconds() - match.offset;
+  if (!repeated || *repeated > std::min({kMaxRepeat, before.seconds(), prints_[later].front().seconds()}))
+    return std::nullopt;
+  const Time start = from_seconds(before.seconds() - *repeated);
+  // A brief repeat lies mostly in the edges of the prints, which are blank.
+  return *repeated < 2 || likeness(later, earlier, start).value_or(1) >= kSameRecording ? std::optional(start)
+                                                                                        : std::nullopt;
 }
 
 }  // namespace sav

@@ -75,8 +75,11 @@ def find(excerpt, room, near, reach=0.08):
     """How alike an excerpt is to the room within `reach` seconds of a true time, and how many decibels louder."""
     first = max(0, round((near - reach) * RATE))
     around = np.pad(room, (0, RATE))[first : first + len(excerpt) + round(2 * reach * RATE)].astype(float)
-    energies = np.convolve(around**2, np.ones(len(excerpt)), "valid") + 1e-9
-    likeness = np.abs(np.correlate(around, excerpt)) / np.sqrt(energies * (excerpt @ excerpt + 1e-12))
+    sums = np.cumsum(np.r_[0, around**2])
+    energies = sums[len(excerpt) :] - sums[: -len(excerpt)] + 1e-9
+    size = 1 << len(around).bit_length()
+    products = np.fft.irfft(np.fft.rfft(around, size) * np.fft.rfft(excerpt, size).conj())[: len(energies)]
+    likeness = np.abs(products) / np.sqrt(energies * (excerpt @ excerpt + 1e-12))
     return likeness.max(), 10 * np.log10((excerpt @ excerpt + 1e-12) / energies[likeness.argmax()])
 
 

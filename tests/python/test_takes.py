@@ -70,7 +70,7 @@ def test_a_step_in_any_clock_is_corrected(render, faulty, size):
 
 def test_a_jingle_in_two_takes_does_not_tie_them_together(render):
     room = ROOM.copy()
-    room[42 * RATE : 48 * RATE] = room[10 * RATE : 16 * RATE]
+    room[42 * RATE : 48 * RATE] = room[5 * RATE : 11 * RATE]
     for take, start in enumerate((0, 42)):
         record(f"wide/C{take}.mp4", room, start, 16), record(f"head/H{take}.mp4", room, start - 0.4 * take, 16.4)
     render("wide", "head")
