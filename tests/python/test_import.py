@@ -82,6 +82,18 @@ def test_an_export_reads_back_across_chapters_drift_and_remapping(read, studio, 
         assert (camera, [time * float(RATE) for time in span]) == (wanted, pytest.approx(frames, abs=0.52))
 
 
+def test_a_file_that_is_placed_in_parts_reads_back_by_each_part(read, sav, tmp_path):
+    parts = [
+        clip("/cards/wide.mov", offset) | {"part": {"begin_s": begin, "end_s": end}}
+        for offset, begin, end in ((0, 0, 10), (2, 10, 3000))
+    ]
+    shots = [{"camera": "wide", "begin": begin, "end": begin + 50} for begin in (25, 500)]
+    edit = SHOOT | {"version": 2, "shots": shots, "cameras": [{"name": "wide", "view": "exo", "clips": parts}]}
+    (tmp_path / "parts.json").write_text(json.dumps(edit))
+    sav("select", "--edit", "parts.json", "-o", "parts.otio", "--remap", "/cards=D:\\cards")
+    assert read("parts.otio", edit) == [("wide", 1, 3), ("wide", 20, 22)]
+
+
 def test_the_parts_of_a_long_edl_are_read_as_one(read, sav, tmp_path):
     shots = [{"camera": "wide" if i % 2 else "head", "begin": 50 * i, "end": 50 * i + 50} for i in range(1, 1201)]
     (tmp_path / "long.json").write_text(json.dumps(SHOOT | {"shots": shots}))
