@@ -128,6 +128,8 @@ def test_words_and_their_times_on_ten_real_clips_agree_with_transformers(sav, sh
         words, _ = json.JSONDecoder().raw_decode(cached_transcript(cache).read_text().splitlines()[1])
         ours = [(text, begin / 1e6, end / 1e6) for begin, end, text in words]
         assert words_of(said(Edit(f"{clip.stem}.json"))) == words_of("".join(text for text, *_ in ours))
+        # One clip ends in mid-sentence, which the model would finish in no time.
+        assert all(last[2] - first[1] > 0.2 for first, last in zip(ours, ours[5:], strict=False))
         chunks = reference(samples_of(clip).copy(), return_timestamps="word", generate_kwargs=greedy)["chunks"]
         # transformers parts a word at a hyphen or a decimal point.
         theirs = []
