@@ -7,6 +7,7 @@
 #include "core/fail.h"
 #include "core/files.h"
 #include "core/text.h"
+#include "ingest/edit_format.h"
 #include "ingest/soundtrack.h"
 #include "media/probe.h"
 #include "narration/placement.h"
@@ -65,7 +66,7 @@ Clip Narrator::clock_of(const Shoot& shoot) const {
 Narration Narrator::narrate(const Shoot& shoot, const IngestCache& cache, std::optional<FrameRate> edit_rate,
                             std::optional<StartTimecode> timeline_start) const {
   if (!has_file_) return {};
-  const FrameRate rate = edit_rate.value_or(main_camera(shoot).clips.front().media.video->rate);
+  const FrameRate rate = edit_rate.value_or(usual_format(shoot).rate);
   const std::vector<TimeSpan> speech = speech_in_soundtrack(shoot, cache);
   NarratedFootage footage{.clock = clock_of(shoot),
                           .clock_is_certain = !options_.clock.empty(),
