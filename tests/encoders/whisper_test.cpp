@@ -86,6 +86,7 @@ std::vector<SoundWindow> tone_windows(int count) {
 
 std::vector<int64_t> ids_of(const DecodedWindow& window) {
   std::vector<int64_t> ids;
+  ids.reserve(window.tokens.size());
   for (const DecodedToken& token : window.tokens) ids.push_back(token.id);
   return ids;
 }
