@@ -96,9 +96,8 @@ int shared_names(fs::path one, fs::path other) {
 
 /// "https://host/a.mp4", which the edit's reader took for a relative path. It is not a file that has moved.
 bool is_address(const fs::path& path) {
-  return std::ranges::any_of(path, [](const fs::path& name) {
-    return name.native().ends_with(':') && !is_windows_path(name.native());
-  });
+  return std::ranges::any_of(
+      path, [](const fs::path& name) { return name.native().ends_with(':') && !is_windows_path(name.native()); });
 }
 
 /// The files at any depth of `root`, the nearest first, by their names in lower case.

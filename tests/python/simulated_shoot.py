@@ -84,7 +84,7 @@ def find(excerpt, room, near, reach=0.08):
 
 
 def assert_heard_in_step(path, room, fps=25, spread_db=4):
-    """Each second has the room's sound for the picture that is shown, at one level. Returns the true time of each frame."""
+    """Each second has the room's sound for its picture, at one level. Returns the true time of each frame."""
     shown, sound, gains = times_shown(path), sound_of(path)[:, 0], []
     for second in range(len(shown) // fps):
         results = []

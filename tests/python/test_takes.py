@@ -166,7 +166,7 @@ def test_many_takes_are_matched_in_order_and_a_refusal_stays_short(place):
 
 
 def random_shoot(random, room):
-    """Returns the arguments, the spans of true time in which a camera rolls, and whether some file has no sound at all."""
+    """Returns the arguments, the spans of true time in which a camera rolls, and whether some file is mute."""
     takes, start = [], 2.0
     for _ in range(random.integers(1, 4)):
         takes.append((start, start + random.uniform(16, 28)))
