@@ -23,7 +23,6 @@ dependencies:
   - icu
   - pugixml=1
   - libmatio=1.5
-  - whisper.cpp=1.8
   - mpich=4.3
   # CUDA
   - cuda-version=12.9

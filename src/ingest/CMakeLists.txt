@@ -31,7 +31,7 @@ sav_add_part(ingest
     strays.cpp
     sync.cpp
     take_order.cpp
-    takes.cpp
+    take_set.cpp
     track_levels.cpp
     track_ranking.cpp
   USES media narration timeline)

@@ -18,7 +18,7 @@ namespace {
 /// Motion is sampled ten times a second, and two cameras seldom see a movement begin in the same sample.
 constexpr Time kMotionSlack = std::chrono::milliseconds(250);
 
-bool are_equally_long(const std::vector<size_t>& members, const Takes& takes) {
+bool are_equally_long(const std::vector<size_t>& members, const TakeSet& takes) {
   std::set<const Device*> devices;
   for (const size_t member : members) devices.insert(&takes.device(member));
   if (members.size() < 2 || devices.size() < members.size()) return false;
@@ -38,7 +38,7 @@ bool sound_allows(const std::vector<size_t>& audible, const SoundLinks& links) {
   });
 }
 
-std::vector<std::vector<float>> motion_of(const std::vector<size_t>& members, const Takes& takes,
+std::vector<std::vector<float>> motion_of(const std::vector<size_t>& members, const TakeSet& takes,
                                           const IngestCache& cache) {
   for (const size_t member : members) cache.key_of(takes.recording(member).first().path);
   std::vector<std::vector<float>> motion(members.size());
@@ -60,7 +60,7 @@ std::vector<std::vector<float>> motion_of(const std::vector<size_t>& members, co
 }
 
 /// Returns whether the pictures bear out the place of every recording that sound does not.
-bool check_against_pictures_and_timecode(const std::vector<size_t>& members, const Takes& takes,
+bool check_against_pictures_and_timecode(const std::vector<size_t>& members, const TakeSet& takes,
                                          const SoundLinks& links, const IngestCache& cache) {
   const std::vector<std::vector<float>> motion = motion_of(members, takes, cache);
   bool all_confirmed = true;
@@ -94,8 +94,8 @@ bool check_against_pictures_and_timecode(const std::vector<size_t>& members, con
 
 }  // namespace
 
-void place_equal_lengths(Takes& takes, const std::vector<bool>& open, const SoundLinks& links, const IngestCache& cache,
-                         std::vector<std::string>& notes) {
+void place_equal_lengths(TakeSet& takes, const std::vector<bool>& open, const SoundLinks& links,
+                         const IngestCache& cache, std::vector<std::string>& notes) {
   std::vector<size_t> members, audible;
   for (size_t member = 0; member < takes.size(); ++member) {
     if (open[member]) members.push_back(member);

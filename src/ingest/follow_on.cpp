@@ -31,7 +31,7 @@ struct Link {
 
 /// Timecode that counts only while recording, or comes from a clock of whole seconds, shows itself where sound can
 /// check it.
-std::set<const Device*> with_unreliable_timecode(const Takes& takes) {
+std::set<const Device*> with_unreliable_timecode(const TakeSet& takes) {
   std::set<const Device*> devices;
   for (size_t later = 0; later < takes.size(); ++later) {
     const std::optional<size_t> earlier = takes.previous(later);
@@ -45,7 +45,7 @@ std::set<const Device*> with_unreliable_timecode(const Takes& takes) {
   return devices;
 }
 
-std::optional<Link> link_to(size_t later, const Takes& takes, const SoundLinks& links, bool trusts_timecode) {
+std::optional<Link> link_to(size_t later, const TakeSet& takes, const SoundLinks& links, bool trusts_timecode) {
   const size_t earlier = *takes.previous(later);
   const DeviceRecording &first = takes.recording(earlier), &second = takes.recording(later);
   if (second.chapters_missing > 0) return std::nullopt;
@@ -65,12 +65,12 @@ std::optional<Link> link_to(size_t later, const Takes& takes, const SoundLinks& 
 }
 
 /// How far the later recording's take must move to be where the link says.
-Time shift_of(const Link& link, const Takes& takes) {
+Time shift_of(const Link& link, const TakeSet& takes) {
   return takes.recording(link.earlier).place->at(link.start) - takes.recording(link.later).place->offset;
 }
 
 /// Whether the recordings of the two takes that would then overlap have the sound that they should.
-bool sound_agrees(const Link& link, const Takes& takes, const SoundLinks& links) {
+bool sound_agrees(const Link& link, const TakeSet& takes, const SoundLinks& links) {
   const Time shift = shift_of(link, takes);
   bool confirmed = false, unconfirmed = false;
   for (const size_t own : takes.with(link.later)) {
@@ -111,7 +111,7 @@ std::optional<Time> start_by_timecode(const DeviceRecording& earlier, const Devi
   return to_seconds(earlier.length() - start) < kMaxRepeat ? std::optional(start) : std::nullopt;
 }
 
-void join_following(Takes& takes, const SoundLinks& links) {
+void join_following(TakeSet& takes, const SoundLinks& links) {
   const std::set<const Device*> unreliable = with_unreliable_timecode(takes);
   std::vector<Link> candidates;
   for (size_t later = 0; later < takes.size(); ++later) {

@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "ingest/sound_links.h"
-#include "ingest/takes.h"
+#include "ingest/take_set.h"
 
 namespace sav {
 
@@ -14,6 +14,6 @@ std::optional<Time> start_by_timecode(const DeviceRecording& earlier, const Devi
 /// Joins takes where one device's recording goes on from the one before, as when a camera splits its files by size. The
 /// evidence is sound that is repeated across the split, timecode that follows on, or else the order of the files, and
 /// it counts only if the other devices' sound agrees. Every recording must have a place.
-void join_following(Takes& takes, const SoundLinks& links);
+void join_following(TakeSet& takes, const SoundLinks& links);
 
 }  // namespace sav

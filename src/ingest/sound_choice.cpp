@@ -174,7 +174,7 @@ class SoundChooser {
     const auto missed = [&](int64_t hop) { return is_missed(hop); };
     const auto may_give_way = [&](int64_t hop) {
       const bool yields = candidate.is_microphone || !microphone_rolls_[hop];
-      return mix_[hop].rolls && !(mix_[hop].active && (!yields || mix_[hop].level > kVoiceDb));
+      return mix_[hop].rolls && (!mix_[hop].active || (yields && mix_[hop].level <= kVoiceDb));
     };
     std::vector<TimeSpan> spans;
     for (const FrameSpan run : runs_of(may_give_way)) {

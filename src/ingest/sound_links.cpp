@@ -51,7 +51,8 @@ void SoundLinks::compare_devices(const std::vector<Member>& members) {
   for (auto a = devices.begin(); a != devices.end(); ++a) {
     for (auto b = a + 1; b != devices.end(); ++b) {
       if (a->size() * b->size() > kFewPairs) {
-        sweeps.push_back(a->size() >= b->size() ? std::pair(&*a, &*b) : std::pair(&*b, &*a));
+        const bool a_has_more = a->size() >= b->size();
+        sweeps.emplace_back(a_has_more ? &*a : &*b, a_has_more ? &*b : &*a);
         swept += std::ssize(*sweeps.back().first);
       } else {
         for (const size_t own : *a) add_pairs(own, *b);

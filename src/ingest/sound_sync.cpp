@@ -90,7 +90,7 @@ std::vector<size_t> tied_to(size_t member, const std::vector<bool>& open, const 
   return tied;
 }
 
-void start_take(Takes& takes, const std::vector<size_t>& tied, const SoundLinks& links) {
+void start_take(TakeSet& takes, const std::vector<size_t>& tied, const SoundLinks& links) {
   // The take follows the clock that is least likely to have made the steps. Devices lose time more often than they gain
   // it.
   const auto suspicion = [&](size_t member) {
@@ -107,7 +107,7 @@ void start_take(Takes& takes, const std::vector<size_t>& tied, const SoundLinks&
   grow_take(takes, root, open, links);
 }
 
-void grow_take(Takes& takes, size_t member, const std::vector<bool>& open, const SoundLinks& links) {
+void grow_take(TakeSet& takes, size_t member, const std::vector<bool>& open, const SoundLinks& links) {
   // The match with the most evidence comes first.
   std::priority_queue<std::tuple<int, ptrdiff_t, size_t>> queue;  // Stretches that agree, minus own, other.
   const auto offer = [&](size_t other) {
@@ -128,7 +128,7 @@ void grow_take(Takes& takes, size_t member, const std::vector<bool>& open, const
   }
 }
 
-std::vector<std::string> review_sync(const Takes& takes, const SoundLinks& links) {
+std::vector<std::string> review_sync(const TakeSet& takes, const SoundLinks& links) {
   std::vector<std::string> notes;
   for (size_t own = 0; own < takes.size(); ++own) {
     if (!takes.is_placed(own)) continue;

@@ -16,7 +16,7 @@ constexpr Time kAnotherDay = std::chrono::hours(8);
 constexpr size_t kMostRefusalsNamed = 4;
 
 /// The largest set of devices that share takes, directly or not.
-std::set<const Device*> main_devices(const Takes& takes, const SoundLinks& links) {
+std::set<const Device*> main_devices(const TakeSet& takes, const SoundLinks& links) {
   std::map<const Device*, std::vector<size_t>> made_by;
   for (size_t member = 0; member < takes.size(); ++member) made_by[&takes.device(member)].push_back(member);
   std::set<const Device*> best, seen;
@@ -48,7 +48,7 @@ std::set<const Device*> main_devices(const Takes& takes, const SoundLinks& links
 
 class Strays {
  public:
-  Strays(const Takes& takes, const SoundLinks& links)
+  Strays(const TakeSet& takes, const SoundLinks& links)
       : takes_(takes), links_(links), main_(main_devices(takes, links)), shared_(takes.size()) {
     std::set<size_t> shared_takes;
     for (size_t member = 0; member < takes.size(); ++member) {
@@ -119,14 +119,14 @@ class Strays {
     return std::nullopt;
   }
 
-  const Takes& takes_;
+  const TakeSet& takes_;
   const SoundLinks& links_;
   std::set<const Device*> main_;
   std::vector<bool> shared_;  ///< By recording: whether another device is in its take.
   bool has_several_takes_ = false;
 };
 
-[[noreturn]] void refuse(const std::vector<size_t>& doubtful, const Strays& strays, const Takes& takes,
+[[noreturn]] void refuse(const std::vector<size_t>& doubtful, const Strays& strays, const TakeSet& takes,
                          size_t reference) {
   std::vector<std::string> doubts, offsets, skips;
   for (const size_t own : std::span(doubtful).first(std::min(kMostRefusalsNamed, doubtful.size()))) {
@@ -150,7 +150,7 @@ class Strays {
 
 }  // namespace
 
-void settle_strays(Takes& takes, const SoundLinks& links, const ReferenceFinder& reference_among,
+void settle_strays(TakeSet& takes, const SoundLinks& links, const ReferenceFinder& reference_among,
                    std::vector<std::string>& notes) {
   const Strays strays(takes, links);
   std::vector<size_t> doubtful, left_out;

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "ingest/sound_links.h"
-#include "ingest/takes.h"
+#include "ingest/take_set.h"
 
 namespace sav {
 
@@ -14,7 +14,7 @@ using ReferenceFinder = std::function<size_t(const std::vector<bool>&)>;
 
 /// Settles each recording that nothing ties to the rest of the shoot. It stays as a take of its own, or loses its place
 /// because it belongs to nothing; either gets a note. Throws an Error for those that belong somewhere unknown.
-void settle_strays(Takes& takes, const SoundLinks& links, const ReferenceFinder& reference_among,
+void settle_strays(TakeSet& takes, const SoundLinks& links, const ReferenceFinder& reference_among,
                    std::vector<std::string>& notes);
 
 }  // namespace sav

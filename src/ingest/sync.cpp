@@ -56,7 +56,7 @@ void require_one_device(const std::vector<Member>& members, const SoundLinks& li
 
 /// The first device's first recording that sound ties to another of `open`, or else its first that is long enough to
 /// try.
-size_t reference_among(const std::vector<bool>& open, const Takes& takes, const SoundLinks& links) {
+size_t reference_among(const std::vector<bool>& open, const TakeSet& takes, const SoundLinks& links) {
   std::vector<size_t> candidates;
   for (size_t member = 0; member < takes.size(); ++member) {
     if (open[member]) candidates.push_back(member);
@@ -75,7 +75,7 @@ size_t reference_among(const std::vector<bool>& open, const Takes& takes, const 
 void place_by_sound(const std::vector<Member>& members, bool trust_lengths, const IngestCache& cache,
                     std::vector<std::string>& notes) {
   const SoundLinks links(members, cache);
-  Takes takes(members);
+  TakeSet takes(members);
   std::vector<bool> open(members.size());
   std::transform(members.begin(), members.end(), open.begin(), lacks_place);
   if (trust_lengths) place_equal_lengths(takes, open, links, cache, notes);

@@ -11,7 +11,7 @@ constexpr Time kBetweenTakes = std::chrono::seconds(2);
 
 }  // namespace
 
-size_t lay_in_order(Takes& takes) {
+size_t lay_in_order(TakeSet& takes) {
   std::map<size_t, std::set<size_t>> waiting;  // For each take, those that must come before it.
   std::optional<size_t> last;
   for (size_t member = 0; member < takes.size(); ++member) {

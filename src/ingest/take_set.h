@@ -8,9 +8,9 @@
 namespace sav {
 
 /// Sorts recordings into takes: sets whose places are on one clock. They are counted as in the constructor's list.
-class Takes {
+class TakeSet {
  public:
-  explicit Takes(std::vector<Member> members)
+  explicit TakeSet(std::vector<Member> members)
       : members_(std::move(members)), take_of_(members_.size()), takes_(members_.size()) {}
 
   [[nodiscard]] size_t size() const { return members_.size(); }

@@ -1,16 +1,16 @@
-#include "ingest/takes.h"
+#include "ingest/take_set.h"
 
 #include <algorithm>
 #include <utility>
 
 namespace sav {
 
-std::optional<size_t> Takes::previous(size_t member) const {
+std::optional<size_t> TakeSet::previous(size_t member) const {
   return member > 0 && members_[member - 1].device == members_[member].device ? std::optional(member - 1)
                                                                               : std::nullopt;
 }
 
-TimeSpan Takes::extent(size_t member) const {
+TimeSpan TakeSet::extent(size_t member) const {
   TimeSpan all = recording(member).span();
   for (const size_t other : with(member)) {
     const TimeSpan span = recording(other).span();
@@ -19,18 +19,18 @@ TimeSpan Takes::extent(size_t member) const {
   return all;
 }
 
-void Takes::start(size_t member, Place place) {
+void TakeSet::start(size_t member, Place place) {
   recording(member).place = std::move(place);
   take_of_[member] = member;
   takes_[member] = {member};
 }
 
-void Takes::add(size_t member, size_t anchor, Place place) {
+void TakeSet::add(size_t member, size_t anchor, Place place) {
   start(member, std::move(place));
   join(anchor, member);
 }
 
-void Takes::move(size_t member, Time start, double rate) {
+void TakeSet::move(size_t member, Time start, double rate) {
   const Place before = *recording(member).place;
   const double scale = rate / before.rate;
   const Time shift = start - from_seconds(to_seconds(before.offset) * scale);
@@ -38,7 +38,7 @@ void Takes::move(size_t member, Time start, double rate) {
   recording(member).place->rate = rate;
 }
 
-void Takes::join(size_t a, size_t b) {
+void TakeSet::join(size_t a, size_t b) {
   const size_t take = take_of(a);
   if (take == take_of(b)) return;
   for (const size_t member : std::exchange(takes_[take_of(b)], {})) {
@@ -47,7 +47,7 @@ void Takes::join(size_t a, size_t b) {
   }
 }
 
-void Takes::remove(size_t member) {
+void TakeSet::remove(size_t member) {
   std::erase(takes_[take_of(member)], member);
   take_of_[member].reset();
   recording(member).place.reset();
