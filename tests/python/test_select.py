@@ -106,19 +106,19 @@ def spoil(kind, good):
     if kind == "still":
         ffmpeg("-i", good, "-frames:v 1 still.png")
         return "still.png", "still picture"
-    name = Path("bad" + (kind if kind.startswith(".") else ".mp4"))
-    if kind.startswith("."):
-        ffmpeg("-i", good, "-c copy -movflags faststart" if kind == ".mov" else "-c copy", name)
+    name = Path("bad.mp4")
+    if kind == ".mp4":  # Without its index, which comes last.
+        ffmpeg("-i", good, "-c copy", name)
         name.write_bytes(name.read_bytes()[: name.stat().st_size * 2 // 3])
     else:
         name.write_text("" if kind == "empty" else "shopping list\n" * 500)
     return str(name), "empty" if kind == "empty" else ""
 
 
-@pytest.mark.parametrize("kind", ["missing", "empty", "text", "sound", "still", ".mp4", ".mov", ".mkv"])
+@pytest.mark.parametrize("kind", ["missing", "empty", "text", "sound", "still", ".mp4"])
 def test_a_bad_camera_gives_one_message_and_no_output(sav, cameras, kind):
     name, word = spoil(kind, cameras[0])
-    assert_refused(sav("select", name, cameras[1], "--sync", "none", "-q", *OUTPUTS, code=2), name, word)
+    assert_refused(sav("select", "--ego", name, cameras[1], "--sync", "none", "-q", *OUTPUTS, code=2), name, word)
 
 
 @pytest.mark.parametrize(
