@@ -5,6 +5,7 @@
 #include "core/output_set.h"
 #include "core/seeds.h"
 #include "core/text.h"
+#include "core/workers.h"
 #include "ingest/soundtrack.h"
 #include "metrics/highlight_text.h"
 #include "pipeline/highlights/report.h"
