@@ -34,14 +34,18 @@ int refuse(int cause) {
 }  // namespace
 
 // These take the place of the C library's in this test program.
-extern "C" int renameat2(int from_folder, const char* from, int to_folder, const char* to, unsigned flags) noexcept {
+int fake_renameat2(int from_folder, const char* from, int to_folder, const char* to, unsigned flags) noexcept
+    asm("renameat2");
+int fake_rename(const char* from, const char* to) noexcept asm("rename");
+
+int fake_renameat2(int from_folder, const char* from, int to_folder, const char* to, unsigned flags) noexcept {
   if (drive.rival) std::exchange(drive.rival, nullptr)();
   if (flags != 0 && !drive.has_flags) return refuse(EINVAL);
   if (drive.renames_until_fault-- == 0) return refuse(EIO);
   return static_cast<int>(syscall(SYS_renameat2, from_folder, from, to_folder, to, flags));
 }
 
-extern "C" int rename(const char* from, const char* to) noexcept { return renameat2(AT_FDCWD, from, AT_FDCWD, to, 0); }
+int fake_rename(const char* from, const char* to) noexcept { return fake_renameat2(AT_FDCWD, from, AT_FDCWD, to, 0); }
 
 extern "C" int link(const char* from, const char* to) noexcept {
   return drive.has_links ? linkat(AT_FDCWD, from, AT_FDCWD, to, 0) : refuse(EPERM);

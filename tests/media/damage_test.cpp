@@ -8,6 +8,7 @@
 #include "media/probe.h"
 #include "media/studio.h"
 #include "support/matchers.h"
+#include "support/seeded_random.h"
 
 namespace sav::testing {
 namespace {
@@ -208,7 +209,7 @@ TEST_F(Damage, ATransportStreamSplitAtAnyByteIsWholeAcrossTheJoin) {
   const std::string bytes = bytes_of(whole);
   const ProbedFile all = probe_file(whole);
   const std::vector<Pixels> original = read_all(all.media).frames;
-  std::minstd_rand random(1);
+  std::mt19937 random = seeded_random(1);
   for (int trial = 0; trial < 12; ++trial) {
     size_t split = bytes.size() * (2 + trial) / 15 + random() % 2000;
     if (trial % 2 == 0) split = split / 6144 * 6144;

@@ -14,9 +14,6 @@ namespace {
 
 using namespace std::chrono_literals;
 using ::testing::ElementsAre;
-using ::testing::Field;
-using ::testing::HasSubstr;
-using ::testing::IsEmpty;
 
 CleanNarration clean(std::vector<DraftCue> cues) { return clean_up({std::move(cues)}); }
 
