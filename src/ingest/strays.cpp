@@ -46,6 +46,14 @@ std::set<const Device*> main_devices(const TakeSet& takes, const SoundLinks& lin
   return best;
 }
 
+/// Timecode knows no date, so it counts only where it says that two recordings were made close together.
+std::optional<Time> time_between(const DeviceRecording& a, const DeviceRecording& b) {
+  if (a.created && b.created) return abs(*a.created - *b.created);
+  const std::optional<Time> first = start_of_day(a.first()), second = start_of_day(b.first());
+  if (!first || !second || first == second || abs(*first - *second) > std::chrono::minutes(30)) return std::nullopt;
+  return abs(*first - *second);
+}
+
 class Strays {
  public:
   Strays(const TakeSet& takes, const SoundLinks& links)
@@ -77,23 +85,28 @@ class Strays {
     const std::optional<size_t> before = synced_neighbour(own, -1), after = synced_neighbour(own, 1);
     std::optional<Time> apart;
     for (const std::optional<size_t> neighbour : {before, after}) {
-      if (!neighbour || !recording.created || !takes_.recording(*neighbour).created) continue;
-      apart = std::min(apart.value_or(Time::max()), abs(*recording.created - *takes_.recording(*neighbour).created));
+      const std::optional<Time> between =
+          neighbour ? time_between(recording, takes_.recording(*neighbour)) : std::nullopt;
+      if (between) apart = std::min(apart.value_or(Time::max()), *between);
     }
     if (apart > kAnotherDay) return {Fate::kLeftOut, "it is from another day"};
-    const bool is_unrelated = links_.is_audible(own) && links_.of(own).empty();
+    const bool is_unrelated = links_.is_audible(own) && links_.of(own).empty() && !mute_partner(own);
     const bool has_room = !before || !after || !takes_.are_together(*before, *after);
     if (is_unrelated && has_room && length >= kShortestToSync &&
         (has_several_takes_ || (apart && length >= kFalseStart))) {
       return {Fate::kOwnTake, ""};
     }
-    if (length < kFalseStart) return {Fate::kLeftOut, too_short};
+    if (length < (mute_partner(own) ? kShortestToSync : kFalseStart)) return {Fate::kLeftOut, too_short};
     return {is_unrelated ? Fate::kLeftOut : Fate::kInDoubt, "its sound fits no other device"};
   }
 
   [[nodiscard]] std::string doubt_about(size_t own, size_t reference) const {
     if (!takes_.recording(own).has_sound()) return "it has no sound";
     if (!links_.is_audible(own)) return "its sound is silence or a steady tone";
+    if (const std::optional<size_t> partner = mute_partner(own)) {
+      return fmt::format("it may belong with {}, which has only silence to compare it with",
+                         takes_.recording(*partner).label);
+    }
     const auto& matches = links_.of(own);
     for (const auto& [other, match] : matches) {
       if (match.verdict != Verdict::kPartial) continue;
@@ -111,6 +124,22 @@ class Strays {
   }
 
  private:
+  /// A recording without usable sound that rolls while this one's device has nothing synced, next to it in the order.
+  [[nodiscard]] std::optional<size_t> mute_partner(size_t own) const {
+    const std::optional<size_t> before = synced_neighbour(own, -1), after = synced_neighbour(own, 1);
+    for (const std::optional<size_t> neighbour : {before, after}) {
+      if (!neighbour) continue;
+      TimeSpan room{Time::min(), Time::max()};
+      if (before && takes_.are_together(*before, *neighbour)) room.begin = takes_.recording(*before).span().end;
+      if (after && takes_.are_together(*after, *neighbour)) room.end = takes_.recording(*after).span().begin;
+      for (const size_t other : takes_.with(*neighbour)) {
+        const TimeSpan both = room.overlap(takes_.recording(other).span());
+        if (!links_.is_audible(other) && both.length() >= kShortestToSync) return other;
+      }
+    }
+    return std::nullopt;
+  }
+
   /// The device's nearest recording, earlier or later, that shares a take with another device.
   [[nodiscard]] std::optional<size_t> synced_neighbour(size_t own, int direction) const {
     for (size_t i = own + direction; i < takes_.size() && &takes_.device(i) == &takes_.device(own); i += direction) {

@@ -104,6 +104,13 @@ def test_a_mute_recording_is_placed_by_its_cameras_timecode_or_else_refused(plac
     assert "C2.mp4: its sound is silence" in place(wide, "plain", code=2)
 
 
+def test_the_only_sound_of_a_take_is_not_dropped_because_the_other_camera_was_mute(place):
+    for take, (start, gain) in enumerate([(0, 1), (20, 0)]):
+        record(f"wide/W{take}.mp4", ROOM, start, 11)
+        record(f"head/H{take}.mp4", gain * ROOM, start, 13, timecode(start), noise_db=-200)
+    assert "W1.mp4: it may belong with H1.mp4" in place("wide", "head", code=2)
+
+
 def test_equal_lengths_are_tested_against_timecode(place):
     shoot = [record("a.mp4", ROOM, 0, 10, timecode(0)), record("b.mp4", ROOM, 7, 10, "-an", timecode(7))]
     assert "by their timecodes it starts 7.0 s later" in place(*shoot, code=2)
