@@ -136,6 +136,7 @@ std::vector<std::string> review_sync(const TakeSet& takes, const SoundLinks& lin
     if (!recording.place->steps.empty()) notes.push_back(describe_steps(recording));
     for (const auto& [other, match] : links.of(own)) {
       if (other > own || match.verdict != Verdict::kMatched || !takes.are_together(own, other)) continue;
+      if (match.agreeing < 3) continue;  // A phrase that is said twice can give as much.
       // At the middle of the overlap, where the match is surest.
       const DeviceRecording& witness = takes.recording(other);
       const Time before = from_seconds(match.offset);
