@@ -65,6 +65,12 @@ void add_sound_format(pugi::xml_node parent, int sample_rate) {
   add_fields(add_element(parent, "samplecharacteristics"), {{"depth", 16}, {"samplerate", sample_rate}});
 }
 
+pugi::xml_node add_effect(pugi::xml_node item, const char* name, const char* id, const char* type, const char* media) {
+  return add_fields(
+      add_element(add_element(item, "filter"), "effect"),
+      {{"name", name}, {"effectid", id}, {"effectcategory", type}, {"effecttype", type}, {"mediatype", media}});
+}
+
 void add_parameter(pugi::xml_node effect, const char* id, const char* name, FrameSpan limits, double value) {
   add_fields(add_element(effect, "parameter"), {{"parameterid", id},
                                                 {"name", name},
@@ -85,12 +91,7 @@ int channels_before(const Event& event) {
 
 void add_level(pugi::xml_node item, double gain_db) {
   const double level = std::pow(10, gain_db / 20);
-  const pugi::xml_node effect = add_element(add_element(item, "filter"), "effect");
-  add_fields(effect, {{"name", "Audio Levels"},
-                      {"effectid", "audiolevels"},
-                      {"effectcategory", "audiolevels"},
-                      {"effecttype", "audiolevels"},
-                      {"mediatype", "audio"}});
+  const pugi::xml_node effect = add_effect(item, "Audio Levels", "audiolevels", "audiolevels", "audio");
   add_parameter(effect, "level", "Level", {0, std::max<int64_t>(4, std::ceil(level))}, level);
 }
 
@@ -221,12 +222,7 @@ class XmemlWriter {
   void add_motion(pugi::xml_node item, const VideoInfo& video) const {
     const double scale = std::min(100.0 * edit_.width / video.width, 100.0 * edit_.height / video.height);
     if (scale == 100 && video.rotation == 0) return;
-    const pugi::xml_node effect = add_element(add_element(item, "filter"), "effect");
-    add_fields(effect, {{"name", "Basic Motion"},
-                        {"effectid", "basic"},
-                        {"effectcategory", "motion"},
-                        {"effecttype", "motion"},
-                        {"mediatype", "video"}});
+    const pugi::xml_node effect = add_effect(item, "Basic Motion", "basic", "motion", "video");
     add_parameter(effect, "scale", "Scale", {0, 1000}, scale);
     add_parameter(effect, "rotation", "Rotation", {-8640, 8640}, video.rotation);
   }
