@@ -13,9 +13,11 @@ include(SavDependencies)
 include(SavTargets)
 
 # From the lowest floor to the highest: see docs/architecture.md.
-set(SAV_PARTS core media narration timeline hub metrics ingest director datasets nn encoders corpus models train report pipeline)
+set(SAV_PARTS
+  core media narration timeline hub metrics ingest director story datasets nn distributed features encoders samples
+  models cues train report analysis scoring export commands)
 if(NOT SAV_WITH_MEDIA)
-  list(REMOVE_ITEM SAV_PARTS media hub ingest datasets pipeline)
+  list(REMOVE_ITEM SAV_PARTS media narration hub ingest datasets report analysis export commands)
 endif()
 foreach(part IN LISTS SAV_PARTS)
   add_subdirectory(src/${part})

@@ -30,5 +30,14 @@ set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 
 find_program(SAV_CCACHE ccache)
 if(SAV_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
-  set(CMAKE_CXX_COMPILER_LAUNCHER ${CMAKE_COMMAND} -E env CCACHE_SLOPPINESS=pch_defines,time_macros ${SAV_CCACHE})
+  # These let a new checkout, with an environment made anew, use what another has compiled.
+  set(CMAKE_UNITY_BUILD_RELOCATABLE ON)
+  set(ccache_settings
+    CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} CCACHE_NOHASHDIR=1
+    CCACHE_COMPILERCHECK=string:${CMAKE_CXX_COMPILER_ID}-${CMAKE_CXX_COMPILER_VERSION}
+    CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+    list(APPEND ccache_settings CCACHE_COMPILERTYPE=gcc)
+  endif()
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${CMAKE_COMMAND} -E env ${ccache_settings} ${SAV_CCACHE})
 endif()

@@ -1,12 +1,20 @@
-# sav_add_part(NAME SOURCES file... [USES part...] [OWNS library...])
-# Adds the static library sav_NAME. The libraries that a part owns stay out of its users' sight.
+include(SavUnity)
+
+# sav_add_part(NAME [EXCEPT regex] [USES part...] [OWNS library...])
+# Adds the static library sav_NAME, of the sources at any depth of this folder. The libraries that a part owns stay out
+# of its users' sight.
 function(sav_add_part name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;USES;OWNS")
-  add_library(sav_${name} STATIC ${arg_SOURCES})
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" EXCEPT "USES;OWNS")
+  file(GLOB_RECURSE sources LIST_DIRECTORIES true RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
+  # A folder's time changes when a file is added, and a source's private names decide its batch.
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR} ${sources})
+  list(FILTER sources INCLUDE REGEX "(^|/)[^./]+\\.cpp$")
+  if(arg_EXCEPT)
+    list(FILTER sources EXCLUDE REGEX ${arg_EXCEPT})
+  endif()
+  add_library(sav_${name} STATIC ${sources})
   if(SAV_UNITY_BUILD)
-    # Most of a file's time goes to templates that its neighbours instantiate too.
-    set_target_properties(sav_${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 7)
-    target_compile_options(sav_${name} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+    sav_batch_sources(sav_${name})
   endif()
   list(TRANSFORM arg_USES PREPEND sav_)
   target_link_libraries(sav_${name} PUBLIC sav_common ${arg_USES} PRIVATE ${arg_OWNS})

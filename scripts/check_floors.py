@@ -1,7 +1,8 @@
-"""Holds the includes of every source file to the table of parts in docs/architecture.md."""
+"""Holds the includes of every source file to the table of parts in docs/architecture.md, and limits each folder."""
 
 import re
 import sys
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -11,6 +12,7 @@ ROOT = Path(__file__).resolve().parent.parent
 HEADERS = {
     "indicators": ("indicators/",),
     "FFmpeg": ("libav", "libsw"),
+    "OpenCV": ("opencv2/",),
     "pugixml": ("pugixml",),
     "libcurl": ("curl/",),
     "OpenSSL": ("openssl/",),
@@ -25,13 +27,16 @@ HEADERS = {
 }
 LIBTORCH = ("ATen/", "c10/", "caffe2/")
 FOR_ALL = ("fmt/", "spdlog/", "nlohmann/", "sys/", "dlfcn.h", "fcntl.h", "immintrin.h", "unistd.h")
-WITHOUT_MEDIA = {"nn", "encoders", "corpus", "models", "train"}
-WITH_TENSORS = WITHOUT_MEDIA | {"pipeline"}
+MOST_LINES_IN_A_FOLDER = 4000
+# These build on a bare GPU node, which lacks the libraries of the next set.
+WITHOUT_MEDIA = {"nn", "distributed", "features", "encoders", "samples", "models", "cues", "train", "scoring"}
+NOT_ON_A_GPU_NODE = {"media", "narration", "hub", "ingest", "datasets", "report"}
+WITH_TENSORS = WITHOUT_MEDIA | {"analysis", "commands", "tools"}
 
 
 def faults(root: Path) -> Iterator[str]:
     table = (root / "docs/architecture.md").read_text()
-    rows = re.findall(r"^\| (\d) \| `(\w+)/?` \|.*\|(.*)\|$", table, re.MULTILINE)
+    rows = re.findall(r"^\| (\d+) \| `(\w+)/?` \|.*\|(.*)\|$", table, re.MULTILINE)
     floors = {part: int(floor) for floor, part, _ in rows}
     owned = {part: tuple(h for name in HEADERS if name in owns for h in HEADERS[name]) for _, part, owns in rows}
 
@@ -45,9 +50,9 @@ def faults(root: Path) -> Iterator[str]:
             return header.startswith(FOR_ALL + owned[part] + (LIBTORCH if part in WITH_TENSORS else ()))
         if used == part or used not in floors:
             return True
-        if used in ("media", "hub", "ingest", "datasets") and part in WITHOUT_MEDIA:
+        if used in NOT_ON_A_GPU_NODE and part in WITHOUT_MEDIA:
             return False
-        return floors[used] < floors[part] and (used not in WITH_TENSORS or part in WITH_TENSORS | {"tools"})
+        return floors[used] < floors[part] and (used not in WITH_TENSORS or part in WITH_TENSORS)
 
     files = (file for top in ("include", "src", "tools") for file in (root / top).rglob("*"))
     for file in sorted(file for file in files if file.suffix in (".h", ".cpp")):
@@ -59,6 +64,11 @@ def faults(root: Path) -> Iterator[str]:
         for mark, header in re.findall(r'^\s*#\s*include ([<"])(.+)[>"]', file.read_text(), re.MULTILINE):
             if ".." in header or not may_include(part, header, mark == '"'):
                 yield f"{name}: {part} may not include {header}; see docs/architecture.md"
+
+    lines: Counter[Path] = Counter()
+    for file in (root / "src").rglob("*"):
+        lines[file.parent.relative_to(root)] += file.read_bytes().count(b"\n") if file.is_file() else 0
+    yield from (f"{folder}: has {n} lines; split it" for folder, n in lines.items() if n > MOST_LINES_IN_A_FOLDER)
 
 
 if __name__ == "__main__":

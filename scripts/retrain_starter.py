@@ -1,4 +1,4 @@
-"""Makes the shipped starter again, and measures its words head on real narration.
+"""Makes the shipped starter again, and measures its sentence classifier on real narration.
 
 usage: python3 scripts/retrain_starter.py DATA OUTPUT
 

@@ -19,14 +19,14 @@ endfunction()
 # sav_add_tensor_program(NAME SOURCE...)
 function(sav_add_tensor_program name)
   add_executable(${name} ${ARGN})
-  target_link_libraries(${name} PRIVATE sav_corpus sav_encoders sav_train)
+  target_link_libraries(${name} PRIVATE sav_scoring sav_train)
   target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
   sav_use_tensors(${name})
   add_dependencies(sav_tests ${name})
 endfunction()
 
 # The parts that use LibTorch add their tests to this one program.
-sav_add_tensor_program(tensor_tests support/generated_models.cpp)
+sav_add_tensor_program(tensor_tests)
 target_link_libraries(tensor_tests PRIVATE GTest::gmock GTest::gtest_main)
 add_test(NAME tensor COMMAND tensor_tests)
 

@@ -2,11 +2,13 @@
 
 #include <cstdio>
 
+#include <spdlog/sinks/dist_sink.h>
 #include <spdlog/spdlog.h>
 
 #include "core/fail.h"
 #include "core/interrupt.h"
 #include "datasets/manifest.h"
+#include "flag_names.h"
 #include "sav/log.h"
 
 namespace sav {
@@ -15,8 +17,28 @@ namespace {
 constexpr int kExitFailure = 1;
 constexpr int kExitBadInput = 2;
 
+class FlagSink : public spdlog::sinks::dist_sink_mt {
+ public:
+  using dist_sink::dist_sink;
+
+ protected:
+  void sink_it_(const spdlog::details::log_msg& message) override {
+    const std::string text = with_flags({message.payload.begin(), message.payload.end()});
+    spdlog::details::log_msg changed = message;
+    changed.payload = text;
+    dist_sink::sink_it_(changed);
+  }
+};
+
+/// log_to_stderr(), with every message passed through with_flags().
+void log_with_flags(Verbosity verbosity) {
+  log_to_stderr(verbosity);
+  std::vector<spdlog::sink_ptr>& sinks = spdlog::default_logger()->sinks();
+  sinks = {std::make_shared<FlagSink>(sinks)};
+}
+
 int report(const std::string& tool, const char* message, int exit_code) {
-  std::fprintf(stderr, "%s: error: %s\n", tool.c_str(), message);
+  std::fprintf(stderr, "%s: error: %s\n", tool.c_str(), with_flags(message).c_str());
   return exit_code;
 }
 
@@ -63,13 +85,13 @@ CLI::Option* add_time_option(CLI::App& command, const std::string& name, const s
   return command.add_option_function<std::string>(name, parse, description)->type_name("SECONDS");
 }
 
-void be_quiet() { log_to_stderr(Verbosity::kWarnings); }
+void be_quiet() { log_with_flags(Verbosity::kWarnings); }
 
 bool wants_summary() { return spdlog::should_log(spdlog::level::info); }
 
 int run_tool(int argc, char** argv, const std::string& name, const std::function<void(CLI::App&)>& define) noexcept {
   try {
-    log_to_stderr();
+    log_with_flags(Verbosity::kNews);
     catch_interrupts();
     CLI::App app("", name);
     app.set_version_flag("--version", name + " " SAV_VERSION);

@@ -10,6 +10,7 @@
 #include "command_line.h"
 #include "core/file_kinds.h"
 #include "core/text.h"
+#include "flag_names.h"
 #include "timeline/sound_lanes.h"
 
 namespace sav {
@@ -63,7 +64,7 @@ std::string summarize(const SelectResult& result) {
                         100.0 * frames / edit.frame_count(),
                         counted(std::ranges::count(edit.shots, index, &Shot::camera), "shot"));
   }
-  for (const std::string& note : result.notes) text += note + ".\n";
+  for (const std::string& note : result.notes) text += with_flags(note) + ".\n";
   std::vector<std::string> files;
   for (const std::filesystem::path& file : result.files) {
     const bool is_proxy = file.parent_path().filename() == kProxyFolder;

@@ -25,18 +25,18 @@ void define_pages(CLI::App& app, PagesOptions& options, DatasetArguments& datase
   CLI::App& command = *app.add_subcommand("pages", "Draw clips, and write pages on which people label them");
   command
       .add_option("source", options.corpus,
-                  "A corpus, for close-up or wide; with --dataset, Ego-Exo4D, for the better view")
+                  "A corpus (asks: close-up or wide?), or Ego-Exo4D with --dataset (asks: which view?)")
       ->type_name("")
       ->required();
   CLI::Option* takes = add_dataset_options(command, dataset);
-  command.add_option("--clips", options.clips, "How many to draw from a corpus (default 4487)")
+  command.add_option("--clips", options.clips, "How many clips to draw from a corpus (default 4487)")
       ->type_name("N")
       ->excludes(takes);
   command.add_option("--hours", options.hours, "Draw whole takes up to this length (default: all)")
       ->check(CLI::Range(0.0, 1e6).description(""))
       ->type_name("HOURS")
       ->needs(takes);
-  command.add_option("--per-page", options.per_page, "Questions on a page (default 100)")->type_name("N");
+  command.add_option("--per-page", options.per_page, "How many questions a page has (default 100)")->type_name("N");
   command.add_option("-o,--output", options.output, "The folder to write, or to go on with")
       ->type_name("FOLDER")
       ->required();
@@ -87,7 +87,8 @@ void define_merge(CLI::App& app, MergeOptions& options) {
   command.add_option("answers", options.votes, "The files that the pages saved, or folders of them")
       ->type_name("")
       ->required();
-  command.add_option("--min-votes", options.min_votes, "The fewest for a label (default 3; the paper has 9)")
+  command
+      .add_option("--min-votes", options.min_votes, "The fewest votes that make a label (default 3; the paper has 9)")
       ->check(CLI::Range(1, 1'000'000).description(""))
       ->type_name("N");
   command.add_option("-o,--output", options.output, "The labels, to train and evaluate with")

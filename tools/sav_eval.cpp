@@ -1,11 +1,12 @@
 #include <fmt/ranges.h>
 
 #include "core/fail.h"
+#include "distributed/ranks.h"
 #include "metrics/evaluation_text.h"
 #include "metrics/highlight_text.h"
+#include "ranked_tool.h"
 #include "sav/evaluation.h"
 #include "sav/study.h"
-#include "team_tool.h"
 
 namespace sav {
 namespace {
@@ -40,8 +41,12 @@ void run(Arguments& arguments) {
   StudyOptions& study = arguments.study;
   if (study.plan.empty()) {
     if (!study.output.empty()) fail("-o is the folder of --study or --highlights; for the figures alone, use --json");
+    const EvaluationOptions& options = arguments.options;
+    if (options.predictions.empty() + options.corpus.empty() + options.takes.labels.empty() != 2) {
+      fail("give exactly one of --corpus, --labels, --predictions, --highlights and --study");
+    }
     const std::vector<Evaluation> evaluations = evaluate(arguments.options);
-    if (Team::current().leads()) fmt::print("{}", to_table(evaluations));
+    if (arguments.options.run.ranks->is_leader()) fmt::print("{}", to_table(evaluations));
     return;
   }
   study.resamples = arguments.options.resamples;
@@ -80,7 +85,7 @@ void define(CLI::App& app, Arguments& arguments) {
       ->type_name("FILE")
       ->needs(corpus);
   CLI::Option* labels =
-      app.add_option("--labels", options.takes.labels, "Predict these best views; as for sav-finetune")
+      app.add_option("--labels", options.takes.labels, "Test on this CSV of best views, as for sav-finetune")
           ->type_name("FILE");
   app.add_option("--takes", options.takes.root,
                  "Holds a folder for each take, or Ego-Exo4D (default: the CSV's folder)")
@@ -93,7 +98,8 @@ void define(CLI::App& app, Arguments& arguments) {
                  "A detector, selector, starter (default: the shipped one) or highlight model")
       ->type_name("FOLDER")
       ->excludes(predictions);
-  app.add_option("--resamples", options.resamples, "Of the bootstrap (default 1000); 0 gives no intervals")
+  app.add_option("--resamples", options.resamples,
+                 "How many bootstrap resamples give the 95% intervals (default 1000); 0 leaves them out")
       ->check(CLI::Range(0, 100'000).description(""))
       ->type_name("N");
   app.add_option("--json", options.json, "Write every figure here")->type_name("FILE");
@@ -118,5 +124,6 @@ void define(CLI::App& app, Arguments& arguments) {
 
 int main(int argc, char** argv) {
   sav::Arguments arguments;
-  return sav::run_team_tool(argc, argv, "sav-eval", [&](CLI::App& app) { sav::define(app, arguments); });
+  return sav::run_ranked_tool(argc, argv, "sav-eval", {&arguments.options.run},
+                              [&](CLI::App& app) { sav::define(app, arguments); });
 }

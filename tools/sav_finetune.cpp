@@ -1,6 +1,6 @@
 #include "core/fail.h"
+#include "ranked_tool.h"
 #include "sav/train.h"
-#include "team_tool.h"
 #include "training_summary.h"
 
 namespace sav {
@@ -34,7 +34,7 @@ void define(CLI::App& app, FinetuneOptions& options) {
   CLI::Option* detector =
       app.add_option("--detector", options.detector, "The model to start from")->type_name("FOLDER");
   CLI::Option* scratch = app.add_flag("--from-scratch", "Start from new weights instead")->excludes(detector);
-  app.add_option("--classifier", options.classifier, "From sav-train classifier (default: the shipped one)")
+  app.add_option("--classifier", options.classifier, "A model from sav-train classifier (default: the shipped one)")
       ->type_name("FOLDER")
       ->needs(scratch);
   app.add_option("--samples", options.samples, "Train on this many samples (default: all)")->type_name("N");
@@ -55,5 +55,6 @@ void define(CLI::App& app, FinetuneOptions& options) {
 
 int main(int argc, char** argv) {
   sav::FinetuneOptions options;
-  return sav::run_team_tool(argc, argv, "sav-finetune", [&](CLI::App& app) { sav::define(app, options); });
+  return sav::run_ranked_tool(argc, argv, "sav-finetune", {&options.run},
+                              [&](CLI::App& app) { sav::define(app, options); });
 }

@@ -3,6 +3,7 @@
 #include "command_line.h"
 #include "core/fail.h"
 #include "core/text.h"
+#include "flag_names.h"
 #include "sav/pseudolabel.h"
 #include "shard_option.h"
 
@@ -37,7 +38,7 @@ void print_summary(const PseudolabelResult& result, const PseudolabelOptions& op
   fmt::print("{}, {:.1f} cuts a minute, {:.0f}% of the time ego, {}\n", counted(totals.shots, "shot"),
              totals.cuts_per_minute(), 100 * totals.ego_share(), counted(totals.cards, "card"));
   if (!result.failures.empty()) fmt::print("Left out {}:\n", counted(std::ssize(result.failures), "video"));
-  for (const std::string& failure : result.failures) fmt::print("  {}\n", failure);
+  for (const std::string& failure : result.failures) fmt::print("  {}\n", with_flags(failure));
   for (const std::filesystem::path& output : {options.corpus, options.csv, result.sheet}) {
     if (!output.empty()) fmt::print("Wrote {}\n", output.string());
   }
@@ -80,7 +81,7 @@ void define(CLI::App& app, Arguments& arguments) {
       ->type_name("FILE");
   app.add_option("--sheet", options.sheet, "The contact sheet (default: shots.html in the corpus)")
       ->type_name("FILE.html");
-  app.add_option("--classifier", options.classifier, "From sav-train classifier (default: the shipped one)")
+  app.add_option("--classifier", options.classifier, "A model from sav-train classifier (default: the shipped one)")
       ->type_name("FOLDER");
   const auto set_shard = [&arguments](const std::string& text) { arguments.shard = parse_shard(text); };
   app.add_option_function<std::string>("--shard", set_shard,

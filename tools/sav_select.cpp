@@ -3,6 +3,7 @@
 #include "core/text.h"
 #include "director/camera_range.h"
 #include "edit_summary.h"
+#include "flag_names.h"
 #include "sav/select.h"
 #include "select/options.h"
 
@@ -58,7 +59,8 @@ void add_format_options(CLI::App& app, SelectOptions& select) {
   app.add_option_function<std::string>("--rate", set_rate, "The edit's frame rate (default: the first wide camera's)")
       ->type_name("FPS")
       ->group(kOutputGroup);
-  app.add_option("--start-timecode", select.start_timecode, "As in 01:00:00:00, or 01:00:00;00 for drop-frame")
+  app.add_option("--start-timecode", select.start_timecode,
+                 "The first frame's timecode, as in 01:00:00:00, or 01:00:00;00 for drop-frame")
       ->type_name("TIME")
       ->group(kOutputGroup);
   app.add_flag("--common-span", select.common_span, "Leave out the head and tail in which only some cameras roll")
@@ -68,7 +70,7 @@ void add_format_options(CLI::App& app, SelectOptions& select) {
 void run_check(const SelectOptions& select) {
   int failures = 0;
   for (const SetupCheck& check : check_setup(select)) {
-    fmt::print("{:7} {:14} {}\n", check.passed ? "ok" : "FAILED", check.subject, check.finding);
+    fmt::print("{:7} {:14} {}\n", check.passed ? "ok" : "FAILED", check.subject, with_flags(check.finding));
     failures += check.passed ? 0 : 1;
   }
   if (failures > 0) throw SystemError(fmt::format("{} failed", counted(failures, "check")));
@@ -94,7 +96,7 @@ void define(CLI::App& app, Arguments& arguments) {
   add_rule_options(app, arguments.select.rules);
   CLI::Option* keep = add_keep_option(app, [&arguments](Keep amount) { arguments.select.keep = amount; });
   app.add_option("--highlight-model", arguments.select.highlight_model,
-                 "What to keep, from sav-train highlights (default: the training-free scorer)")
+                 "A model from sav-train highlights that chooses what to keep (default: the training-free scorer)")
       ->type_name("FOLDER")
       ->needs(keep->group(kRules))
       ->group(kRules);

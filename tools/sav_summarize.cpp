@@ -16,13 +16,14 @@ void define(CLI::App& app, SummarizeOptions& options) {
   app.description("Keeps the highlights of a video, and writes them as an edit.")->footer(kExamples);
   app.add_option("video", options.video, "A file, or a folder of one camera's files")->type_name("")->required();
   add_keep_option(app, [&options](Keep keep) { options.keep = keep; })->required();
-  app.add_option("--model", options.model, "From sav-train highlights (default: the training-free scorer)")
+  app.add_option("--model", options.model, "A model from sav-train highlights (default: the training-free scorer)")
       ->type_name("FOLDER");
   const auto set_view = [&options](const std::string& text) {
     options.view = parse_view(text);
     if (!options.view) fail("--view {} is unknown; use ego for first person or exo for third", text);
   };
-  app.add_option_function<std::string>("--view", set_view, "For the model: ego or exo (default: recognised)")
+  app.add_option_function<std::string>(
+         "--view", set_view, "Whether the video is first-person (ego) or third-person (exo) (default: recognised)")
       ->type_name("VIEW");
   add_narration_options(app, options.narration);
   add_output_options(app, options.outputs);

@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "ranked_tool.h"
 #include "sav/highlights.h"
 #include "sav/train.h"
-#include "team_tool.h"
 #include "training_summary.h"
 
 namespace sav {
@@ -49,10 +49,11 @@ void add_training_options(CLI::App& command, std::filesystem::path& output, RunO
 void define_detector(CLI::App& app, DetectorTrainingOptions& options) {
   CLI::App& command =
       *app.add_subcommand("detector", "Learn from edited videos which view comes next; resumes if stopped");
-  command.add_option("corpus", options.corpus, "From sav-pseudolabel")->type_name("")->required();
+  command.add_option("corpus", options.corpus, "A corpus that sav-pseudolabel wrote")->type_name("")->required();
   command.add_option("--classifier", options.classifier, "The view classifier to edit with (default: the shipped one)")
       ->type_name("FOLDER");
-  command.add_flag("--shuffle-labels", options.shuffle_labels, "A control, which should score chance");
+  command.add_flag("--shuffle-labels", options.shuffle_labels,
+                   "Train on shuffled labels, as a control that should score no better than chance");
   add_training_options(command, options.output, options.run);
   command.callback([&options] { print_training_summary(train_detector(options), options.output); });
 }
@@ -75,11 +76,13 @@ void define_classifier(CLI::App& app, ClassifierTrainingOptions& options, Datase
 }
 
 void define_starter(CLI::App& app, StarterTrainingOptions& options) {
-  CLI::App& command = *app.add_subcommand("starter", "Fit the words head, and join it to a view classifier");
+  CLI::App& command =
+      *app.add_subcommand("starter", "Learn which sentences call for a close-up, and join that to a view classifier");
   command.add_option("sentences", options.sentences, "CSV: text, view (ego or exo); optionally group, origin")
       ->type_name("")
       ->required();
-  command.add_option("--classifier", options.classifier, "From sav-train classifier (default: the shipped one)")
+  command
+      .add_option("--classifier", options.classifier, "A model from sav-train classifier (default: the shipped one)")
       ->type_name("FOLDER");
   command.add_option("--test", options.test, "More sentences, to measure on and not to learn from")->type_name("FILE");
   add_training_options(command, options.output, options.run);
@@ -93,7 +96,7 @@ void define_highlights(CLI::App& app, HighlightTrainingOptions& options) {
       ->required();
   command.add_option("--weights", options.weights, "With --config paper: the pretrained C3D, c3d.pickle")
       ->type_name("FILE");
-  command.add_flag("--exo-only", options.exo_only, "A control, which sees no first-person video");
+  command.add_flag("--exo-only", options.exo_only, "Train without first-person videos, as a control");
   add_training_options(command, options.output, options.run);
   command.callback([&options] {
     const HighlightTrainingResult result = train_highlights(options);
@@ -108,7 +111,9 @@ void define_highlights(CLI::App& app, HighlightTrainingOptions& options) {
 
 int main(int argc, char** argv) {
   sav::Arguments arguments;
-  return sav::run_team_tool(argc, argv, "sav-train", [&](CLI::App& app) {
+  const std::vector runs{&arguments.classifier.run, &arguments.starter.run, &arguments.detector.run,
+                         &arguments.highlights.run};
+  return sav::run_ranked_tool(argc, argv, "sav-train", runs, [&](CLI::App& app) {
     app.description("Trains a model.")->footer(sav::kExamples)->require_subcommand(1);
     sav::define_detector(app, arguments.detector);
     sav::define_classifier(app, arguments.classifier, arguments.dataset);

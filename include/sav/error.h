@@ -4,7 +4,8 @@
 
 namespace sav {
 
-/// Bad usage or input. The message names the file or value, the cause and the remedy. The tools exit with 2.
+/// Bad usage or input. The message names the file or value, the cause and the remedy, and an option by its field,
+/// as in `min_shot`. The tools exit with 2.
 class Error : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;

@@ -44,7 +44,7 @@ struct EvaluationOptions {
   std::filesystem::path truth;
   LabelledTakes takes;
   std::filesystem::path model;  ///< Empty for the shipped starter.
-  int resamples = 1000;         ///< Of the bootstrap.
+  int resamples = 1000;         ///< How many bootstrap resamples give the intervals.
   std::filesystem::path json;   ///< These two are written if given.
   std::filesystem::path save_predictions;
   RunOptions run;

@@ -35,7 +35,7 @@ struct HighlightEvaluationOptions {
   std::vector<std::filesystem::path> models;  ///< May be empty: the baselines are always measured.
   bool variants = false;          ///< Trains the paper's model and its variants in `output`, and tests them.
   std::filesystem::path weights;  ///< For the variants, as for training.
-  int resamples = 1000;           ///< Of the bootstrap over videos; 0 gives no intervals.
+  int resamples = 1000;           ///< Bootstrap resamples of the videos; 0 gives no intervals.
   std::filesystem::path json;     ///< May be empty.
   std::filesystem::path output;   ///< A folder for report.html and scores.csv. May be empty.
   RunOptions run;

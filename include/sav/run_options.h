@@ -7,6 +7,8 @@
 
 namespace sav {
 
+class Ranks;
+
 /// What every command takes.
 struct RunOptions {
   std::string config;                 ///< A preset's name or a JSON file; empty for the defaults.
@@ -14,7 +16,8 @@ struct RunOptions {
   std::string device = "auto";        ///< auto, cpu, cuda or cuda:N.
   std::filesystem::path cache;        ///< Where features are kept; empty for ~/.cache/switch-a-view.
   uint64_t seed = 0;
-  bool force = false;  ///< Replace outputs that exist.
+  bool force = false;      ///< Replace outputs that exist.
+  Ranks* ranks = nullptr;  ///< The processes that share the work. The tools set it under mpirun or srun.
 };
 
 }  // namespace sav

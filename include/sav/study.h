@@ -11,12 +11,12 @@ namespace sav {
 struct StudyOptions {
   std::filesystem::path plan;    ///< JSON that names the corpora and labels; see docs/reproduce.md.
   std::filesystem::path output;  ///< A folder. What is finished in it is not done again.
-  int resamples = 1000;          ///< Of the bootstrap.
+  int resamples = 1000;          ///< How many bootstrap resamples give the intervals.
   RunOptions run;
 };
 
 struct StudyResult {
-  std::vector<std::string> titles;  ///< Of the report's sections.
+  std::vector<std::string> titles;  ///< The titles of the report's sections.
   std::filesystem::path report;
 };
 

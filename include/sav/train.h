@@ -38,7 +38,7 @@ struct Measurement {
 /// fine-tunes that instead, or resumes, and measures it on held-out groups.
 std::vector<Measurement> train_classifier(const ClassifierTrainingOptions& options);
 
-/// Fits and measures the words head, and stores it with a view classifier as a starter.
+/// Fits and measures the sentence classifier, and stores it with a view classifier as a starter.
 std::vector<Measurement> train_starter(const StarterTrainingOptions& options);
 
 struct DetectorTrainingOptions {

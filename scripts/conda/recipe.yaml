@@ -25,6 +25,7 @@ requirements:
   host:
     - libtorch 2.10.* cpu*
     - ffmpeg 8.1.* gpl*
+    - libopencv 4.* headless*
     - libsentencepiece 0.2.*
     - pcre2 10.*
     - nlohmann_json 3.12.*

@@ -20,7 +20,7 @@ inline constexpr auto kSoundExtensions = std::to_array<std::string_view>(
     {".aac", ".ac3", ".aif", ".aifc", ".aiff", ".bwf",  ".caf",  ".eac3", ".flac", ".m4a",
      ".mka", ".mp2", ".mp3", ".oga",  ".ogg",  ".opus", ".rf64", ".w64",  ".wav",  ".wma"});
 
-/// The likeliest to be narration first.
+/// In order of preference, for when several files could be the narration.
 inline constexpr auto kNarrationExtensions =
     std::to_array<std::string_view>({".srt", ".vtt", ".json", ".tsv", ".csv", ".json3", ".srv3", ".ttml", ".dfxp",
                                      ".itt", ".sbv", ".ass", ".ssa", ".srv2", ".srv1", ".lrc", ".aud", ".txt"});

@@ -2,7 +2,6 @@
 
 #include <cstddef>
 #include <filesystem>
-#include <list>
 #include <string>
 #include <string_view>
 
@@ -21,6 +20,11 @@ std::string extension_of(const fs::path& path);
 
 /// A UTF-8 or UTF-16 file of at most 256 MB, as UTF-8 without a byte-order mark and with every line end as '\n'.
 std::string read_text(const fs::path& path);
+
+inline constexpr std::string_view kReplacementCharacter = "\uFFFD";
+
+/// As read_text(), but bytes that are no character become kReplacementCharacter instead of an Error.
+std::string read_text_with_replacements(const std::filesystem::path& path);
 
 /// A whole file, read-only, paged in on demand.
 class MappedFile {
@@ -49,7 +53,7 @@ class StagedFile {
   [[nodiscard]] const fs::path& destination() const { return destination_; }
   [[nodiscard]] const fs::path& staging_path() const { return staging_; }
   void append(std::string_view bytes);
-  /// A network drive may only now say that it is full.
+  /// Forces the bytes to the disk. A network drive may report only here that it is full.
   void flush();
   /// Flushes, and replaces the destination.
   void commit();
@@ -59,9 +63,6 @@ class StagedFile {
   fs::path staging_;
   int descriptor_ = -1;
 };
-
-/// Replaces no destination until every file is on the disk.
-void commit_all(std::list<StagedFile>& files);
 
 /// Replaces `path` with `bytes`, whole or not at all.
 void write_file(const fs::path& path, std::string_view bytes);

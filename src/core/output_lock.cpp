@@ -11,9 +11,9 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include "core/checksum.h"
 #include "core/fail.h"
 #include "core/files.h"
+#include "core/hash.h"
 
 namespace sav {
 namespace {
@@ -24,7 +24,7 @@ struct flock byte_for(const fs::path& place, const fs::path& folder, short type)
   struct flock byte{};
   byte.l_type = type;
   byte.l_whence = SEEK_SET;
-  byte.l_start = static_cast<off_t>(Checksum().add(place.lexically_relative(folder).native()).value() >> 2);
+  byte.l_start = static_cast<off_t>(hash_to_integer(place.lexically_relative(folder).native()) >> 2);
   byte.l_len = 1;
   return byte;
 }

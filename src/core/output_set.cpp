@@ -67,7 +67,7 @@ void require_room(const fs::path& path) {
 }
 
 [[noreturn]] void fail_as_existing(const fs::path& path) {
-  fail_in(path, "already exists; pass --force to replace it");
+  fail_in(path, "already exists; pass `force` to replace it");
 }
 
 [[noreturn]] void fail_as_one_place(const fs::path& path, const fs::path& other) {

@@ -25,7 +25,7 @@ enum class IfExists : uint8_t {
 /// Reserve them before the slow work, then stage each and commit. Without a commit nothing is left, not even a folder.
 class OutputSet {
  public:
-  /// A command that writes no video replaces no recording, be it an input or not.
+  /// With kDocuments, an existing recording is never replaced, even if it is not an input.
   enum class Writes : uint8_t { kDocuments, kVideoToo };
 
   /// Besides `inputs`, every file that is opened for reading while this lives counts as one.
@@ -75,7 +75,7 @@ class OutputSet {
 /// `path` without "..". The system cannot follow "new/../cut.mp4" until "new" is made, which it need not be.
 fs::path direct_path(const fs::path& path);
 
-/// The same for every spelling of an output. A link at the end is not followed, since it is what gets replaced.
+/// One path for all spellings of an output. A link at the end is not followed, since it is what gets replaced.
 fs::path real_place(const fs::path& path);
 
 }  // namespace sav

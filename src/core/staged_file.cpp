@@ -10,9 +10,9 @@
 #include <sys/vfs.h>
 #include <unistd.h>
 
-#include "core/checksum.h"
 #include "core/fail.h"
 #include "core/files.h"
+#include "core/hash.h"
 
 namespace sav {
 namespace {
@@ -41,7 +41,7 @@ const std::string& staging_prefix() {
   static const std::string prefix = [] {
     std::array<char, 256> host{};
     gethostname(host.data(), host.size() - 1);
-    return fmt::format(".sav-{:.8}-", Checksum().add(host.data()).hex());
+    return fmt::format(".sav-{:.8}-", hash_bytes(host.data()));
   }();
   return prefix;
 }

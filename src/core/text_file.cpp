@@ -1,5 +1,3 @@
-#include "core/text_file.h"
-
 #include <algorithm>
 #include <array>
 

@@ -1,9 +1,8 @@
-#include <map>
 #include <set>
 
-#include "core/checksum.h"
 #include "core/fail.h"
 #include "core/files.h"
+#include "core/stable_id.h"
 #include "core/table.h"
 #include "core/text.h"
 #include "datasets/file_tree.h"
@@ -14,7 +13,7 @@ namespace {
 
 constexpr std::string_view kFirstPerson = "EGO";
 constexpr size_t kPairIdLength = 5;
-/// Of the official training pairs. The paper has 615 videos beside 5,551.
+/// The share of the official training pairs that is held out. The paper has 615 videos beside 5,551.
 constexpr double kValidationShare = 0.1;
 
 /// A third-person id can end in EGO by chance, but has no letters before its five.
@@ -49,9 +48,9 @@ Manifest read_charades_ego(const fs::path& root) {
       manifest.missing.push_back(id);
       continue;
     }
-    const char* const split = test_pairs.contains(pair)                  ? "test"
-                              : lot_of("split", pair) < kValidationShare ? "val"
-                                                                         : "train";
+    const char* const split = test_pairs.contains(pair)                         ? "test"
+                              : stable_random("split", pair) < kValidationShare ? "val"
+                                                                                : "train";
     manifest.entries.push_back({id, split, pair, {{path, pair == id ? View::kExo : View::kEgo}}});
   }
   manifest.found = std::ssize(manifest.entries);

@@ -9,7 +9,7 @@
 
 #include "core/file_kinds.h"
 #include "core/interrupt.h"
-#include "core/text.h"
+#include "core/unicode.h"
 
 namespace sav {
 namespace {
@@ -49,7 +49,7 @@ std::string FileTree::video(const std::string& id) const {
 std::string FileTree::table(const std::string& name) const {
   auto found = tables_.find(name);
   if (found == tables_.end()) {
-    found = std::ranges::find(tables_, to_lower(name), [](const auto& entry) { return to_lower(entry.first); });
+    found = std::ranges::find(tables_, fold_case(name), [](const auto& entry) { return fold_case(entry.first); });
   }
   return found == tables_.end() ? "" : found->second;
 }

@@ -5,10 +5,10 @@
 #include <cmath>
 #include <map>
 
-#include "core/checksum.h"
 #include "core/csv.h"
 #include "core/fail.h"
 #include "core/files.h"
+#include "core/stable_id.h"
 #include "core/table.h"
 #include "core/text.h"
 #include "datasets/file_tree.h"
@@ -23,14 +23,14 @@ constexpr auto kSummeTest = std::to_array<std::string_view>(
     {"base_jumping", "bike_polo", "scuba", "valparaiso_downhill", "uncut_evening_flight"});
 
 /// One name is spelled with spaces, underscores or a doubled one, even within a set.
-std::string one_spelling(std::string name, char gap = '_') {
+std::string normalized_name(std::string name, char gap = '_') {
   std::ranges::replace_if(name, [](char c) { return c == ' ' || c == '_'; }, gap);
   name.erase(std::ranges::unique(name, [gap](char a, char b) { return a == gap && b == gap; }).begin(), name.end());
   return name;
 }
 
 std::string video_named(const FileTree& tree, const std::string& name) {
-  for (const std::string& spelling : {name, one_spelling(name), one_spelling(name, ' ')}) {
+  for (const std::string& spelling : {name, normalized_name(name), normalized_name(name, ' ')}) {
     if (std::string path = tree.video(spelling); !path.empty()) return path;
   }
   return "";
@@ -45,13 +45,13 @@ void require_equal_lengths(const HighlightVideo& video, const fs::path& file) {
 }
 
 void divide_fpvsum(std::vector<HighlightVideo>& videos, const FpvsumSplit& split) {
-  std::map<double, HighlightVideo*> by_lot;
+  std::map<double, HighlightVideo*> by_random_key;
   for (HighlightVideo& video : videos) {
-    if (video.has_labels()) by_lot[lot_of(fmt::format("fpvsum {}", split.draw), video.name)] = &video;
+    if (video.has_labels()) by_random_key[stable_random(fmt::format("fpvsum {}", split.draw), video.name)] = &video;
   }
-  const int64_t tested = std::lround(split.test_share * by_lot.size());
-  const int64_t labelled = std::lround(split.labelled_share * by_lot.size());
-  for (int64_t place = 0; const auto& [lot, video] : by_lot) {
+  const int64_t tested = std::lround(split.test_share * by_random_key.size());
+  const int64_t labelled = std::lround(split.labelled_share * by_random_key.size());
+  for (int64_t place = 0; const auto& [key, video] : by_random_key) {
     if (place < tested) video->split = "test";
     video->labels_hidden = place++ >= tested + labelled;
   }
@@ -61,7 +61,7 @@ HighlightSet read_fpvsum(const FileTree& tree, const FpvsumSplit& split) {
   std::map<std::string, HighlightVideo> videos;
   const auto video_of = [&](const std::string& name) -> HighlightVideo& {
     const HighlightVideo unlabelled{name, video_named(tree, name), View::kEgo, "train"};
-    return videos.try_emplace(one_spelling(name), unlabelled).first->second;
+    return videos.try_emplace(normalized_name(name), unlabelled).first->second;
   };
   const MatValue merged(tree.table("gt_data.mat"), "gt_data");
   // Score is not the plain mean of the people's labels, so it is read and not computed.
@@ -97,7 +97,7 @@ HighlightSet read_summe(const FileTree& tree) {
     const fs::path file = path;
     if (extension_of(file) != ".mat" || to_lower(file.parent_path().filename().string()) != "gt") continue;
     const std::string name = file.stem();
-    const bool is_test = std::ranges::count(kSummeTest, to_lower(one_spelling(name))) > 0;
+    const bool is_test = std::ranges::count(kSummeTest, to_lower(normalized_name(name))) > 0;
     set.videos.push_back({name,
                           video_named(tree, name),
                           is_test ? View::kEgo : View::kExo,

@@ -12,7 +12,8 @@
 #include "core/files.h"
 #include "core/table.h"
 #include "core/text.h"
-#include "media/probe.h"
+#include "core/unicode.h"
+#include "media/probe/probe.h"
 
 namespace sav {
 namespace {
@@ -98,7 +99,7 @@ class HighlightTable {
     for (const std::string_view name : split(table_.text(row, "marked_by"), kBetweenNames)) {
       if (trim(name).empty()) continue;
       // The apostrophe guards a cell that begins like a formula.
-      std::vector<double>& marks = entry.marks[to_lower(trim(name.substr(name.starts_with('\'') ? 1 : 0)))];
+      std::vector<double>& marks = entry.marks[fold_case(trim(name.substr(name.starts_with('\'') ? 1 : 0)))];
       marks.resize(scores.size());
       add_to_frames(marks, entry.duration, span, 1);
       ++people;

@@ -6,9 +6,9 @@
 #include <nlohmann/json.hpp>
 #include <spdlog/spdlog.h>
 
-#include "core/checksum.h"
 #include "core/fail.h"
 #include "core/files.h"
+#include "core/stable_id.h"
 #include "core/table.h"
 #include "core/text.h"
 #include "datasets/file_tree.h"
@@ -19,7 +19,7 @@
 namespace sav {
 namespace {
 
-using Places = std::unordered_map<std::string, ByteSpan>;
+using CaptionSpans = std::unordered_map<std::string, ByteSpan>;
 
 fs::path find_index(const FileTree& tree, const fs::path& root) {
   if (std::string published = tree.table("HowTo100M_v1.csv"); !published.empty()) return published;
@@ -47,8 +47,9 @@ void list_videos(const fs::path& index, const FileTree& tree, const ManifestOpti
     const std::string category =
         to_lower(fmt::format("{} / {}", table.text(row, "category_1"), table.text(row, "category_2")));
     std::multimap<double, DatasetEntry>& kept = by_category[category];
-    kept.emplace(lot_of("selection", id),
-                 DatasetEntry{id, lot_of("split", id) < options.test_share ? "test" : "train", category, {{path}}});
+    kept.emplace(
+        stable_random("selection", id),
+        DatasetEntry{id, stable_random("split", id) < options.test_share ? "test" : "train", category, {{path}}});
     if (std::ssize(kept) > options.per_category) kept.erase(std::prev(kept.end()));
   }
   for (auto& kept : by_category | std::views::values) {
@@ -57,7 +58,7 @@ void list_videos(const fs::path& index, const FileTree& tree, const ManifestOpti
 }
 
 /// Gives each entry that has none the captions that `file` holds for it.
-void add_caption_file(const std::string& file, Manifest& manifest, Places& places) {
+void add_caption_file(const std::string& file, Manifest& manifest, CaptionSpans& places) {
   std::unordered_map<std::string, DatasetEntry*> wanted;
   for (DatasetEntry& entry : manifest.entries) {
     if (entry.narration.empty()) wanted[entry.id] = &entry;
@@ -83,7 +84,7 @@ void warn_of_lost_stop_words(const Manifest& manifest) {
     try {
       std::ranges::move(manifest.narration(entry), std::back_inserter(sample));
     } catch (const Error& error) {
-      spdlog::debug(error.what());  // Whoever reads them for use reports it.
+      spdlog::debug(error.what());  // The error is reported when the captions are read for use.
     }
   }
   if (to_lower(fs::path(file).filename().string()) != "caption.json" && !lacks_stop_words(sample)) return;
@@ -100,14 +101,14 @@ Manifest read_howto100m(const fs::path& root, const ManifestOptions& options) {
   Manifest manifest;
   list_videos(find_index(tree, root), tree, options, manifest);
 
-  const auto places = std::make_shared<Places>();
+  const auto places = std::make_shared<CaptionSpans>();
   const std::string raw = tree.table("raw_caption.json");
   add_caption_file(raw, manifest, *places);
   for (DatasetEntry& entry : manifest.entries) {
     const auto own = tree.tables().find(entry.id + ".csv");
     if (entry.narration.empty() && own != tree.tables().end()) entry.narration = own->second;
   }
-  // Its words would not read like the others'.
+  // caption.json lacks stop words, so it is used only when no video has other captions.
   if (std::ranges::all_of(manifest.entries, &std::string::empty, &DatasetEntry::narration)) {
     add_caption_file(tree.table("caption.json"), manifest, *places);
   }

@@ -19,24 +19,24 @@ using nlohmann::json;
 constexpr Time kRollingGap = std::chrono::milliseconds(200);
 
 /// Repairs are the rule in these captions, so they are not reported.
-Narration without_rolling_lines(Draft draft) {
-  std::ranges::stable_sort(draft.cues, {}, &DraftCue::begin);
-  std::set<std::string, std::less<>> showing;
+Narration without_rolling_lines(RawNarration raw) {
+  std::ranges::stable_sort(raw.utterances, {}, &RawUtterance::begin);
+  std::set<std::string, std::less<>> on_screen;
   Time shown_until{};
-  for (DraftCue& cue : draft.cues) {
-    const std::string text = std::exchange(cue.text, {});
+  for (RawUtterance& utterance : raw.utterances) {
+    const std::string text = std::exchange(utterance.text, {});
     if (trim(text).empty()) continue;
-    if (cue.begin > shown_until + kRollingGap) showing.clear();
+    if (utterance.begin > shown_until + kRollingGap) on_screen.clear();
     std::set<std::string, std::less<>> lines;
     for (const std::string_view line : split(text, '\n')) {
-      if (!showing.contains(trim(line))) append_word(cue.text, trim(line));
+      if (!on_screen.contains(trim(line))) append_word(utterance.text, trim(line));
       lines.emplace(trim(line));
     }
-    showing = std::move(lines);
-    shown_until = cue.end.value_or(cue.begin);
-    cue.lingers = true;
+    on_screen = std::move(lines);
+    shown_until = utterance.end.value_or(utterance.begin);
+    utterance.outlasts_speech = true;
   }
-  return clean_up(std::move(draft)).narration;
+  return clean_up(std::move(raw)).narration;
 }
 
 std::optional<Time> time_at(const json& times, size_t index) {
@@ -51,13 +51,13 @@ Narration howto100m_captions(const json& arrays) {
   if (!arrays.is_object()) return {};
   const json starts = arrays.value("start", json()), ends = arrays.value("end", json()),
              texts = arrays.value("text", json());
-  Draft draft;
+  RawNarration raw;
   for (size_t i = 0; texts.is_array() && i < texts.size(); ++i) {
     const std::optional<Time> begin = time_at(starts, i);
     if (begin && texts[i].is_string())
-      draft.cues.push_back({.begin = *begin, .end = time_at(ends, i), .text = texts[i]});
+      raw.utterances.push_back({.begin = *begin, .end = time_at(ends, i), .text = texts[i]});
   }
-  return without_rolling_lines(std::move(draft));
+  return without_rolling_lines(std::move(raw));
 }
 
 Narration howto100m_captions(const std::filesystem::path& csv) {
@@ -67,15 +67,15 @@ Narration howto100m_captions(const std::filesystem::path& csv) {
 bool lacks_stop_words(const Narration& narration) {
   // These are a quarter of spoken English.
   const std::set<std::string> stop_words{"a", "and", "i", "in", "is", "it", "of", "that", "the", "this", "to", "you"};
-  constexpr int kLeastWords = 50;
+  constexpr int kMinWords = 50;
   int words = 0, stops = 0;
-  for (const Cue& cue : narration) {
-    for (const std::string_view word : split_words(cue.text)) {
+  for (const Utterance& utterance : narration) {
+    for (const std::string_view word : split_words(utterance.text)) {
       ++words;
-      stops += stop_words.contains(bare_word(word)) ? 1 : 0;
+      stops += stop_words.contains(normalized_word(word)) ? 1 : 0;
     }
   }
-  return words >= kLeastWords && stops * kLeastWords < words;
+  return words >= kMinWords && stops * kMinWords < words;
 }
 
 }  // namespace sav

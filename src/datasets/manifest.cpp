@@ -4,6 +4,7 @@
 #include <set>
 
 #include <fmt/ranges.h>
+#include <spdlog/spdlog.h>
 
 #include "core/fail.h"
 #include "core/files.h"
@@ -13,7 +14,7 @@
 namespace sav {
 namespace {
 
-Manifest read_whole(const DatasetSource& source, const ManifestOptions& options) {
+Manifest read_all_splits(const DatasetSource& source, const ManifestOptions& options) {
   if (!fs::is_directory(source.root))
     fail_in(source.root, "no such folder; name the one that the data set was unpacked in");
   if (source.dataset == Dataset::kHowTo100M) return read_howto100m(source.root, options);
@@ -25,11 +26,26 @@ Manifest read_whole(const DatasetSource& source, const ManifestOptions& options)
 Manifest read_manifest(const DatasetSource& source, const ManifestOptions& options) {
   const std::string split = to_lower(source.split);
   if (!std::set<std::string>{"", "train", "val", "test"}.contains(split)) {
-    fail("--split {} is unknown; use train, val or test", source.split);
+    fail("`split` {} is unknown; use train, val or test", source.split);
   }
-  Manifest manifest = read_whole(source, options);
+  Manifest manifest = read_all_splits(source, options);
   std::erase_if(manifest.entries, [&](const DatasetEntry& entry) { return !split.empty() && entry.split != split; });
   std::ranges::sort(manifest.entries, {}, &DatasetEntry::id);
+  return manifest;
+}
+
+Manifest require_manifest(const DatasetSource& source, const ManifestOptions& options) {
+  Manifest manifest = read_manifest(source, options);
+  if (manifest.entries.empty()) {
+    fail_in(source.root,
+            "holds none of the listed videos{}; sav-pseudolabel --dataset NAME --dry-run shows what is there",
+            source.split.empty() ? "" : " of the split " + source.split);
+  }
+  if (!manifest.missing.empty()) {
+    spdlog::info("Going on without the {} that {} not on disk, such as {}",
+                 counted(std::ssize(manifest.missing), "video"), manifest.missing.size() == 1 ? "is" : "are",
+                 manifest.missing.front());
+  }
   return manifest;
 }
 

@@ -30,12 +30,12 @@ struct DatasetEntry {
 
 /// Any data set, whatever its layout.
 struct Manifest {
-  std::vector<DatasetEntry> entries;  ///< Those selected, by id.
+  std::vector<DatasetEntry> entries;  ///< The selected entries, sorted by id.
   int64_t found = 0;
   std::vector<std::string> missing;  ///< Listed, and not on disk.
 
   using Reader = std::function<Narration(const DatasetEntry&)>;
-  /// Both read when they are called. Where the entry has none, the result is empty.
+  /// Both read the file only when they are called, and give an empty result for an entry that has none.
   Reader narration = [](const DatasetEntry&) { return Narration(); };
   Reader descriptions = narration;  ///< What a take's annotators saw happen.
 };
@@ -49,6 +49,9 @@ struct ManifestOptions {
 
 /// Reads the index files and looks for the videos, but opens none.
 Manifest read_manifest(const DatasetSource& source, const ManifestOptions& options);
+
+/// As read_manifest(), but throws an Error if nothing is selected, and says what is missing.
+Manifest require_manifest(const DatasetSource& source, const ManifestOptions& options);
 
 /// Reads "howto100m", "Ego-Exo4D" and so on, or throws an Error that lists them.
 Dataset parse_dataset(std::string_view name);

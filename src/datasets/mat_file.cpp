@@ -14,7 +14,7 @@ namespace {
 
 /// Nothing if the file held fewer than `count`.
 template <class T>
-std::vector<double> widened(const matvar_t& value, size_t count) {
+std::vector<double> to_doubles(const matvar_t& value, size_t count) {
   if (value.data == nullptr || value.nbytes / sizeof(T) < count) return {};
   const T* const first = static_cast<const T*>(value.data);
   return {first, first + count};
@@ -24,27 +24,27 @@ std::vector<double> elements_of(const matvar_t& value, size_t count) {
   if (value.isComplex != 0 || value.class_type == MAT_C_SPARSE) return {};
   switch (value.data_type) {
     case MAT_T_DOUBLE:
-      return widened<double>(value, count);
+      return to_doubles<double>(value, count);
     case MAT_T_SINGLE:
-      return widened<float>(value, count);
+      return to_doubles<float>(value, count);
     case MAT_T_INT64:
-      return widened<int64_t>(value, count);
+      return to_doubles<int64_t>(value, count);
     case MAT_T_UINT64:
-      return widened<uint64_t>(value, count);
+      return to_doubles<uint64_t>(value, count);
     case MAT_T_INT32:
-      return widened<int32_t>(value, count);
+      return to_doubles<int32_t>(value, count);
     case MAT_T_UINT32:
-      return widened<uint32_t>(value, count);
+      return to_doubles<uint32_t>(value, count);
     case MAT_T_INT16:
-      return widened<int16_t>(value, count);
+      return to_doubles<int16_t>(value, count);
     case MAT_T_UINT16:
     case MAT_T_UTF16:
-      return widened<uint16_t>(value, count);
+      return to_doubles<uint16_t>(value, count);
     case MAT_T_INT8:
-      return widened<int8_t>(value, count);
+      return to_doubles<int8_t>(value, count);
     case MAT_T_UINT8:
     case MAT_T_UTF8:
-      return widened<uint8_t>(value, count);
+      return to_doubles<uint8_t>(value, count);
     default:
       return {};
   }
@@ -52,10 +52,12 @@ std::vector<double> elements_of(const matvar_t& value, size_t count) {
 
 }  // namespace
 
+void silence_matio_log() {
+  Mat_LogInitFunc("sav", [](int /*level*/, auto* /*message*/) {});
+}
+
 MatValue::MatValue(fs::path file, std::string variable) : file_(std::move(file)), name_(std::move(variable)) {
   require_file(file_);
-  // matio would print its own complaints, and abort after some.
-  Mat_LogInitFunc("sav", [](int /*level*/, auto* /*message*/) {});
   const std::unique_ptr<mat_t, decltype(&Mat_Close)> opened(Mat_Open(file_.c_str(), MAT_ACC_RDONLY), Mat_Close);
   if (!opened) fail_in(file_, "is not a whole MATLAB file; download it again");
   value_.reset(Mat_VarRead(opened.get(), name_.c_str()), Mat_VarFree);

@@ -9,6 +9,10 @@ struct matvar_t;  // NOLINT(readability-identifier-naming): matio's own.
 
 namespace sav {
 
+/// Keeps matio and HDF5 from printing their own complaints about a damaged file. This changes the whole process, so
+/// only a program that asks for it gets it.
+void silence_matio_log();
+
 /// A variable of a MATLAB file of any version, or a part of one. Asking for what it does not hold is an Error that
 /// names the file.
 class MatValue {
@@ -17,13 +21,13 @@ class MatValue {
 
   /// The number of elements.
   [[nodiscard]] size_t size() const;
-  /// Of one element of a struct array.
+  /// A field of one element of a struct array.
   [[nodiscard]] MatValue field(size_t element, const std::string& name) const;
   /// Letters outside ASCII become '?'.
   [[nodiscard]] std::string text() const;
-  /// Of a matrix, which must have a value and be finite.
+  /// The columns of a matrix, which must be finite and not empty.
   [[nodiscard]] std::vector<std::vector<double>> columns() const;
-  /// Likewise, in one run.
+  /// All elements of such a matrix, column after column.
   [[nodiscard]] std::vector<double> numbers() const;
 
  private:

@@ -2,12 +2,13 @@
 
 #include <vector>
 
-#include "director/view_odds.h"
+#include "director/director.h"
+#include "director/step_scores.h"
 
 namespace sav {
 
 /// The edit with the highest score that a beam of `options.beam` finds. It obeys the rules at any width, and is the
 /// best edit on these steps if the beam never fills.
-Path beam_search(const std::vector<Step>& steps, ViewOdds& odds, const DirectorOptions& options);
+Path beam_search(const std::vector<Step>& steps, const StepScores& scores, const DirectorOptions& options);
 
 }  // namespace sav

@@ -13,21 +13,21 @@
 namespace sav {
 namespace {
 
-bool can_be_met(const Footage& footage, FrameSpan frames, const std::vector<FrameRule>& rules) {
+bool can_be_met(const Coverage& coverage, FrameSpan frames, const std::vector<FrameRule>& rules) {
   throw_if_interrupted();
-  const Stretch stretch = constrain(footage, frames, rules);
+  const Stretch stretch = constrain(coverage, frames, rules);
   // A coarse grid settles most cases at a fraction of the cost, but only every frame can prove a conflict.
-  const Grid coarse = regular_grid(stretch, footage.rate, std::chrono::milliseconds(500), Words{});
+  const Grid coarse = regular_grid(stretch, coverage.rate, std::chrono::milliseconds(500), Words{});
   return Feasibility(stretch, coarse).has_edit() || Feasibility(stretch, every_frame(stretch)).has_edit();
 }
 
 /// Drops every rule that the conflict does not need: in large groups first, so that hundreds of pins take few trials.
-std::vector<FrameRule> minimal_conflict(const Footage& footage, FrameSpan frames, std::vector<FrameRule> rules) {
+std::vector<FrameRule> minimal_conflict(const Coverage& coverage, FrameSpan frames, std::vector<FrameRule> rules) {
   for (auto group = static_cast<ptrdiff_t>(std::bit_floor(rules.size())); group > 0; group /= 2) {
     for (ptrdiff_t first = 0; first < std::ssize(rules);) {
       std::vector<FrameRule> rest = rules;
       rest.erase(rest.begin() + first, rest.begin() + std::min(first + group, std::ssize(rest)));
-      if (can_be_met(footage, frames, rest)) {
+      if (can_be_met(coverage, frames, rest)) {
         first += group;
       } else {
         rules = std::move(rest);
@@ -56,13 +56,13 @@ std::string remedy(FrameRule::Kind kind) {
     case FrameRule::Kind::kBan:
       return "shorten or drop a ban";
     case FrameRule::Kind::kWideOpening:
-      return "shorten or drop --wide-opening";
+      return "shorten or drop `wide_opening`";
     case FrameRule::Kind::kWideEnding:
-      return "shorten or drop --wide-ending";
+      return "shorten or drop `wide_ending`";
     case FrameRule::Kind::kMinShot:
-      return "lower --min-shot";
+      return "lower `min_shot`";
     case FrameRule::Kind::kMaxShot:
-      return "raise or drop --max-shot";
+      return "raise or drop `max_shot`";
   }
   return {};
 }
@@ -74,27 +74,27 @@ std::string listed(const std::vector<std::string>& items) {
 }
 
 /// The footage's part in a conflict; empty if every camera rolls.
-std::string rolling_clause(const Footage& footage, int64_t frame) {
+std::string rolling_clause(const Coverage& coverage, int64_t frame) {
   std::vector<std::string> names;
-  for (const int camera : footage.rolling_at(frame)) names.push_back(footage.shoot.cameras[camera].name);
+  for (const int camera : coverage.rolling_at(frame)) names.push_back(coverage.shoot.cameras[camera].name);
   if (names.size() == 1) return fmt::format(", where only {} is rolling", names.front());
-  return std::ssize(names) < footage.camera_count() ? fmt::format(", where only {} are rolling", listed(names)) : "";
+  return std::ssize(names) < coverage.camera_count() ? fmt::format(", where only {} are rolling", listed(names)) : "";
 }
 
 }  // namespace
 
-void refuse_conflicts(const Footage& footage, const std::vector<FrameRule>& rules) {
-  for (const FrameSpan frames : footage.stretches) {
-    if (can_be_met(footage, frames, rules)) continue;
-    const std::vector<FrameRule> conflict = minimal_conflict(footage, frames, rules);
+void refuse_conflicts(const Coverage& coverage, const std::vector<FrameRule>& rules) {
+  for (const FrameSpan frames : coverage.stretches) {
+    if (can_be_met(coverage, frames, rules)) continue;
+    const std::vector<FrameRule> conflict = minimal_conflict(coverage, frames, rules);
     std::vector<std::string> typed, remedies;
     for (const FrameRule& rule : conflict) {
       typed.push_back(rule.typed);
       if (remedies.empty() || remedies.back() != remedy(rule.kind)) remedies.push_back(remedy(rule.kind));
     }
-    const int64_t frame = dead_end(constrain(footage, frames, conflict));
+    const int64_t frame = dead_end(constrain(coverage, frames, conflict));
     fail("{} cannot be met{} at {}{}; {}", listed(typed), conflict.size() > 1 ? " together" : "",
-         format_time(footage.rate.time_of(frame)), rolling_clause(footage, frame), fmt::join(remedies, ", or "));
+         format_time(coverage.rate.time_of(frame)), rolling_clause(coverage, frame), fmt::join(remedies, ", or "));
   }
 }
 

@@ -20,22 +20,22 @@ std::string typed_length(std::string_view option, Time length) {
   return typed;
 }
 
-FrameRule camera_rule(Kind kind, std::string_view option, const CameraRange& range, const Footage& footage) {
+FrameRule camera_rule(Kind kind, std::string_view option, const CameraRange& range, const Coverage& coverage) {
   FrameRule rule{kind, fmt::format("{} {}", option, format_camera_range(range))};
-  rule.camera = find_camera(footage.shoot, range.camera, rule.typed);
+  rule.camera = find_camera(coverage.shoot, range.camera, rule.typed);
   if (range.span.begin < Time{0} || range.span.end > kMaxTime) {
     fail("{}: use times from 0 to {}", rule.typed, format_time(kMaxTime));
   }
-  rule.span = footage.rate.nearest_frames(range.span);
+  rule.span = coverage.rate.nearest_frames(range.span);
   if (rule.span.empty()) fail("{} holds no frame; make it end at least a frame after it begins", rule.typed);
 
   // A camera may have started before the clock's zero, and a range from the start includes that.
-  const FrameSpan extent{footage.covered.front().begin, footage.covered.back().end};
+  const FrameSpan extent{coverage.covered.front().begin, coverage.covered.back().end};
   if (range.span.begin == Time{0}) rule.span.begin = std::min<int64_t>(extent.begin, 0);
   if (range.span.end == kMaxTime) rule.span.end = std::max(extent.end, rule.span.end);
-  if (std::ranges::all_of(footage.covered, [&](FrameSpan span) { return span.overlap(rule.span).empty(); })) {
+  if (std::ranges::all_of(coverage.covered, [&](FrameSpan span) { return span.overlap(rule.span).empty(); })) {
     fail("{}: no camera is rolling then; choose a range with footage, between {} and {}", rule.typed,
-         format_time(footage.rate.time_of(extent.begin)), format_time(footage.rate.time_of(extent.end)));
+         format_time(coverage.rate.time_of(extent.begin)), format_time(coverage.rate.time_of(extent.end)));
   }
   return rule;
 }
@@ -49,27 +49,26 @@ int64_t shoot_frame(const FrameSet& stretches, int64_t position) {
   return stretches.back().end;
 }
 
-FrameRule wide_rule(Kind kind, std::string_view option, Time length, const Footage& footage) {
+FrameRule wide_rule(Kind kind, std::string_view option, Time length, const Coverage& coverage) {
   FrameRule rule{kind, typed_length(option, length)};
-  const std::vector<Camera>& cameras = footage.shoot.cameras;
+  const std::vector<Camera>& cameras = coverage.shoot.cameras;
   if (std::ranges::find(cameras, View::kExo, &Camera::view) == cameras.end()) {
-    fail("{} needs a wide camera, and the shoot has none; name one with --exo, or drop the rule", rule.typed);
+    fail("{} needs a wide camera, and the shoot has none; name one with `View::kExo`, or drop the rule", rule.typed);
   }
-  int64_t total = 0;
-  for (const FrameSpan stretch : footage.stretches) total += stretch.length();
-  const int64_t frames = frames_at_least(length, footage.rate);
+  const int64_t total = total_length(coverage.stretches);
+  const int64_t frames = frames_at_least(length, coverage.rate);
   const FrameSpan finished = kind == Kind::kWideOpening ? FrameSpan{0, frames} : FrameSpan{total - frames, total};
-  rule.span = {shoot_frame(footage.stretches, finished.begin), shoot_frame(footage.stretches, finished.end)};
+  rule.span = {shoot_frame(coverage.stretches, finished.begin), shoot_frame(coverage.stretches, finished.end)};
   return rule;
 }
 
 void add_shot_lengths(const Rules& rules, FrameRate rate, std::vector<FrameRule>& out) {
-  FrameRule min{Kind::kMinShot, typed_length("--min-shot", rules.min_shot)};
+  FrameRule min{Kind::kMinShot, typed_length("`min_shot`", rules.min_shot)};
   min.length = frames_at_least(rules.min_shot, rate);
   out.push_back(min);
   if (!rules.max_shot) return;
 
-  FrameRule max{Kind::kMaxShot, typed_length("--max-shot", *rules.max_shot)};
+  FrameRule max{Kind::kMaxShot, typed_length("`max_shot`", *rules.max_shot)};
   max.length = frames_at_most(*rules.max_shot, rate);
   if (max.length < 1) fail("{} is shorter than a frame; raise it, or leave it out for no limit", max.typed);
   if (rules.min_shot > *rules.max_shot) {
@@ -89,39 +88,29 @@ bool forbids(const FrameRule& rule, int camera, View view) {
   return view == View::kEgo;
 }
 
-FrameSet without(const FrameSet& set, FrameSpan removed) {
-  FrameSet rest;
-  for (const FrameSpan span : set) {
-    for (const FrameSpan side : {FrameSpan{span.begin, removed.begin}, FrameSpan{removed.end, span.end}}) {
-      if (const FrameSpan part = span.overlap(side); !part.empty()) rest.push_back(part);
-    }
-  }
-  return rest;
-}
-
 }  // namespace
 
-std::vector<FrameRule> to_frame_rules(const Footage& footage, const Rules& rules) {
+std::vector<FrameRule> to_frame_rules(const Coverage& coverage, const Rules& rules) {
   if (!std::isfinite(rules.close_up_bias)) {
-    fail("--close-up-bias {}: use a finite number, such as 0.5 or -1", rules.close_up_bias);
+    fail("`close_up_bias` {}: use a finite number, such as 0.5 or -1", rules.close_up_bias);
   }
   std::vector<FrameRule> out;
   out.reserve(rules.pins.size() + rules.bans.size());
-  for (const CameraRange& pin : rules.pins) out.push_back(camera_rule(Kind::kPin, "--pin", pin, footage));
-  for (const CameraRange& ban : rules.bans) out.push_back(camera_rule(Kind::kBan, "--ban", ban, footage));
+  for (const CameraRange& pin : rules.pins) out.push_back(camera_rule(Kind::kPin, "`pins`", pin, coverage));
+  for (const CameraRange& ban : rules.bans) out.push_back(camera_rule(Kind::kBan, "`bans`", ban, coverage));
   if (rules.wide_opening != Time{0}) {
-    out.push_back(wide_rule(Kind::kWideOpening, "--wide-opening", rules.wide_opening, footage));
+    out.push_back(wide_rule(Kind::kWideOpening, "`wide_opening`", rules.wide_opening, coverage));
   }
   if (rules.wide_ending != Time{0}) {
-    out.push_back(wide_rule(Kind::kWideEnding, "--wide-ending", rules.wide_ending, footage));
+    out.push_back(wide_rule(Kind::kWideEnding, "`wide_ending`", rules.wide_ending, coverage));
   }
-  add_shot_lengths(rules, footage.rate, out);
+  add_shot_lengths(rules, coverage.rate, out);
   return out;
 }
 
-Stretch constrain(const Footage& footage, FrameSpan frames, std::span<const FrameRule> rules) {
+Stretch constrain(const Coverage& coverage, FrameSpan frames, std::span<const FrameRule> rules) {
   Stretch stretch{.frames = frames, .max_shot = frames.length()};
-  for (const FrameSet& rolling : footage.rolling) {
+  for (const FrameSet& rolling : coverage.rolling) {
     FrameSet& allowed = stretch.allowed.emplace_back();
     for (const FrameSpan span : rolling) {
       const FrameSpan part = span.overlap(frames);
@@ -136,9 +125,9 @@ Stretch constrain(const Footage& footage, FrameSpan frames, std::span<const Fram
     const FrameSpan part = rule.span.overlap(frames);
     if (part.empty()) continue;
     stretch.edges.insert(stretch.edges.end(), {part.begin, part.end});
-    for (int camera = 0; camera < footage.camera_count(); ++camera) {
-      if (forbids(rule, camera, footage.shoot.cameras[camera].view)) {
-        stretch.allowed[camera] = without(stretch.allowed[camera], part);
+    for (int camera = 0; camera < coverage.camera_count(); ++camera) {
+      if (forbids(rule, camera, coverage.shoot.cameras[camera].view)) {
+        stretch.allowed[camera] = without(stretch.allowed[camera], {part});
       }
     }
   }

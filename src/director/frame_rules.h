@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "director/footage.h"
+#include "director/coverage.h"
 #include "sav/rules.h"
 
 namespace sav {
@@ -15,14 +15,14 @@ struct FrameRule {
   enum class Kind { kPin, kBan, kWideOpening, kWideEnding, kMinShot, kMaxShot };
 
   Kind kind;
-  std::string typed;   ///< As on the command line: "--min-shot 2".
+  std::string typed;   ///< For messages: "`min_shot` 2".
   FrameSpan span;      ///< Where it restricts the cameras; empty for a shot length.
   int camera = -1;     ///< Of a pin or a ban.
   int64_t length = 0;  ///< Of the minimum or maximum shot.
 };
 
 /// In the order of Kind. Throws an Error for a rule that makes no sense for this shoot, but not for a conflict.
-std::vector<FrameRule> to_frame_rules(const Footage& footage, const Rules& rules);
+std::vector<FrameRule> to_frame_rules(const Coverage& coverage, const Rules& rules);
 
 /// All that the rules and the footage demand of one unbroken stretch. Stretches do not constrain each other.
 struct Stretch {
@@ -32,6 +32,6 @@ struct Stretch {
   std::vector<int64_t> edges;     ///< Where a rule or a recording begins or ends, in no order.
 };
 
-Stretch constrain(const Footage& footage, FrameSpan frames, std::span<const FrameRule> rules);
+Stretch constrain(const Coverage& coverage, FrameSpan frames, std::span<const FrameRule> rules);
 
 }  // namespace sav

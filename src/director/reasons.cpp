@@ -2,67 +2,42 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <map>
 #include <string>
-
-#include <fmt/format.h>
 
 namespace sav {
 namespace {
 
-/// Why a camera is on screen during one step.
-enum class Cause { kOnlyRolling, kOthersBanned, kRivalFault, kScorer, kBestOfKind, kShotLengths };
+/// The director's own reasons, numbered around those of CameraScore::reason_kind.
+constexpr int kOnlyRolling = -2, kOthersBanned = -1, kKeepsPace = std::numeric_limits<int>::max();
 
-struct Verdict {
-  Cause cause;
-  double confidence;
-  int rival = -1;  ///< The camera that would have been shown instead.
-};
-
-int best_other_camera(const Step& step, int camera) {
-  int best = -1;
-  for (int other = 0; other < std::ssize(step.choices); ++other) {
-    if (other == camera || !step.choices[other].allowed) continue;
-    if (best < 0 || step.choices[other].rating.merit > step.choices[best].rating.merit) best = other;
+/// Why `camera` is on screen during one step.
+CameraScore explain(const Step& step, int camera, const CameraScores& scores, const Coverage& coverage) {
+  if (step.cameras.size() == 1) {
+    if (coverage.rolling_at(step.frames.begin).size() == 1) return {0, 1, "only camera rolling", kOnlyRolling};
+    return {0, 1, "only camera not banned", kOthersBanned};
   }
-  return best;
+  const CameraScore& score = scores[step.index_of(camera)];
+  // A camera that does not win this step is there because of the steps around it.
+  return score.reason.empty() ? CameraScore{score.value, score.confidence, "keeps the pace of cuts", kKeepsPace}
+                              : score;
 }
 
-Verdict judge(const Step& step, int camera, double p_ego, const Footage& footage) {
-  const Choice& shown = step.choices[camera];
-  const View other_view = shown.view == View::kEgo ? View::kExo : View::kEgo;
-  const int rival = step.has_both_views() ? step.best(other_view) : best_other_camera(step, camera);
-  if (rival < 0) {
-    return {footage.rolling_at(step.frames.begin).size() == 1 ? Cause::kOnlyRolling : Cause::kOthersBanned, 1};
-  }
-  const CameraRating& rival_rating = step.choices[rival].rating;
-  const double p_shown = step.has_both_views() ? probability_of(shown.view, p_ego) : 0.5;
-  const double confidence = logistic(std::log(p_shown / (1 - p_shown)) + shown.rating.merit - rival_rating.merit);
-
-  if (!rival_rating.fault.empty() && shown.rating.fault.empty()) return {Cause::kRivalFault, confidence, rival};
-  if (p_shown > 0.5) return {Cause::kScorer, confidence};
-  // It wins this step on merit, or else it is there because of the steps around it.
-  const bool best_of_kind = shown.rating.merit >= step.choices[step.best(shown.view)].rating.merit;
-  return {best_of_kind && confidence >= 0.5 ? Cause::kBestOfKind : Cause::kShotLengths, confidence};
-}
-
-/// The steps of one shot that share a cause.
+/// The steps of one shot that have the same kind of reason.
 struct Support {
   double seconds = 0;
-  int surest_step = -1;
-  Verdict surest{};
+  CameraScore surest{.confidence = -1};
 };
 
-/// The cause that lasts longest. Shot lengths count only if nothing else does.
-const Support& main_support(const std::map<Cause, Support>& supports) {
-  return std::ranges::max_element(
-             supports, {},
-             [](const auto& entry) { return entry.first == Cause::kShotLengths ? 0.0 : entry.second.seconds; })
-      ->second;
+/// Of the kind that lasts longest. The pace counts only if nothing else does.
+const std::string& main_reason(const std::map<int, Support>& supports) {
+  const auto weight = [](const auto& entry) { return entry.first == kKeepsPace ? 0.0 : entry.second.seconds; };
+  return std::ranges::max_element(supports, {}, weight)->second.surest.reason;
 }
 
 /// The rule that names a shot's reason, if any: a pin before a wide opening before a wide ending.
-const FrameRule* ruling(const std::vector<FrameRule>& rules, FrameSpan frames) {
+const FrameRule* deciding_rule(const std::vector<FrameRule>& rules, FrameSpan frames) {
   const auto rule = std::ranges::find_if(rules, [&](const FrameRule& candidate) {
     return candidate.kind != FrameRule::Kind::kBan && !candidate.span.overlap(frames).empty();
   });
@@ -74,34 +49,10 @@ std::string describe(const FrameRule& rule) {
   return rule.kind == FrameRule::Kind::kWideOpening ? "wide opening" : "wide ending";
 }
 
-std::string describe(const Support& support, const Step& step, View view, const Shoot& shoot, const Path& path,
-                     const ViewOdds& odds) {
-  const std::string_view kind = view == View::kEgo ? "close-up" : "wide";
-  const int rival = support.surest.rival;
-  switch (support.surest.cause) {
-    case Cause::kOnlyRolling:
-      return "only camera rolling";
-    case Cause::kOthersBanned:
-      return "only camera not banned";
-    case Cause::kRivalFault:
-      return fmt::format("{} is {}", shoot.cameras[rival].name, step.choices[rival].rating.fault);
-    case Cause::kScorer: {
-      const std::string words = odds.scorer().explain(odds.query_along(path, support.surest_step), view);
-      return words.empty() ? fmt::format("{} view preferred", kind) : words;
-    }
-    case Cause::kBestOfKind:
-      return fmt::format("best {} camera", kind);
-    case Cause::kShotLengths:
-      return "keeps the pace of cuts";
-  }
-  return {};
-}
-
 }  // namespace
 
-std::vector<Shot> to_shots(const Path& path, const std::vector<Step>& steps, const Footage& footage,
-                           const std::vector<FrameRule>& rules, ViewOdds& odds) {
-  const std::vector<double> p_ego = odds.along(path);
+std::vector<Shot> to_shots(const Path& path, const std::vector<Step>& steps, const Coverage& coverage,
+                           const std::vector<FrameRule>& rules, const std::vector<CameraScores>& scores) {
   std::vector<Shot> shots;
   for (size_t i = 0; i < path.size(); ++i) {
     const int end = i + 1 < path.size() ? path[i + 1].step : static_cast<int>(steps.size());
@@ -109,24 +60,18 @@ std::vector<Shot> to_shots(const Path& path, const std::vector<Step>& steps, con
     const int64_t position = shots.empty() ? 0 : shots.back().finished.end;
     shot.finished = {position, position + shot.shoot.length()};
 
-    std::map<Cause, Support> supports;
+    std::map<int, Support> supports;
     double confident_frames = 0;
     for (int step = path[i].step; step < end; ++step) {
-      const Verdict verdict = judge(steps[step], shot.camera, p_ego[step], footage);
-      confident_frames += verdict.confidence * steps[step].frames.length();
-      Support& support = supports[verdict.cause];
+      const CameraScore score = explain(steps[step], shot.camera, scores[step], coverage);
+      confident_frames += score.confidence * steps[step].frames.length();
+      Support& support = supports[score.reason_kind];
       support.seconds += steps[step].seconds();
-      if (support.surest_step < 0 || verdict.confidence > support.surest.confidence) {
-        support.surest_step = step;
-        support.surest = verdict;
-      }
+      if (score.confidence > support.surest.confidence) support.surest = score;
     }
 
-    const FrameRule* rule = ruling(rules, shot.shoot);
-    const Support& support = main_support(supports);
-    const View view = footage.shoot.cameras[shot.camera].view;
-    shot.reason =
-        rule ? describe(*rule) : describe(support, steps[support.surest_step], view, footage.shoot, path, odds);
+    const FrameRule* rule = deciding_rule(rules, shot.shoot);
+    shot.reason = rule ? describe(*rule) : main_reason(supports);
     // Three decimals keep the edit file readable.
     shot.confidence = std::round(1000 * confident_frames / shot.shoot.length()) / 1000;
     if (rule && rule->kind == FrameRule::Kind::kPin) shot.confidence = 1;

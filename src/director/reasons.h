@@ -2,12 +2,13 @@
 
 #include <vector>
 
-#include "director/view_odds.h"
+#include "director/step_scores.h"
+#include "sav/edit.h"
 
 namespace sav {
 
-/// The shots of `path`, each with its confidence and its reason.
-std::vector<Shot> to_shots(const Path& path, const std::vector<Step>& steps, const Footage& footage,
-                           const std::vector<FrameRule>& rules, ViewOdds& odds);
+/// The shots of `path`, each with its confidence and its reason. `scores` are by step.
+std::vector<Shot> to_shots(const Path& path, const std::vector<Step>& steps, const Coverage& coverage,
+                           const std::vector<FrameRule>& rules, const std::vector<CameraScores>& scores);
 
 }  // namespace sav

@@ -4,38 +4,35 @@
 #include <string>
 #include <vector>
 
-#include "sav/time.h"
-#include "sav/view.h"
+#include "timeline/showing.h"
 
 namespace sav {
 
-struct PastShot {
-  int camera = 0;
-  TimeSpan span;  ///< On the shoot's clock.
-  bool operator==(const PastShot&) const = default;
-};
-
-/// Should the moment that begins at `time` be shown by `ego_camera` rather than by `exo_camera`?
+/// Asks how good each of `cameras` would be on screen during `span`.
 struct Query {
-  Time time{};
-  std::vector<PastShot> history;  ///< Oldest first, trimmed to the scorer's memory() before `time`.
-  int ego_camera = -1, exo_camera = -1;
-  bool operator==(const Query&) const = default;
+  TimeSpan span;
+  std::span<const int> cameras;  ///< Those that are allowed, in ascending order.
+  std::vector<Showing> history;  ///< Oldest first, trimmed to the scorer's memory() before the span.
+  double close_up_bias = 0;      ///< As in Rules.
 };
 
-/// Chooses between the two views. Every model and baseline sits behind this interface.
+struct CameraScore {
+  double value = 0;       ///< A log-probability. The director counts it once for each second on screen.
+  double confidence = 1;  ///< That this is the right camera, 0-1.
+  std::string reason;     ///< A few words on why it should be shown. Empty if another camera is better.
+  /// A shot takes its reason from the kind that lasts longest in it, or from the lowest among equals. 0 or more.
+  int reason_kind = 0;
+};
+
+/// All that the director knows of the pictures and the words. scoring/scorer_factory.h makes them.
 class Scorer {
  public:
   virtual ~Scorer() = default;
 
   /// How far back the cameras already chosen matter; 0 if they do not.
   [[nodiscard]] virtual Time memory() const = 0;
-
-  /// P(ego) for each query.
-  virtual std::vector<float> score(std::span<const Query> queries) = 0;
-
-  /// A few words on why `shown` suits this moment, for a shot's reason; empty if there is nothing to say.
-  [[nodiscard]] virtual std::string explain(const Query& /*query*/, View /*shown*/) const { return {}; }
+  /// For each query, a score for each of its cameras.
+  virtual std::vector<std::vector<CameraScore>> score(std::span<const Query> queries) = 0;
 };
 
 }  // namespace sav

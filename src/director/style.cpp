@@ -4,8 +4,8 @@
 #include <cmath>
 #include <limits>
 
+#include "core/log_odds.h"
 #include "core/progress.h"
-#include "director/view_odds.h"
 
 namespace sav {
 namespace {
@@ -50,11 +50,10 @@ Style style_of(const std::vector<Shot>& shots, const Shoot& shoot, FrameRate rat
   return {(std::ssize(shots) - 1) / minutes_of(shots, rate), ego_frames / shots.back().finished.end};
 }
 
-std::vector<Shot> direct_in_style(const Shoot& shoot, FrameRate rate, const FrameSet& ranges, const Rules& rules,
-                                  const Evidence& evidence, Scorer& scorer, const DirectorOptions& options,
-                                  const Style& wanted) {
-  const double habit = std::clamp(wanted.ego_share, 0.01, 0.99);
-  const double wanted_share = logistic(std::log(habit / (1 - habit)) + rules.close_up_bias);
+std::vector<Shot> direct_in_style(const Shoot& shoot, const EditRequest& request, Scorer& scorer,
+                                  const DirectorOptions& options, const Style& wanted) {
+  const FrameRate rate = request.rate;
+  const double wanted_share = logistic(logit(std::clamp(wanted.ego_share, 0.01, 0.99)) + request.rules.close_up_bias);
   const auto ego_cameras = std::ranges::count(shoot.cameras, View::kEgo, &Camera::view);
   const bool has_both_kinds = ego_cameras > 0 && ego_cameras < std::ssize(shoot.cameras);
 
@@ -64,14 +63,14 @@ std::vector<Shot> direct_in_style(const Shoot& shoot, FrameRate rate, const Fram
   std::vector<Shot> best;
   double least_miss = std::numeric_limits<double>::infinity();
   for (int trial = 0; trial < kMaxTrials; ++trial) {
-    Rules trial_rules = rules;
-    trial_rules.close_up_bias += std::clamp(bias.value(), -kMaxBias, kMaxBias);
+    EditRequest trial_request = request;
+    trial_request.rules.close_up_bias += std::clamp(bias.value(), -kMaxBias, kMaxBias);
     DirectorOptions trial_options = options;
     trial_options.cut_cost = cost.value();
-    std::vector<Shot> shots = direct(shoot, rate, ranges, trial_rules, evidence, scorer, trial_options);
+    std::vector<Shot> shots = direct(shoot, trial_request, scorer, trial_options);
     progress.advance();
 
-    // Both in tolerances. Cuts are whole, so half a cut off is as near as can be.
+    // Both errors are in units of their tolerance. Cuts are whole, so an error of half a cut is the least possible.
     const double wanted_cuts = wanted.cuts_per_minute * minutes_of(shots, rate);
     const double extra_cuts = (std::ssize(shots) - 1 - wanted_cuts) / std::max(0.5, kCutTolerance * wanted_cuts);
     const double extra_share =

@@ -7,7 +7,6 @@
 #include <c10/core/InferenceMode.h>
 
 #include "core/fail.h"
-#include "nn/attention.h"
 #include "nn/values.h"
 
 namespace sav {
@@ -19,7 +18,7 @@ constexpr int64_t kUsualVisionHeads = 12, kUsualTextHeads = 8;
 
 }  // namespace
 
-ClipEncoder::ClipEncoder(const ModelConfig& config, const Weights& weights, const Compute& compute)
+CLIPEncoder::CLIPEncoder(const ModelConfig& config, const Weights& weights, const Compute& compute)
     : source_(weights.source()),
       compute_(compute),
       vision_(load_tower(config.section("vision_config"), kUsualVisionHeads, weights / "vision_model", "post_layernorm",
@@ -31,68 +30,46 @@ ClipEncoder::ClipEncoder(const ModelConfig& config, const Weights& weights, cons
   const Weights embeddings = weights / "vision_model.embeddings";
   patch_kernel_ = embeddings.get("patch_embedding.weight", {width, 3, -1, -1}).to(compute.device, compute.dtype);
   class_token_ = embeddings.get("class_embedding", {width}).to(compute.device, compute.dtype);
-  vision_input_norm_ = load_norm(weights / "vision_model.pre_layrnorm", width);  // So spelled in the files.
+  vision_input_norm_ = Norm::layer(weights / "vision_model.pre_layrnorm", width, kEpsilon, compute);  // Sic.
   side_pixels_ = std::lround(std::sqrt(vision_.positions.size(0) - 1)) * patch_kernel_.size(2);
   token_embeddings_ = weights.get("text_model.embeddings.token_embedding.weight", {-1, text_.positions.size(1)});
 }
 
-ClipEncoder::Norm ClipEncoder::load_norm(const Weights& weights, int64_t width) const {
-  return {weights.get("weight", {width}).to(compute_.device, compute_.dtype),
-          weights.get("bias", {width}).to(compute_.device, compute_.dtype)};
-}
-
-ClipEncoder::Tower ClipEncoder::load_tower(const ModelConfig& config, int64_t usual_heads, const Weights& weights,
+CLIPEncoder::Tower CLIPEncoder::load_tower(const ModelConfig& config, int64_t usual_heads, const Weights& weights,
                                            const std::string& final_norm, const Weights& projection) const {
   const bool exact_gelu = config.is("hidden_act", "gelu");
   if (!exact_gelu) config.require("hidden_act", "quick_gelu");
   config.require("layer_norm_eps", kEpsilon);
   const at::Tensor positions = weights.get("embeddings.position_embedding.weight", {-1, -1});
   const int64_t width = positions.size(1);
-  const auto linear = [&](const Weights& layer, int64_t outputs, int64_t inputs) {
-    return FrozenLinear(layer.get("weight", {outputs, inputs}), layer.get("bias", {outputs}), compute_);
-  };
+  const auto norm = [&](const Weights& layer) { return Norm::layer(layer, width, kEpsilon, compute_); };
   Tower tower{.heads = config.has("num_attention_heads") ? config.size("num_attention_heads") : usual_heads,
-              .exact_gelu = exact_gelu,
               .positions = positions.to(compute_.device, compute_.dtype),
-              .final_norm = load_norm(weights / final_norm, width),
+              .final_norm = norm(weights / final_norm),
               .projection = {projection.get("weight", {-1, width}), std::nullopt, compute_}};
   for (int index = 0; index == 0 || weights.has(fmt::format("encoder.layers.{}.mlp.fc1.weight", index)); ++index) {
     const Weights layer = weights / "encoder.layers" / std::to_string(index);
-    const auto joined = [attention = layer / "self_attn"](const std::string& name, at::IntArrayRef shape) {
-      return at::cat({attention.get("q_proj." + name, shape), attention.get("k_proj." + name, shape),
-                      attention.get("v_proj." + name, shape)});
-    };
     const int64_t hidden = layer.get("mlp.fc1.bias", {-1}).size(0);
-    tower.blocks.push_back({load_norm(layer / "layer_norm1", width),
-                            {joined("weight", {width, width}), joined("bias", {width}), compute_},
-                            linear(layer / "self_attn.out_proj", width, width),
-                            load_norm(layer / "layer_norm2", width),
-                            linear(layer / "mlp.fc1", hidden, width),
-                            linear(layer / "mlp.fc2", width, hidden)});
+    tower.blocks.push_back({{norm(layer / "layer_norm1"),
+                             load_joined(layer / "self_attn", {"q_proj", "k_proj", "v_proj"}, width, compute_),
+                             load_linear(layer / "self_attn.out_proj", width, width, compute_)},
+                            {norm(layer / "layer_norm2"), load_linear(layer / "mlp.fc1", hidden, width, compute_),
+                             load_linear(layer / "mlp.fc2", width, hidden, compute_),
+                             exact_gelu ? Mlp::Activation::kGelu : Mlp::Activation::kQuickGelu}});
   }
   return tower;
 }
 
-at::Tensor ClipEncoder::Norm::operator()(const at::Tensor& states) const {
-  return at::layer_norm(states, weight.sizes(), weight, bias, kEpsilon);
-}
-
-at::Tensor ClipEncoder::Tower::run(at::Tensor states, bool causal) const {
-  const auto quick_gelu = [](const at::Tensor& input) { return (1.702 * input).sigmoid_().mul_(input); };
-  for (const Block& block : blocks) {
-    const at::Tensor attended = self_attention(block.query_key_value(block.attention_norm(states)), heads, causal);
-    states = block.attention_out.add(attended, states);
-    const at::Tensor input = block.mlp_norm(states);
-    states = block.mlp_out.add(exact_gelu ? block.mlp_in.gelu(input) : quick_gelu(block.mlp_in(input)), states);
-  }
+at::Tensor CLIPEncoder::Tower::run(at::Tensor states, bool causal) const {
+  for (const TransformerBlock& block : blocks) states = block(states, heads, causal);
   return states;
 }
 
-at::Tensor ClipEncoder::Tower::project(const at::Tensor& pooled) const {
+at::Tensor CLIPEncoder::Tower::project(const at::Tensor& pooled) const {
   return unit_rows(projection(final_norm(pooled))).cpu();
 }
 
-at::Tensor ClipEncoder::pictures(const at::Tensor& pixels) const {
+at::Tensor CLIPEncoder::pictures(const at::Tensor& pixels) const {
   const c10::InferenceMode inference;
   const at::Tensor mean = at::tensor({0.48145466F, 0.4578275F, 0.40821073F}).to(compute_.device);
   const at::Tensor deviation = at::tensor({0.26862954F, 0.26130258F, 0.27577711F}).to(compute_.device);
@@ -103,7 +80,7 @@ at::Tensor ClipEncoder::pictures(const at::Tensor& pixels) const {
   return vision_.project(vision_.run(vision_input_norm_(tokens), /*causal=*/false).select(1, 0));
 }
 
-at::Tensor ClipEncoder::texts(const std::vector<std::vector<int64_t>>& sequences) const {
+at::Tensor CLIPEncoder::texts(const std::vector<std::vector<int64_t>>& sequences) const {
   const c10::InferenceMode inference;
   const int64_t count = std::ssize(sequences);
   const int64_t longest =

@@ -3,17 +3,16 @@
 #include <vector>
 
 #include "encoders/model_config.h"
-#include "nn/frozen_linear.h"
-#include "nn/weights.h"
+#include "nn/transformer.h"
 
 namespace sav {
 
 /// The frozen CLIP, from weights in the layout of transformers. Embeddings have length 1, and are in fp32 on the CPU.
-class ClipEncoder {
+class CLIPEncoder {
  public:
-  ClipEncoder(const ModelConfig& config, const Weights& weights, const Compute& compute);
+  CLIPEncoder(const ModelConfig& config, const Weights& weights, const Compute& compute);
 
-  /// Of the square pictures that it takes.
+  /// The side of the square pictures that it takes.
   [[nodiscard]] int side_pixels() const { return static_cast<int>(side_pixels_); }
   /// Turns a cosine into a logit.
   [[nodiscard]] double logit_scale() const { return logit_scale_; }
@@ -24,22 +23,11 @@ class ClipEncoder {
   [[nodiscard]] at::Tensor texts(const std::vector<std::vector<int64_t>>& sequences) const;
 
  private:
-  struct Norm {
-    at::Tensor weight, bias;
-    [[nodiscard]] at::Tensor operator()(const at::Tensor& states) const;
-  };
-  struct Block {
-    Norm attention_norm;
-    FrozenLinear query_key_value, attention_out;
-    Norm mlp_norm;
-    FrozenLinear mlp_in, mlp_out;
-  };
   /// The transformer of one modality.
   struct Tower {
     int64_t heads;
-    bool exact_gelu;
     at::Tensor positions;  ///< [tokens, width]
-    std::vector<Block> blocks;
+    std::vector<TransformerBlock> blocks;
     Norm final_norm;
     FrozenLinear projection;
 
@@ -47,7 +35,6 @@ class ClipEncoder {
     [[nodiscard]] at::Tensor project(const at::Tensor& pooled) const;
   };
 
-  [[nodiscard]] Norm load_norm(const Weights& weights, int64_t width) const;
   [[nodiscard]] Tower load_tower(const ModelConfig& config, int64_t usual_heads, const Weights& weights,
                                  const std::string& final_norm, const Weights& projection) const;
 

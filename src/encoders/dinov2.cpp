@@ -3,14 +3,13 @@
 #include <ATen/ATen.h>
 #include <c10/core/InferenceMode.h>
 
-#include "nn/attention.h"
 #include "nn/transfer.h"
 
 namespace sav {
 namespace {
 
 /// Refuses the variants of the architecture that are not written here.
-int64_t supported_dinov2_width(const ModelConfig& config) {
+int64_t supported_width(const ModelConfig& config) {
   config.require("model_type", "dinov2");
   config.require("hidden_act", "gelu");
   config.require("use_swiglu_ffn", false);
@@ -23,6 +22,7 @@ FrozenLinear load_patch_embedding(const Weights& weights, int64_t width, int64_t
   return {kernel.permute({0, 2, 3, 1}).flatten(1), weights.get("bias", {width}), compute};
 }
 
+/// Folds a layer scale into the linear layer before it.
 FrozenLinear load_scaled(const Weights& linear, const at::Tensor& scale, int64_t inputs, const Compute& compute) {
   const at::Tensor factor = scale.to(at::kFloat);
   return {linear.get("weight", {scale.size(0), inputs}) * factor.unsqueeze(1),
@@ -33,13 +33,13 @@ FrozenLinear load_scaled(const Weights& linear, const at::Tensor& scale, int64_t
 
 Dinov2::Dinov2(const ModelConfig& config, const Weights& weights, const Compute& compute)
     : compute_(compute),
-      width_(supported_dinov2_width(config)),
+      width_(supported_width(config)),
       heads_(config.size("num_attention_heads")),
       patch_pixels_(config.size("patch_size")),
       epsilon_(config.number("layer_norm_eps")),
       patch_embedding_(
           load_patch_embedding(weights / "embeddings.patch_embeddings.projection", width_, patch_pixels_, compute)),
-      final_norm_(load_norm(weights / "layernorm")) {
+      final_norm_(Norm::layer(weights / "layernorm", width_, epsilon_, compute)) {
   // ImageNet's statistics, repeated over a patch: a last dimension of 3 would defeat vector instructions.
   const at::Tensor mean = at::tensor({0.485F, 0.456F, 0.406F}).repeat(patch_pixels_ * patch_pixels_);
   const at::Tensor deviation = at::tensor({0.229F, 0.224F, 0.225F}).repeat(patch_pixels_ * patch_pixels_);
@@ -55,39 +55,23 @@ Dinov2::Dinov2(const ModelConfig& config, const Weights& weights, const Compute&
   }
 }
 
-Dinov2::Norm Dinov2::load_norm(const Weights& weights) const {
-  return {weights.get("weight", {width_}).to(compute_.device, compute_.dtype),
-          weights.get("bias", {width_}).to(compute_.device, compute_.dtype)};
-}
-
-Dinov2::Block Dinov2::load_block(const Weights& weights) const {
-  const auto joined = [attention = weights / "attention.attention"](const std::string& name, at::IntArrayRef shape) {
-    return at::cat({attention.get("query." + name, shape), attention.get("key." + name, shape),
-                    attention.get("value." + name, shape)});
+TransformerBlock Dinov2::load_block(const Weights& weights) const {
+  const auto norm = [&](const std::string& name) { return Norm::layer(weights / name, width_, epsilon_, compute_); };
+  const auto scaled = [&](const std::string& linear, const std::string& scale, int64_t inputs) {
+    return load_scaled(weights / linear, weights.get(scale + ".lambda1", {width_}), inputs, compute_);
   };
-  const at::Tensor mlp_in = weights.get("mlp.fc1.weight", {-1, width_});
-  const int64_t hidden = mlp_in.size(0);
-  return {
-      .attention_norm = load_norm(weights / "norm1"),
-      .query_key_value = {joined("weight", {width_, width_}), joined("bias", {width_}), compute_},
-      .attention_out = load_scaled(weights / "attention.output.dense", weights.get("layer_scale1.lambda1", {width_}),
-                                   width_, compute_),
-      .mlp_norm = load_norm(weights / "norm2"),
-      .mlp_in = {mlp_in, weights.get("mlp.fc1.bias", {hidden}), compute_},
-      .mlp_out = load_scaled(weights / "mlp.fc2", weights.get("layer_scale2.lambda1", {width_}), hidden, compute_),
-  };
+  const int64_t hidden = weights.get("mlp.fc1.weight", {-1, width_}).size(0);
+  return {{norm("norm1"), load_joined(weights / "attention.attention", {"query", "key", "value"}, width_, compute_),
+           scaled("attention.output.dense", "layer_scale1", width_)},
+          {norm("norm2"), load_linear(weights / "mlp.fc1", hidden, width_, compute_),
+           scaled("mlp.fc2", "layer_scale2", hidden)}};
 }
 
 at::Tensor Dinov2::tokens(const at::Tensor& pixels) const {
   const c10::InferenceMode inference;
   at::Tensor states = embed(pixels);
-  for (const Block& block : blocks_) {
-    const at::Tensor attended =
-        self_attention(block.query_key_value(normalize(states, block.attention_norm)), heads_, /*causal=*/false);
-    states = block.attention_out.add(attended, states);
-    states = block.mlp_out.add(block.mlp_in.gelu(normalize(states, block.mlp_norm)), states);
-  }
-  return normalize(states, final_norm_);
+  for (const TransformerBlock& block : blocks_) states = block(states, heads_, /*causal=*/false);
+  return final_norm_(states);
 }
 
 at::Tensor Dinov2::embed(const at::Tensor& pixels) const {
@@ -115,10 +99,6 @@ at::Tensor Dinov2::patch_positions(int64_t rows, int64_t columns) const {
                     .to(compute_.device, compute_.dtype);
   }
   return positions;
-}
-
-at::Tensor Dinov2::normalize(const at::Tensor& states, const Norm& norm) const {
-  return at::layer_norm(states, {width_}, norm.weight, norm.bias, epsilon_);
 }
 
 }  // namespace sav

@@ -13,7 +13,7 @@ namespace sav {
 namespace {
 
 /// Refuses the variants of the architecture that are not written here.
-int64_t supported_llama_width(const ModelConfig& config) {
+int64_t supported_width(const ModelConfig& config) {
   config.require("model_type", "llama");
   config.require("hidden_act", "silu");
   config.require("attention_bias", false);
@@ -21,8 +21,8 @@ int64_t supported_llama_width(const ModelConfig& config) {
   return config.size("hidden_size");
 }
 
-/// Llama 3.1 and later slow the long waves down to stretch the context.
-at::Tensor stretch_long_waves(const at::Tensor& frequencies, const ModelConfig& rope) {
+/// Llama 3.1 and later lower the low rotary frequencies, to reach a longer context.
+at::Tensor llama3_rope_scaling(const at::Tensor& frequencies, const ModelConfig& rope) {
   const double low = rope.number("low_freq_factor");
   const at::Tensor turns = frequencies * rope.number("original_max_position_embeddings") / (2 * std::numbers::pi);
   const at::Tensor kept = ((turns - low) / (rope.number("high_freq_factor") - low)).clamp(0, 1);
@@ -35,7 +35,7 @@ at::Tensor rotary_frequencies(const ModelConfig& config, int64_t head_width) {
   const ModelConfig& holder = rope.has("rope_theta") ? rope : config;
   const double base = holder.has("rope_theta") ? holder.number("rope_theta") : 10000;
   at::Tensor frequencies = at::pow(base, at::arange(0, head_width, 2, at::kFloat) / head_width).reciprocal();
-  if (rope.is("rope_type", "llama3")) return stretch_long_waves(frequencies, rope);
+  if (rope.is("rope_type", "llama3")) return llama3_rope_scaling(frequencies, rope);
   rope.require("rope_type", "default");
   rope.require("type", "default");
   return frequencies;
@@ -46,7 +46,7 @@ at::Tensor rotary_frequencies(const ModelConfig& config, int64_t head_width) {
 Llama::Llama(const ModelConfig& config, const Weights& weights, const Compute& compute)
     : source_(weights.source()),
       compute_(compute),
-      width_(supported_llama_width(config)),
+      width_(supported_width(config)),
       heads_(config.size("num_attention_heads")),
       key_heads_(config.has("num_key_value_heads") ? config.size("num_key_value_heads") : heads_),
       head_width_(config.has("head_dim") ? config.size("head_dim") : width_ / heads_),
@@ -54,32 +54,27 @@ Llama::Llama(const ModelConfig& config, const Weights& weights, const Compute& c
       frequencies_(rotary_frequencies(config, head_width_).to(compute.device)) {
   const Weights model = weights.has("model.norm.weight") ? weights / "model" : weights;
   embeddings_ = model.get("embed_tokens.weight", {-1, width_});
-  final_norm_ = model.get("norm.weight", {width_}).to(compute.device, compute.dtype);
+  final_norm_ = Norm::rms(model / "norm", width_, epsilon_, compute);
   for (int64_t layer = 0; layer < config.size("num_hidden_layers"); ++layer) {
     blocks_.push_back(load_block(model / "layers" / std::to_string(layer), config.size("intermediate_size")));
   }
 }
 
-Llama::Block Llama::load_block(const Weights& weights, int64_t hidden) const {
+TransformerBlock Llama::load_block(const Weights& weights, int64_t hidden) const {
   const auto matrix = [&](const std::string& name, int64_t outputs, int64_t inputs) {
     return weights.get(name + "_proj.weight", {outputs, inputs});
   };
   const auto linear = [&](at::TensorList parts) { return FrozenLinear(at::cat(parts), std::nullopt, compute_); };
-  const auto norm = [&](const std::string& name) {
-    return weights.get(name + ".weight", {width_}).to(compute_.device, compute_.dtype);
-  };
+  const auto norm = [&](const std::string& name) { return Norm::rms(weights / name, width_, epsilon_, compute_); };
   const int64_t queries = heads_ * head_width_;
   const int64_t keys = key_heads_ * head_width_;
-  return {
-      .attention_norm = norm("input_layernorm"),
-      .query_key_value = linear({matrix("self_attn.q", queries, width_), matrix("self_attn.k", keys, width_),
-                                 matrix("self_attn.v", keys, width_)}),
-      .attention_out = linear({matrix("self_attn.o", width_, queries)}),
-      .mlp_norm = norm("post_attention_layernorm"),
-      .gate = linear({matrix("mlp.gate", hidden, width_)}),
-      .up = linear({matrix("mlp.up", hidden, width_)}),
-      .down = linear({matrix("mlp.down", width_, hidden)}),
-  };
+  return {{norm("input_layernorm"),
+           linear({matrix("self_attn.q", queries, width_), matrix("self_attn.k", keys, width_),
+                   matrix("self_attn.v", keys, width_)}),
+           linear({matrix("self_attn.o", width_, queries)})},
+          {norm("post_attention_layernorm"), linear({matrix("mlp.up", hidden, width_)}),
+           linear({matrix("mlp.down", width_, hidden)}), Mlp::Activation::kSwiGlu,
+           linear({matrix("mlp.gate", hidden, width_)})}};
 }
 
 std::vector<at::Tensor> Llama::states(const std::vector<std::vector<int64_t>>& sequences) const {
@@ -89,14 +84,10 @@ std::vector<at::Tensor> Llama::states(const std::vector<std::vector<int64_t>>& s
   at::Tensor states = embed(sequences);
   if (states.numel() > 0) {
     const Packing packing = pack(lengths);
-    for (const Block& block : blocks_) {
-      const at::Tensor attended = attend(block.query_key_value(normalize(states, block.attention_norm)), packing);
-      states = block.attention_out.add(attended, states);
-      const at::Tensor normalized = normalize(states, block.mlp_norm);
-      states = block.down.add(block.up.multiply(normalized, block.gate.silu(normalized)), states);
-    }
+    const auto attend_packed = [&](const at::Tensor& query_key_value) { return attend(query_key_value, packing); };
+    for (const TransformerBlock& block : blocks_) states = block(states, attend_packed);
   }
-  return normalize(states, final_norm_).cpu().to(at::kFloat).split_with_sizes(lengths);
+  return final_norm_(states).cpu().to(at::kFloat).split_with_sizes(lengths);
 }
 
 /// [tokens, width]
@@ -141,11 +132,6 @@ at::Tensor Llama::attend(const at::Tensor& query_key_value, const Packing& packi
       .transpose(1, 2)
       .reshape({-1, heads_ * head_width_})
       .index_select(0, packing.slot_of_token);
-}
-
-/// rms_norm takes its statistics in fp32 whatever the input's type.
-at::Tensor Llama::normalize(const at::Tensor& states, const at::Tensor& weight) const {
-  return at::rms_norm(states, {width_}, weight, epsilon_);
 }
 
 }  // namespace sav

@@ -2,32 +2,22 @@
 
 #include <vector>
 
-#include "encoders/model_config.h"
-#include "nn/frozen_linear.h"
-#include "nn/weights.h"
+#include "encoders/encoder.h"
+#include "nn/transformer.h"
 
 namespace sav {
 
 /// A frozen Llama without its language-model head, from weights in the layout of transformers. Covers Llama 2, Llama 3
-/// and SmolLM2. Safe from several threads.
-class Llama {
+/// and SmolLM2. A batch is padded for attention only.
+class Llama : public TextEncoder {
  public:
   Llama(const ModelConfig& config, const Weights& weights, const Compute& compute);
 
-  [[nodiscard]] int64_t width() const { return width_; }
-  [[nodiscard]] const Compute& compute() const { return compute_; }
-
-  /// The last layer after its norm: a [tokens, width] fp32 tensor on the CPU for each sequence. The sequences run as
-  /// one batch, which is padded for attention only.
-  [[nodiscard]] std::vector<at::Tensor> states(const std::vector<std::vector<int64_t>>& sequences) const;
+  [[nodiscard]] const Compute& compute() const override { return compute_; }
+  [[nodiscard]] int64_t width() const override { return width_; }
+  [[nodiscard]] std::vector<at::Tensor> states(const std::vector<std::vector<int64_t>>& sequences) const override;
 
  private:
-  struct Block {
-    at::Tensor attention_norm;
-    FrozenLinear query_key_value, attention_out;
-    at::Tensor mlp_norm;
-    FrozenLinear gate, up, down;
-  };
   /// A batch's tokens, one sequence after another.
   struct Packing {
     at::Tensor cosine, sine;   ///< Of each token's rotation, [tokens, 1, head width]. The sine's first half is negated.
@@ -35,11 +25,10 @@ class Llama {
     at::Tensor slot_of_token;  ///< [tokens]
   };
 
-  [[nodiscard]] Block load_block(const Weights& weights, int64_t hidden) const;
+  [[nodiscard]] TransformerBlock load_block(const Weights& weights, int64_t hidden) const;
   [[nodiscard]] at::Tensor embed(const std::vector<std::vector<int64_t>>& sequences) const;
   [[nodiscard]] Packing pack(const std::vector<int64_t>& lengths) const;
   [[nodiscard]] at::Tensor attend(const at::Tensor& query_key_value, const Packing& packing) const;
-  [[nodiscard]] at::Tensor normalize(const at::Tensor& states, const at::Tensor& weight) const;
 
   std::string source_;
   Compute compute_;
@@ -47,8 +36,8 @@ class Llama {
   double epsilon_;
   at::Tensor frequencies_;  ///< [head width / 2], radians per token, fp32.
   at::Tensor embeddings_;   ///< [vocabulary, width], left in the mapped file since few rows are ever read.
-  std::vector<Block> blocks_;
-  at::Tensor final_norm_;
+  std::vector<TransformerBlock> blocks_;
+  Norm final_norm_;
 };
 
 }  // namespace sav

@@ -86,12 +86,12 @@ void ModelCache::remember_commit(const std::string& revision, const std::string&
   write_file(folder_ / "refs" / revision, commit);
 }
 
-bool ModelCache::known_to_lack(const std::string& commit, const std::string& file) const {
+bool ModelCache::is_known_missing(const std::string& commit, const std::string& file) const {
   std::error_code unreadable;
   return fs::is_regular_file(folder_ / ".no_exist" / commit / file, unreadable);
 }
 
-void ModelCache::remember_lack(const std::string& commit, const std::string& file) {
+void ModelCache::remember_missing(const std::string& commit, const std::string& file) {
   // The marker only saves a request, so a read-only cache does without.
   const fs::path marker = folder_ / ".no_exist" / commit / file;
   std::error_code read_only;

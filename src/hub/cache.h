@@ -27,14 +27,14 @@ class Descriptor {
 /// Keeps other processes, huggingface_hub included, from fetching the same blob.
 class BlobLock {
  public:
-  /// Waits for its turn.
+  /// Blocks until the lock is free.
   explicit BlobLock(const fs::path& path);
 
  private:
   Descriptor file_;
 };
 
-/// A blob on its way in. It outlives the process, so that the next run can resume it. Hold the blob's lock.
+/// A blob that is being downloaded, under the blob's lock. Its file is kept, so that the next run can resume it.
 class PartialBlob {
  public:
   explicit PartialBlob(const fs::path& blob);
@@ -69,8 +69,8 @@ class ModelCache {
   void remember_commit(const std::string& revision, const std::string& commit);
 
   [[nodiscard]] fs::path snapshot(const std::string& commit) const { return folder_ / "snapshots" / commit; }
-  [[nodiscard]] bool known_to_lack(const std::string& commit, const std::string& file) const;
-  void remember_lack(const std::string& commit, const std::string& file);
+  [[nodiscard]] bool is_known_missing(const std::string& commit, const std::string& file) const;
+  void remember_missing(const std::string& commit, const std::string& file);
 
   [[nodiscard]] fs::path blob(const std::string& checksum) const { return folder_ / "blobs" / checksum; }
   [[nodiscard]] BlobLock lock(const std::string& checksum) const { return BlobLock(locks_ / (checksum + ".lock")); }

@@ -1,12 +1,11 @@
 #pragma once
 
 #include <filesystem>
-#include <string>
 #include <string_view>
 
 namespace sav {
 
-/// Commits and checksums become parts of paths, so nothing else may pass for one.
+/// Commits and checksums become parts of paths, so these checks accept only lower-case hex digits.
 bool is_sha1(std::string_view text);
 bool is_sha256(std::string_view text);
 

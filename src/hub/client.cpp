@@ -27,7 +27,7 @@ constexpr double kMaxFileBytes = 1e12;
 const std::string kProbeFile = "config.json";
 
 template <class... Args>
-[[noreturn]] void fail_outside(fmt::format_string<Args...> format, Args&&... args) {
+[[noreturn]] void fail_system(fmt::format_string<Args...> format, Args&&... args) {
   throw SystemError(fmt::format(format, std::forward<Args>(args)...));
 }
 
@@ -47,7 +47,7 @@ std::string checksum_in(std::string etag) {
 
 /// The seconds that the server asks for. A spent quota shows as `RateLimit: "resolvers";r=0;t=55`, where r is the
 /// requests that remain and t the seconds until there are more. The header may list several quotas.
-double asked_wait(const HttpReply& reply) {
+double requested_wait(const HttpReply& reply) {
   std::optional<double> reset;
   const std::string quotas = reply.status == 429 ? reply.header("ratelimit") : "";
   for (const std::string_view quota : split(quotas, ',')) {
@@ -82,9 +82,9 @@ HubClient::HubClient(std::string model, std::string revision, HubSettings settin
 
 std::string HubClient::resolve_revision() {
   const HttpReply reply = head(url_of(revision_, kProbeFile));
-  if (!reply.ok() && !says_no_such_file(reply)) explain(reply);
+  if (!reply.ok() && !says_no_such_file(reply)) throw_error_for(reply);
   std::string commit = reply.header("x-repo-commit");
-  if (!is_sha1(commit)) fail_as_no_hub();
+  if (!is_sha1(commit)) fail_as_not_a_hub();
   return commit;
 }
 
@@ -95,21 +95,21 @@ std::optional<RemoteFile> HubClient::describe(const std::string& commit, const s
   // A mirror's bare 404 may mean the file or the whole model, and only the first is worth remembering.
   if (reply.status == 404 && reply.header("x-error-code").empty()) {
     const HttpReply probe = head(url_of(commit, kProbeFile));
-    if (!probe.ok()) explain(probe);
+    if (!probe.ok()) throw_error_for(probe);
     return std::nullopt;
   }
-  if (!reply.ok()) explain(reply);
+  if (!reply.ok()) throw_error_for(reply);
 
   const std::string checksum = checksum_in(linked_or_own(reply, "x-linked-etag", "etag"));
   const double size = parse_number(linked_or_own(reply, "x-linked-size", "content-length")).value_or(-1);
   const bool verifiable = is_sha1(checksum) || is_sha256(checksum);
-  if (!verifiable || size < 0 || size > kMaxFileBytes || reply.header("x-repo-commit") != commit) fail_as_no_hub();
+  if (!verifiable || size < 0 || size > kMaxFileBytes || reply.header("x-repo-commit") != commit) fail_as_not_a_hub();
   return RemoteFile{file, url, checksum, static_cast<int64_t>(size)};
 }
 
 void HubClient::download(const RemoteFile& file, PartialBlob& blob) {
   if (file.size >= 1'000'000) spdlog::info("Downloading {} of {} ({} MB)", file.name, model_, file.size / 1'000'000);
-  // What an earlier run left may be the damaged part, so a resumed download earns one fresh start.
+  // What an earlier run left may be the damaged part, so a resumed download with a bad checksum starts afresh once.
   for (int rounds = blob.size() > 0 ? 2 : 1; rounds > 0; --rounds) {
     transfer(file, blob);
     if (has_checksum(blob.path(), file.checksum)) {
@@ -119,8 +119,8 @@ void HubClient::download(const RemoteFile& file, PartialBlob& blob) {
     blob.clear();
   }
   fs::remove(blob.path());
-  fail_outside("{}: {} arrived from {} with the wrong checksum; try again, and check any proxy or mirror", model_,
-               file.name, host_);
+  fail_system("{}: {} arrived from {} with the wrong checksum; try again, and check any proxy or mirror", model_,
+              file.name, host_);
 }
 
 std::string HubClient::url_of(const std::string& revision, const std::string& file) const {
@@ -151,26 +151,26 @@ void HubClient::transfer(const RemoteFile& file, PartialBlob& blob) {
   int failures = 0;
   const HttpSession::Sink sink = [&](int64_t position, std::string_view bytes) {
     if (position == 0) blob.clear();  // The server ignored the range.
-    if (position + std::ssize(bytes) > file.size) fail_as_no_hub();
+    if (position + std::ssize(bytes) > file.size) fail_as_not_a_hub();
     blob.append(bytes);
     if (blob.size() <= furthest) return;
     progress.advance(blob.size() - std::exchange(furthest, blob.size()));
-    failures = 0;  // A poor line may break any number of times, as long as it gets further.
+    failures = 0;  // A poor connection may break any number of times, as long as the download advances.
   };
   while (blob.size() < file.size) {
     HttpReply reply = http_.get(file.url, blob.size(), sink);
     if (blob.size() == file.size) return;
     if (reply.ok()) reply = {.fault = Fault::kBroken, .cause = "the file ended early"};
-    if (!wait_to_retry(reply, ++failures)) explain(reply);
+    if (!wait_to_retry(reply, ++failures)) throw_error_for(reply);
   }
 }
 
 bool HubClient::wait_to_retry(const HttpReply& reply, int failures) {
-  // Someone with no network at all should hear so at once.
-  const bool may_pass =
+  // A hub that has never answered is not retried, so that someone without a network is told at once.
+  const bool is_transient =
       reply.fault == Fault::kBroken || (reply.fault == Fault::kUnreachable && has_answered_) || is_busy(reply.status);
-  const double asked_seconds = asked_wait(reply);
-  if (!may_pass || failures >= kMaxAttempts || asked_seconds > kMaxWaitSeconds) return false;
+  const double asked_seconds = requested_wait(reply);
+  if (!is_transient || failures >= kMaxAttempts || asked_seconds > kMaxWaitSeconds) return false;
   if (asked_seconds > 0) {
     spdlog::warn("{}: {} is {}; waiting {:.0f} s, as it asks", model_, host_,
                  reply.status == 429 ? "limiting requests" : "busy", asked_seconds);
@@ -180,19 +180,18 @@ bool HubClient::wait_to_retry(const HttpReply& reply, int failures) {
   return true;
 }
 
-void HubClient::explain(const HttpReply& reply) const {
+void HubClient::throw_error_for(const HttpReply& reply) const {
   switch (reply.fault) {
     case Fault::kUnreachable:
-      fail_outside(
+      fail_system(
           "{}: cannot reach {} ({}); connect to the network once, name a folder that holds the model, "
           "or set HF_HUB_OFFLINE=1 if the cache has all of it",
           model_, host_, reply.cause);
     case Fault::kUntrusted:
-      fail_outside(
-          "{}: cannot verify the certificate of {} ({}); set REQUESTS_CA_BUNDLE to your network's certificates", model_,
-          host_, reply.cause);
+      fail_system("{}: cannot verify the certificate of {} ({}); set REQUESTS_CA_BUNDLE to your network's certificates",
+                  model_, host_, reply.cause);
     case Fault::kBroken:
-      fail_outside("{}: the connection to {} keeps breaking ({}); run again to resume", model_, host_, reply.cause);
+      fail_system("{}: the connection to {} keeps breaking ({}); run again to resume", model_, host_, reply.cause);
     case Fault::kNone:
       break;
   }
@@ -210,15 +209,15 @@ void HubClient::explain(const HttpReply& reply) const {
          revision_ == "main" ? "" : "@" + revision_, host_, reply.status, token_remedy);
   }
   if (reply.status == 429) {
-    fail_outside("{}: {} is limiting requests (HTTP 429); try again in {:.0f} minutes", model_, host_,
-                 std::max(5.0, std::ceil(asked_wait(reply) / 60)));
+    fail_system("{}: {} is limiting requests (HTTP 429); try again in {:.0f} minutes", model_, host_,
+                std::max(5.0, std::ceil(requested_wait(reply) / 60)));
   }
-  fail_outside("{}: {} answers with HTTP {}; try again later", model_, host_, reply.status);
+  fail_system("{}: {} answers with HTTP {}; try again later", model_, host_, reply.status);
 }
 
-void HubClient::fail_as_no_hub() const {
-  fail_outside("{}: {} does not answer as a model hub does; check HF_ENDPOINT, and whether the network wants a sign-in",
-               model_, host_);
+void HubClient::fail_as_not_a_hub() const {
+  fail_system("{}: {} does not answer as a model hub does; check HF_ENDPOINT, and whether the network wants a sign-in",
+              model_, host_);
 }
 
 }  // namespace sav

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <optional>
 #include <string>
 
@@ -18,7 +17,7 @@ struct RemoteFile {
   int64_t size = 0;
 };
 
-/// Speaks the hub's protocol for one model, retries what may pass, and explains what will not.
+/// Speaks the hub's protocol for one model. It retries transient failures, and throws for the others.
 class HubClient {
  public:
   HubClient(std::string model, std::string revision, HubSettings settings);
@@ -37,8 +36,8 @@ class HubClient {
   void transfer(const RemoteFile& file, PartialBlob& blob);
   /// Waits before attempt number `failures` + 1. False if another attempt is pointless.
   bool wait_to_retry(const HttpReply& reply, int failures);
-  [[noreturn]] void explain(const HttpReply& reply) const;
-  [[noreturn]] void fail_as_no_hub() const;
+  [[noreturn]] void throw_error_for(const HttpReply& reply) const;
+  [[noreturn]] void fail_as_not_a_hub() const;
 
   std::string model_;
   std::string revision_;

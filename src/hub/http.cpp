@@ -2,7 +2,6 @@
 
 #include <exception>
 #include <new>
-#include <utility>
 
 #include <curl/curl.h>
 #include <fmt/format.h>
@@ -25,8 +24,7 @@ using UrlPtr = std::unique_ptr<CURLU, ReleaseWith<curl_url_cleanup>>;
 using TextPtr = std::unique_ptr<char, ReleaseWith<curl_free>>;
 
 CurlPtr open_curl() {
-  static const CURLcode initialised = curl_global_init(CURL_GLOBAL_DEFAULT);
-  CurlPtr curl(initialised == CURLE_OK ? curl_easy_init() : nullptr);
+  CurlPtr curl(curl_easy_init());
   if (!curl) throw std::bad_alloc();
   return curl;
 }

@@ -93,16 +93,16 @@ void ModelFiles::open_on_hub(const std::string& name_and_revision, HubSettings s
 
 fs::path ModelFiles::get(const std::string& file) {
   if (std::optional<fs::path> path = find(file)) return std::move(*path);
-  fail_for_lack_of(file, "check that it is a whole model of the right kind");
+  fail_as_missing(file, "check that it is a whole model of the right kind");
 }
 
 std::optional<fs::path> ModelFiles::find(const std::string& file) {
   if (std::optional<fs::path> path = find_on_disk(file)) return path;
-  if (!client_ || cache_->known_to_lack(commit_, file)) return std::nullopt;
+  if (!client_ || cache_->is_known_missing(commit_, file)) return std::nullopt;
 
   const std::optional<RemoteFile> remote = client_->describe(commit_, file);
   if (!remote) {
-    cache_->remember_lack(commit_, file);
+    cache_->remember_missing(commit_, file);
     return std::nullopt;
   }
   const BlobLock lock = cache_->lock(remote->checksum);
@@ -120,7 +120,7 @@ std::vector<fs::path> ModelFiles::weights() {
   const std::optional<fs::path> index = find(kIndexFile);
   if (!index) {
     if (const std::optional<fs::path> checkpoint = find("pytorch_model.bin")) return {*checkpoint};
-    fail_for_lack_of(kWeightsFile, "choose a model with weights in the safetensors format, or convert them");
+    fail_as_missing(kWeightsFile, "choose a model with weights in the safetensors format, or convert them");
   }
   std::vector<fs::path> shards;
   for (const std::string& shard : shards_in(*index)) shards.push_back(get(shard));
@@ -134,7 +134,7 @@ std::optional<fs::path> ModelFiles::find_on_disk(const std::string& file) const 
   return path;
 }
 
-void ModelFiles::fail_for_lack_of(const std::string& file, std::string_view remedy) const {
+void ModelFiles::fail_as_missing(const std::string& file, std::string_view remedy) const {
   if (cache_ && !client_) fail_offline(file);
   fail("{}: has no {}; {}", name_, file, remedy);
 }

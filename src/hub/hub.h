@@ -14,8 +14,8 @@ namespace sav {
 class HubClient;
 class ModelCache;
 
-/// The files of one pretrained model, from a folder or from one commit on the Hugging Face hub.
-/// What the cache knows is never asked of the network. Processes may share a cache; threads may not share an object.
+/// The files of one pretrained model, from a folder or from one commit on the Hugging Face hub. The network is not
+/// asked for anything that is in the cache. Processes may share a cache; threads may not share an object.
 class ModelFiles {
  public:
   /// Takes "owner/name", "owner/name@revision" or a folder.
@@ -40,7 +40,7 @@ class ModelFiles {
  private:
   void open_on_hub(const std::string& name_and_revision, HubSettings settings);
   [[nodiscard]] std::optional<std::filesystem::path> find_on_disk(const std::string& file) const;
-  [[noreturn]] void fail_for_lack_of(const std::string& file, std::string_view remedy) const;
+  [[noreturn]] void fail_as_missing(const std::string& file, std::string_view remedy) const;
   [[noreturn]] void fail_offline(std::string_view wanted) const;
 
   std::string name_;

@@ -6,7 +6,7 @@
 
 namespace sav {
 
-/// Strings, because a path takes several times the memory and there may be a million.
+/// A video and its narration file. Strings take far less memory than paths, and there may be a million.
 struct EditedVideo {
   std::string path;       ///< As it was named, or found under a folder that was.
   std::string narration;  ///< Empty if there is none beside it.

@@ -15,22 +15,22 @@ Time scaled(Time time, double scale) { return from_seconds(to_seconds(time) * sc
 
 }  // namespace
 
-Time Place::at(Time own) const {
+Time Alignment::at(Time own) const {
   Time time = offset + scaled(own, rate);
   for (const Step& step : steps) time += step.time <= own ? step.size : Time{};
   return time;
 }
 
-void Place::convert(Time shift, double scale) {
+void Alignment::convert(Time shift, double scale) {
   offset = shift + scaled(offset, scale);
   rate *= scale;
 }
 
-bool DeviceRecording::has_sound() const {
+bool Recording::has_sound() const {
   return std::ranges::any_of(files, [](const Clip& file) { return file.media.audio.has_value(); });
 }
 
-std::vector<Clip> DeviceRecording::sound_of(int input_index, SoundTrack track) const {
+std::vector<Clip> Recording::sound_of(int input_index, SoundTrack track) const {
   std::vector<Clip> clips = input(input_index);
   if (const std::optional<TimeSpan> sound = clips.front().media.sound_span; sound && sound->begin < Time{}) {
     clips.front().part = {sound->begin, clips.front().used().end};
@@ -47,16 +47,32 @@ std::vector<Clip> DeviceRecording::sound_of(int input_index, SoundTrack track) c
   return clips;
 }
 
-std::vector<Member> members_of(std::vector<Device>& devices) {
-  std::vector<Member> members;
-  for (Device& device : devices) {
-    for (DeviceRecording& recording : device.recordings) members.push_back({&device, &recording});
+const std::string& Recording::file_key(const std::filesystem::path& file, const Cache& cache) {
+  std::string& key = file_keys[file];
+  if (key.empty()) key = cache.key_of(file);
+  return key;
+}
+
+std::string Recording::sound_id(const std::vector<Clip>& clips, const Cache& cache) {
+  const SoundTrack track = clips.front().track;
+  std::string id = fmt::format("stream {} channel {} of", track.stream, track.channel.value_or(-1));
+  for (const Clip& clip : clips) {
+    id +=
+        fmt::format(" {} {}-{}", file_key(clip.media.path, cache), clip.span().begin.count(), clip.span().end.count());
   }
-  std::ranges::stable_sort(members, {}, [](const Member& member) {
-    const Device& device = *member.device;
-    return std::tuple(!device.is_camera, device.view == View::kEgo, !device.view);
+  return id;
+}
+
+std::vector<RecordingRef> all_recordings(std::vector<Device>& devices) {
+  std::vector<RecordingRef> recordings;
+  for (Device& device : devices) {
+    for (Recording& recording : device.recordings) recordings.push_back({&device, &recording});
+  }
+  std::ranges::stable_sort(recordings, {}, [](const RecordingRef& ref) {
+    const Device& device = *ref.device;
+    return std::tuple(!device.is_camera, device.role == View::kEgo, !device.role);
   });
-  return members;
+  return recordings;
 }
 
 Clip with_span(Clip clip, TimeSpan span) {
@@ -72,37 +88,27 @@ Clip with_span(Clip clip, TimeSpan span) {
   return clip;
 }
 
-std::vector<Clip> placed(const std::vector<Clip>& files, const Place& place) {
+std::vector<Clip> place_clips(const std::vector<Clip>& files, const Alignment& alignment) {
   std::vector<Clip> clips;
-  TimeSpan steady{place.repeated.value_or(Time::min())};  // Of the recording's clock, between two steps.
-  Time offset = place.offset;
-  for (size_t step = 0; step <= place.steps.size(); ++step) {
-    steady.end = step < place.steps.size() ? place.steps[step].time : Time::max();
+  TimeSpan steady{alignment.repeated.value_or(Time::min())};  // Of the recording's clock, between two steps.
+  Time offset = alignment.offset;
+  for (size_t step = 0; step <= alignment.steps.size(); ++step) {
+    steady.end = step < alignment.steps.size() ? alignment.steps[step].time : Time::max();
     for (Clip clip : files) {
       const TimeSpan part = clip.span().overlap(steady);
       if (part.empty()) continue;
       clip = with_span(clip, part);
-      clip.offset = offset + scaled(clip.offset, place.rate);
-      clip.clock_rate = place.rate;
+      clip.offset = offset + scaled(clip.offset, alignment.rate);
+      clip.clock_rate = alignment.rate;
       const Time gap = clips.empty() ? Time::max() : clip.span().begin - clips.back().span().end;
       if (abs(gap) < kRounding) clip.offset -= gap;
       clips.push_back(std::move(clip));
     }
-    if (step == place.steps.size()) break;
-    offset += place.steps[step].size;
-    steady.begin = std::max(steady.begin, steady.end) - std::min(place.steps[step].size, Time{});
+    if (step == alignment.steps.size()) break;
+    offset += alignment.steps[step].size;
+    steady.begin = std::max(steady.begin, steady.end) - std::min(alignment.steps[step].size, Time{});
   }
   return clips;
-}
-
-std::string subject_of(const std::vector<Clip>& files, const IngestCache& cache) {
-  const SoundTrack track = files.front().track;
-  std::string subject = fmt::format("stream {} channel {} of", track.stream, track.channel.value_or(-1));
-  for (const Clip& file : files) {
-    subject +=
-        fmt::format(" {} {}-{}", cache.key_of(file.media.path), file.span().begin.count(), file.span().end.count());
-  }
-  return subject;
 }
 
 SoundMixer open_sound(const std::vector<Clip>& files, AudioInfo format) {

@@ -1,21 +1,19 @@
 #include "ingest/soundtrack.h"
 
 #include <algorithm>
+#include <map>
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include "core/checksum.h"
+#include "core/hash.h"
 #include "core/progress.h"
-#include "ingest/kept_file.h"
-#include "ingest/speech_finder.h"
+#include "ingest/sound/speech_finder.h"
 
 namespace sav {
 namespace {
 
 using namespace std::chrono_literals;
-
-constexpr StoredFormat kSoundtrackSpeech{"sav-speech", kSpeechFinderVersion};
 
 /// Whether `next` goes on where `piece` ends: in the same file, or in the next of a recording that was split.
 bool plays_on(const SoundPiece& piece, const SoundPiece& next) {
@@ -65,52 +63,40 @@ std::vector<SoundPiece> sound_pieces(const Shoot& shoot, const std::vector<TimeS
   return pieces;
 }
 
-Soundtrack::Soundtrack(const Shoot& shoot, IngestCache cache) : cache_(std::move(cache)) {
-  if (shoot.sound.empty()) return;
-  span_ = shoot.sound.front().span();
-  for (const Clip& clip : shoot.sound) span_.end = std::max(span_.end, clip.span().end);
-  pieces_ = sound_pieces(shoot, {span_});
-}
+Soundtrack::Soundtrack(const Footage& footage, const Cache& cache) {
+  if (footage.sound.empty()) return;
+  TimeSpan span = footage.sound.front().span();
+  for (const Clip& clip : footage.sound) span.end = std::max(span.end, clip.span().end);
+  length_ = span.length();
+  pieces_ = sound_pieces({.sound = footage.sound, .sound_channel = footage.sound_channel}, {span});
 
-std::string Soundtrack::key() const {
-  Checksum checksum;
+  std::map<std::filesystem::path, std::string> file_keys;
+  std::string mix;
   for (const SoundPiece& piece : pieces_) {
-    checksum.add(fmt::format("{} {} {} {} {} {} {}\n", cache_.key_of(piece.media.path), piece.source_begin / 1ms,
-                             piece.span.begin / 1ms, piece.span.end / 1ms, piece.track.stream,
-                             piece.track.channel.value_or(-1), piece.gain_db));
+    std::string& file_key = file_keys[piece.media.path];
+    if (file_key.empty()) file_key = cache.key_of(piece.media.path);
+    mix += fmt::format("{} {} {} {} {} {} {}\n", file_key, piece.source_begin / 1ms, piece.span.begin / 1ms,
+                       piece.span.end / 1ms, piece.track.stream, piece.track.channel.value_or(-1), piece.gain_db);
   }
-  return checksum.hex();
-}
-
-std::vector<TimeSpan> Soundtrack::speech() const {
-  if (pieces_.empty()) return {};
-  const KeptFile kept(cache_, kSoundtrackSpeech, key(), [&](const KeptFile::Append& append) {
-    SoundMixer mixer = open(SpeechFinder::kSampleRate);
-    SpeechFinder finder;
-    std::vector<float> second(SpeechFinder::kSampleRate);
-    const int64_t seconds = span_.length() / 1s + 1;
-    Progress progress("Listening for speech", seconds);
-    for (int64_t i = 0; i < seconds; ++i) {
-      mixer.read(second);
-      finder.add(second);
-      progress.advance();
-    }
-    nlohmann::json rows = nlohmann::json::array();
-    for (const TimeSpan span : finder.spans(span_.length())) rows.push_back({span.begin.count(), span.end.count()});
-    append(rows.dump());
+  key_ = hash_bytes(mix);
+  const ArrayFile entry = cache.folder("speech", {{"version", kSpeechFinderVersion}}).load_or_make(key_, [&] {
+    return ArrayFile{{{"spans", array_of(find_speech())}}};
   });
-  std::vector<TimeSpan> spans;
-  for (const nlohmann::json& row : nlohmann::json::parse(kept.text())) {
-    spans.push_back({Time(row.at(0).get<int64_t>()), Time(row.at(1).get<int64_t>())});
-  }
-  return spans;
+  speech_ = values_of<TimeSpan>(entry.arrays.at("spans"));
 }
 
-std::vector<TimeSpan> speech_in_soundtrack(const Shoot& shoot, const IngestCache& cache) {
-  const Soundtrack soundtrack(shoot, cache);
-  std::vector<TimeSpan> spans = soundtrack.speech();
-  for (TimeSpan& span : spans) span = {span.begin + soundtrack.span().begin, span.end + soundtrack.span().begin};
-  return spans;
+std::vector<TimeSpan> Soundtrack::find_speech() const {
+  SoundMixer mixer = open(SpeechFinder::kSampleRate);
+  SpeechFinder finder;
+  std::vector<float> second(SpeechFinder::kSampleRate);
+  const int64_t seconds = length_ / 1s + 1;
+  Progress progress("Listening for speech", seconds);
+  for (int64_t i = 0; i < seconds; ++i) {
+    mixer.read(second);
+    finder.add(second);
+    progress.advance();
+  }
+  return finder.spans(length_);
 }
 
 }  // namespace sav

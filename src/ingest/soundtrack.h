@@ -3,8 +3,9 @@
 #include <string>
 #include <vector>
 
-#include "ingest/ingest_cache.h"
-#include "media/sound_mixer.h"
+#include "core/cache.h"
+#include "ingest/footage.h"
+#include "media/sound/sound_mixer.h"
 #include "sav/shoot.h"
 
 namespace sav {
@@ -16,24 +17,29 @@ std::vector<SoundPiece> sound_pieces(const Shoot& shoot, const std::vector<TimeS
 /// cached about it still holds when a camera is added or moved.
 class Soundtrack {
  public:
-  Soundtrack(const Shoot& shoot, IngestCache cache);
+  /// Looks for speech, unless the cache knows where it is.
+  Soundtrack(const Footage& footage, const Cache& cache);
 
-  /// Where it lies on the shoot's clock; empty for a silent shoot.
-  [[nodiscard]] TimeSpan span() const { return span_; }
-  /// Names it by the content of its files, and by how they are mixed.
-  [[nodiscard]] std::string key() const;
-  /// On its own clock.
+  /// Zero for a silent shoot.
+  [[nodiscard]] Time length() const { return length_; }
+  /// Its cache key, made from the content of its files and how they are mixed.
+  [[nodiscard]] const std::string& key() const { return key_; }
   [[nodiscard]] SoundMixer open(int sample_rate) const { return {pieces_, {sample_rate, 1}}; }
-  /// Where it may hold speech, on its own clock. It needs no model.
-  [[nodiscard]] std::vector<TimeSpan> speech() const;
+  /// Where it may hold speech, on its own clock. Finding this needs no model.
+  [[nodiscard]] const std::vector<TimeSpan>& speech() const { return speech_; }
 
  private:
-  IngestCache cache_;
-  TimeSpan span_;
+  [[nodiscard]] std::vector<TimeSpan> find_speech() const;
+
+  Time length_{};
   std::vector<SoundPiece> pieces_;
+  std::string key_;
+  std::vector<TimeSpan> speech_;
 };
 
-/// Soundtrack::speech() on the shoot's clock.
-std::vector<TimeSpan> speech_in_soundtrack(const Shoot& shoot, const IngestCache& cache);
+/// Where the soundtrack's own clock begins on the shoot's.
+inline Time soundtrack_start(const Shoot& shoot) {
+  return shoot.sound.empty() ? Time{} : shoot.sound.front().span().begin;
+}
 
 }  // namespace sav

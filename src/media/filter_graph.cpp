@@ -59,7 +59,6 @@ PadsPtr pad_of(AVFilterContext& filter) {
 
 FilterGraph::FilterGraph(const std::string& filters, const AVFrame& model)
     : graph_(allocated(avfilter_graph_alloc())), model_(format_of(model)) {
-  capture_libav_log();
   graph_->nb_threads = 1;
   source_ = add_source(*graph_, model);
   check(avfilter_graph_create_filter(&sink_, avfilter_get_by_name(is_sound(model) ? "abuffersink" : "buffersink"),

@@ -2,11 +2,11 @@
 
 #include <array>
 #include <cstdarg>
-#include <mutex>
 
 #include <spdlog/spdlog.h>
 
 #include "core/text.h"
+#include "media/libav_log.h"
 #include "sav/error.h"
 
 namespace sav {
@@ -38,10 +38,7 @@ int check(int status, std::string_view action) {
   return status;
 }
 
-void capture_libav_log() {
-  static std::once_flag once;
-  std::call_once(once, av_log_set_callback, forward_log);
-}
+void capture_libav_log() { av_log_set_callback(forward_log); }
 
 int64_t demuxer_errors_logged() { return demuxer_errors; }
 

@@ -66,10 +66,7 @@ std::string libav_message(int status);
 /// For calls that no input should make fail: throws a SystemError, "cannot `action`", if `status` is negative.
 int check(int status, std::string_view action);
 
-/// Sends libav's messages to spdlog::debug from now on.
-void capture_libav_log();
-
-/// How many errors demuxers have logged on this thread. Some report damage in no other way.
+/// How many errors demuxers have logged on this thread since capture_libav_log(). Some report damage in no other way.
 int64_t demuxer_errors_logged();
 
 }  // namespace sav

@@ -1,7 +1,8 @@
 #include "metrics/bootstrap.h"
 
 #include <algorithm>
-#include <cmath>
+
+#include "core/quantile.h"
 
 namespace sav {
 
@@ -12,15 +13,9 @@ std::span<const int> BootstrapDraws::next() {
   return counts_;
 }
 
-std::optional<Interval<double>> central_interval(std::vector<double> values) {
+std::optional<Interval<double>> percentile_interval(const std::vector<double>& values) {
   if (values.empty()) return std::nullopt;
-  std::ranges::sort(values);
-  const auto quantile = [&](double share) {
-    const double position = share * static_cast<double>(values.size() - 1);
-    const auto below = static_cast<size_t>(position);
-    return std::lerp(values[below], values[std::min(below + 1, values.size() - 1)], position - std::floor(position));
-  };
-  return Interval<double>{quantile(0.025), quantile(0.975)};
+  return Interval<double>{quantile(values, 0.025), quantile(values, 0.975)};
 }
 
 }  // namespace sav

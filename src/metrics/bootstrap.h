@@ -10,7 +10,7 @@
 
 namespace sav {
 
-/// Draws as many units as there are, with replacement.
+/// Bootstrap resampling: each resample draws as many units as there are, with replacement.
 class BootstrapDraws {
  public:
   BootstrapDraws(size_t units, uint64_t seed) : counts_(units), random_(seed) {}
@@ -24,6 +24,6 @@ class BootstrapDraws {
 };
 
 /// From the 2.5th to the 97.5th percentile, interpolated. Nothing for no values.
-std::optional<Interval<double>> central_interval(std::vector<double> values);
+std::optional<Interval<double>> percentile_interval(const std::vector<double>& values);
 
 }  // namespace sav

@@ -53,7 +53,7 @@ std::vector<bool> highlights_of(std::span<const double> scores) {
   return highlights;
 }
 
-double overlap_f(const std::vector<bool>& first, const std::vector<bool>& second) {
+double f1_score(const std::vector<bool>& first, const std::vector<bool>& second) {
   double in_both = 0, in_each = 0;
   for (size_t i = 0; i < first.size(); ++i) {
     in_both += first[i] && second[i] ? 1 : 0;
@@ -68,7 +68,7 @@ LabelAgreement agreement_of(const FrameLabels& labels) {
   for (size_t one = 0; one < labels.people.size(); ++one) {
     marks.push_back(marks_of(labels.people[one], labels.graded));
     for (size_t other = 0; other < one; ++other) {
-      f.add(overlap_f(marks[one], marks[other]));
+      f.add(f1_score(marks[one], marks[other]));
       if (const std::optional<RankCorrelation> alike = rank_correlation(labels.people[one], labels.people[other])) {
         tau.add(alike->tau);
         rho.add(alike->rho);

@@ -10,7 +10,7 @@ namespace sav {
 /// The share of a video that its highlights make up.
 inline constexpr double kHighlightShare = 0.15;
 
-/// What people made of each frame of a video. The frames are evenly spread over its length.
+/// People's highlight scores for each frame of a video. The frames are evenly spread over its length.
 struct FrameLabels {
   std::vector<double> scores;               ///< Empty for an unlabelled video.
   std::vector<std::vector<double>> people;  ///< By person and frame. May be empty.
@@ -20,11 +20,11 @@ struct FrameLabels {
 /// The score that stands at 15% of the list when it is sorted downward.
 double highlight_threshold(std::span<const double> scores);
 
-/// Those that reach the threshold, so ties may make them over 15%. The lowest score is never a highlight.
+/// The frames that reach the threshold, which ties may make over 15%. The lowest score is never a highlight.
 std::vector<bool> highlights_of(std::span<const double> scores);
 
 /// The harmonic mean of precision and recall; 0 if the two have nothing in common.
-double overlap_f(const std::vector<bool>& first, const std::vector<bool>& second);
+double f1_score(const std::vector<bool>& first, const std::vector<bool>& second);
 
 /// For the pairwise F of graded labels, each person's top 15% count as marked.
 LabelAgreement agreement_of(const FrameLabels& labels);

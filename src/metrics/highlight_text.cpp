@@ -9,18 +9,18 @@
 namespace sav {
 namespace {
 
-using nlohmann::ordered_json;
+using Json = nlohmann::ordered_json;
 
-constexpr StoredFormat kHighlightEvaluationFormat{"sav-highlight-evaluation", 1};
+constexpr StoredFormat kEvaluationFormat{"sav-highlight-evaluation", 1};
 
-ordered_json agreement_json(const LabelAgreement& agreement) {
+Json agreement_json(const LabelAgreement& agreement) {
   return {{"alpha", value_of({agreement.alpha})},
           {"pairwise_f", value_of({agreement.pairwise_f})},
           {"tau", value_of({agreement.tau})},
           {"rho", value_of({agreement.rho})}};
 }
 
-ordered_json by_figure(const HighlightScores& scores, ordered_json (*describe)(const Score&)) {
+Json by_figure(const HighlightScores& scores, Json (*describe)(const Score&)) {
   return {{"f_measure", describe(scores.f_measure)},
           {"pr_area", describe(scores.pr_area)},
           {"tau", describe(scores.tau)},
@@ -61,12 +61,12 @@ std::string to_table(std::span<const HighlightSetEvaluation> sets) {
 }
 
 std::string to_json(std::span<const HighlightSetEvaluation> sets) {
-  ordered_json json = kHighlightEvaluationFormat.stamp();
+  Json json = kEvaluationFormat.stamp();
   for (const HighlightSetEvaluation& set : sets) {
-    ordered_json& entry = json["sets"][set.name] = {{"agreement", agreement_json(set.agreement)},
-                                                    {"videos_tested", set.videos_tested},
-                                                    {"scorers", ordered_json::object()},
-                                                    {"videos", ordered_json::object()}};
+    Json& entry = json["sets"][set.name] = {{"agreement", agreement_json(set.agreement)},
+                                            {"videos_tested", set.videos_tested},
+                                            {"scorers", Json::object()},
+                                            {"videos", Json::object()}};
     for (const HighlightScores& scores : set.scorers) {
       (entry["scorers"][scores.scorer] = by_figure(scores, value_of))["intervals"] = by_figure(scores, interval_of);
     }
@@ -80,7 +80,7 @@ std::string to_json(std::span<const HighlightSetEvaluation> sets) {
                    {"highlight_frames", video.highlight_frames}});
     }
   }
-  return json.dump(2, ' ', /*ensure_ascii=*/false, ordered_json::error_handler_t::replace) + '\n';
+  return json.dump(2, ' ', /*ensure_ascii=*/false, Json::error_handler_t::replace) + '\n';
 }
 
 }  // namespace sav

@@ -32,10 +32,9 @@ struct Levels {
   double untied_pairs = 0, rank_squares = 0;
 };
 
-/// A Fenwick tree.
-class RunningCounts {
+class FenwickTree {
  public:
-  explicit RunningCounts(size_t size) : sums_(size + 1) {}
+  explicit FenwickTree(size_t size) : sums_(size + 1) {}
 
   void add(size_t index, double count) {
     for (size_t i = index + 1; i < sums_.size(); i += i & -i) sums_[i] += count;
@@ -66,7 +65,7 @@ std::optional<RankCorrelation> rank_correlation(std::span<const double> first, s
   xs.rank(first.size());
   ys.rank(first.size());
 
-  RunningCounts earlier(ys.by_value.size());  // The cells of a smaller x, by y.
+  FenwickTree earlier(ys.by_value.size());  // The cells of a smaller x, by y.
   double net_concordant = 0, rank_products = 0;
   auto waiting = cells.begin();
   for (const auto& [values, count] : cells) {

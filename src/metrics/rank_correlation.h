@@ -10,7 +10,7 @@ struct RankCorrelation {
   double rho = 0;  ///< Spearman's, with tied values at their mean rank.
 };
 
-/// Of two equally long series. Undefined if either is constant.
+/// The two series must be equally long. The result is undefined if either is constant.
 std::optional<RankCorrelation> rank_correlation(std::span<const double> first, std::span<const double> second);
 
 }  // namespace sav

@@ -8,7 +8,7 @@
 
 namespace sav {
 
-/// Each 0-1. Accuracy and AP are means over the two views.
+/// Each figure is 0-1. Accuracy and AP are means over the two views.
 struct RankingMetrics {
   double accuracy = 0;
   double auc = 0;
@@ -33,5 +33,13 @@ class Ranking {
  private:
   std::vector<Sample> samples_;  ///< By descending p_ego.
 };
+
+/// The result of predicting ego for every sample from some score up. Each figure is 0-1.
+struct OperatingPoint {
+  double recall = 0, false_alarms = 0, precision = 0;
+};
+
+/// One for each distinct score, from the highest down. Empty unless both views occur.
+std::vector<OperatingPoint> operating_points(std::vector<Prediction> predictions);
 
 }  // namespace sav

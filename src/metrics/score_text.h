@@ -12,7 +12,7 @@ namespace sav {
 /// Equally long rows of cells; the first holds the headings.
 using TextRows = std::vector<std::vector<std::string>>;
 
-/// In columns, the first to the left and the others to the right.
+/// Lays the rows out in columns, the first aligned left and the others right.
 std::string aligned(const TextRows& rows);
 
 /// "61.2 (58.0-64.9)", or "undefined".

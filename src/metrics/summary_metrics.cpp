@@ -6,8 +6,8 @@
 #include "core/seeds.h"
 #include "metrics/bootstrap.h"
 #include "metrics/mean.h"
-#include "metrics/operating_points.h"
 #include "metrics/rank_correlation.h"
+#include "metrics/ranking.h"
 
 namespace sav {
 namespace {
@@ -72,7 +72,7 @@ SummaryMeasures measure_summary(std::span<const double> scores, Segments segment
     frame_scores[i] = scores[segment];
     kept[i] = top[segment];
   }
-  SummaryMeasures measures{.f_measure = overlap_f(kept, wanted)};
+  SummaryMeasures measures{.f_measure = f1_score(kept, wanted)};
   measure_retrieval(frame_scores, wanted, measures);
 
   const std::span references = labels.graded ? std::span(labels.people) : std::span(&labels.scores, 1);
@@ -105,7 +105,7 @@ HighlightScores score_summaries(std::string scorer, std::span<const SummaryMeasu
       const std::span<const int> counts = draws.next();
       for (size_t i = 0; i < videos.size(); ++i) mean += scale * counts[i] * videos[i].*figure / videos.size();
     }
-    return Score{scale * mean_measures(videos).*figure, central_interval(std::move(means))};
+    return Score{scale * mean_measures(videos).*figure, percentile_interval(means)};
   };
   return {std::move(scorer), score(&SummaryMeasures::f_measure, 100), score(&SummaryMeasures::pr_area, 1),
           score(&SummaryMeasures::tau, 1), score(&SummaryMeasures::rho, 1)};

@@ -52,7 +52,7 @@ void add_intervals(Scores& scores, std::span<const RankingMetrics> resampled) {
     std::vector<double> values;
     values.reserve(resampled.size());
     for (const RankingMetrics& metrics : resampled) values.push_back(kPercent * metrics.*metric);
-    return central_interval(std::move(values));
+    return percentile_interval(values);
   };
   scores.accuracy.interval = interval_of(&RankingMetrics::accuracy);
   scores.auc.interval = interval_of(&RankingMetrics::auc);
@@ -120,7 +120,7 @@ std::optional<Significance> compare_switches(std::span<const SwitchPrediction> f
   }
   if (defined == 0) return std::nullopt;
   Significance p{};
-  // Counting one more keeps p above zero, which no number of resamples could show.
+  // Adding one keeps p above zero, since no number of resamples can show that it is zero.
   for (size_t m = 0; m < p.size(); ++m)
     p[m] = std::min(1.0, 2.0 * (std::min(not_above[m], not_below[m]) + 1) / (defined + 1));
   return p;

@@ -4,6 +4,8 @@
 #include <array>
 #include <ranges>
 
+#include "metrics/mean.h"
+
 namespace sav {
 namespace {
 
@@ -42,14 +44,9 @@ std::optional<double> mean_kappa(std::span<const Votes> questions) {
       for (auto b = std::next(a); b != votes.end(); ++b) pairs[{a->first, b->first}].add(a->second, b->second);
     }
   }
-  double sum = 0;
-  int count = 0;
-  for (const PairTally& pair : pairs | std::views::values) {
-    const std::optional<double> kappa = pair.kappa();
-    sum += kappa.value_or(0);
-    count += kappa ? 1 : 0;
-  }
-  return count > 0 ? std::optional(sum / count) : std::nullopt;
+  Mean mean;
+  for (const PairTally& pair : pairs | std::views::values) mean.add(pair.kappa());
+  return mean.value();
 }
 
 }  // namespace sav

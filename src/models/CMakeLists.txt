@@ -1,19 +1,2 @@
-sav_add_part(models
-  SOURCES
-    baselines.cpp
-    camera_rating.cpp
-    heads.cpp
-    highlight_losses.cpp
-    highlight_model.cpp
-    rated_starter.cpp
-    retrieval.cpp
-    roles.cpp
-    segment_cues.cpp
-    shoot_cues.cpp
-    starter_scorer.cpp
-    stored_model.cpp
-    switch_model.cpp
-    switch_scorer.cpp
-    video_classifier.cpp
-  USES corpus encoders)
+sav_add_part(models USES encoders samples)
 sav_use_tensors(sav_models)

@@ -25,7 +25,7 @@ at::Tensor ViewClassifier::subject_likeness(const FrameFeatures& frames) const {
 }
 
 ViewClassifier ViewClassifier::load(const Weights& model) {
-  if (!model.has("view.weight")) fail_in(model.source(), "has no view classifier; train it with --classifier");
+  if (!is_in(model)) fail_in(model.source(), "has no view classifier; train it with `classifier`");
   return {LinearHead::load(model / "view"), model.get("view.typical_subject", {-1})};
 }
 
@@ -34,10 +34,10 @@ void ViewClassifier::store(TensorMap& model) const {
   model["view.typical_subject"] = typical_subject;
 }
 
-at::Tensor WordsHead::inputs(const at::Tensor& sentences) { return unit_rows(sentences); }
+at::Tensor SentenceClassifier::inputs(const at::Tensor& sentences) { return unit_rows(sentences); }
 
-WordsHead WordsHead::load(const Weights& model) { return {LinearHead::load(model / "words")}; }
+SentenceClassifier SentenceClassifier::load(const Weights& model) { return {LinearHead::load(model / "words")}; }
 
-void WordsHead::store(TensorMap& model) const { head.store("words", model); }
+void SentenceClassifier::store(TensorMap& model) const { head.store("words", model); }
 
 }  // namespace sav

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "nn/frame_features.h"
+#include "features/frame_features.h"
 #include "nn/weights.h"
 
 namespace sav {
@@ -33,12 +33,14 @@ struct ViewClassifier {
   /// [frames], a cosine: high for working hands or a face; lower for a back, a distant figure or an empty room.
   [[nodiscard]] at::Tensor subject_likeness(const FrameFeatures& frames) const;
 
+  static bool is_in(const Weights& model) { return model.has("view.weight"); }
+  /// A model that has none is an Error.
   static ViewClassifier load(const Weights& model);
   void store(TensorMap& model) const;
 };
 
 /// Tells whether a sentence calls for a close-up.
-struct WordsHead {
+struct SentenceClassifier {
   LinearHead head;
 
   /// From the mean token states of sentences, [sentences, width].
@@ -46,7 +48,7 @@ struct WordsHead {
 
   [[nodiscard]] at::Tensor logits(const at::Tensor& sentences) const { return head.logits(inputs(sentences)); }
 
-  static WordsHead load(const Weights& model);
+  static SentenceClassifier load(const Weights& model);
   void store(TensorMap& model) const;
 };
 

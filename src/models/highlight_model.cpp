@@ -5,27 +5,28 @@
 
 #include <ATen/ATen.h>
 #include <c10/core/GradMode.h>
-#include <c10/util/ScopeExit.h>
 
+#include "nn/compute.h"
 #include "nn/transfer.h"
 #include "nn/values.h"
 
 namespace sav {
 namespace {
 
-constexpr const char* kHighlightScope = "highlight";
-/// In the order that at::lstm() takes them, and under PyTorch's names.
+constexpr const char* kScope = "highlight";
+/// Four for each direction, under PyTorch's names.
 constexpr std::array kLstmTensors{"lstm.weight_ih_l0",       "lstm.weight_hh_l0",         "lstm.bias_ih_l0",
                                   "lstm.bias_hh_l0",         "lstm.weight_ih_l0_reverse", "lstm.weight_hh_l0_reverse",
                                   "lstm.bias_ih_l0_reverse", "lstm.bias_hh_l0_reverse"};
 constexpr int64_t kSharedPlace = 0, kOwnPlace = 1, kHeadPlace = 2, kDropoutPlaces = 3;
 
 /// LeCun's normal weights, which keep SELU layers at unit variance. The LSTM begins as in PyTorch.
-TensorMap initial_highlight_parameters(const HighlightShape& shape) {
+TensorMap initial_parameters(const HighlightShape& shape, const at::Generator& random) {
   TensorMap tensors;
   const auto layers = [&](std::string_view name, const std::vector<int64_t>& widths) {
     for (size_t i = 0; i + 1 < widths.size(); ++i) {
-      tensors[fmt::format("{}.{}.weight", name, i)] = at::randn({widths[i + 1], widths[i]}) / std::sqrt(widths[i]);
+      tensors[fmt::format("{}.{}.weight", name, i)] =
+          at::randn({widths[i + 1], widths[i]}, random) / std::sqrt(widths[i]);
       tensors[fmt::format("{}.{}.bias", name, i)] = at::zeros({widths[i + 1]});
     }
   };
@@ -36,7 +37,7 @@ TensorMap initial_highlight_parameters(const HighlightShape& shape) {
   if (cells == 0) layers("decoder", {joined, joined, shape.hidden_width, shape.input_width});
   for (size_t i = 0; cells > 0 && i < kLstmTensors.size(); ++i) {
     const at::Tensor tensor = i % 4 < 2 ? at::empty({4 * cells, i % 4 == 0 ? joined : cells}) : at::empty({4 * cells});
-    tensors[kLstmTensors[i]] = tensor.uniform_(-1 / std::sqrt(cells), 1 / std::sqrt(cells));
+    tensors[kLstmTensors[i]] = tensor.uniform_(-1 / std::sqrt(cells), 1 / std::sqrt(cells), random);
   }
   return tensors;
 }
@@ -45,9 +46,9 @@ TensorMap initial_highlight_parameters(const HighlightShape& shape) {
 
 at::Tensor DomainEmbedding::joined() const { return at::cat({shared, own}, 1); }
 
-HighlightModel::HighlightModel(const HighlightShape& shape, c10::Device device)
+HighlightModel::HighlightModel(const HighlightShape& shape, c10::Device device, uint64_t seed)
     : shape_(shape),
-      parameters_(initial_highlight_parameters(shape)),
+      parameters_(initial_parameters(shape, seeded_generator(seed))),
       statistics_{{"mean", at::zeros({shape.input_width}, device)},
                   {"deviation", at::ones({shape.input_width}, device)}},
       dropout_(shape.dropout, kDropoutPlaces, std::max(shape.hidden_width, shape.head_width), device) {
@@ -55,7 +56,7 @@ HighlightModel::HighlightModel(const HighlightShape& shape, c10::Device device)
 }
 
 HighlightModel HighlightModel::load(const Weights& model, int64_t sequence, c10::Device device) {
-  const Weights weights = model / kHighlightScope;
+  const Weights weights = model / kScope;
   const auto side = [&](const std::string& name, int64_t axis) { return weights.get(name, {-1, -1}).size(axis); };
   HighlightShape shape{.input_width = side("shared.0.weight", 1),
                        .hidden_width = side("shared.0.weight", 0),
@@ -65,7 +66,7 @@ HighlightModel HighlightModel::load(const Weights& model, int64_t sequence, c10:
                        .sequence = sequence};
   if (weights.has("ego.0.weight")) shape.views.insert(View::kEgo);
   if (weights.has("exo.0.weight") || shape.views.empty()) shape.views.insert(View::kExo);
-  HighlightModel loaded(shape, device);
+  HighlightModel loaded(shape, device, /*seed=*/0);
   for (const TensorMap* tensors : {&loaded.parameters_, &loaded.statistics_}) {
     for (const auto& [name, tensor] : *tensors) tensor.copy_(weights.get(name, tensor.sizes()));
   }
@@ -75,14 +76,14 @@ HighlightModel HighlightModel::load(const Weights& model, int64_t sequence, c10:
 void HighlightModel::take_embedding(const Weights& model) {
   for (const TensorMap* tensors : {&parameters_, &statistics_}) {
     for (const auto& [name, tensor] : *tensors) {
-      if (!is_of_head(name)) tensor.copy_((model / kHighlightScope).get(name, tensor.sizes()));
+      if (!is_of_head(name)) tensor.copy_((model / kScope).get(name, tensor.sizes()));
     }
   }
 }
 
 void HighlightModel::store(TensorMap& model) const {
   for (const TensorMap* tensors : {&parameters_, &statistics_}) {
-    for (const auto& [name, tensor] : *tensors) model[kHighlightScope + ("." + name)] = tensor.detach();
+    for (const auto& [name, tensor] : *tensors) model[kScope + ("." + name)] = tensor.detach();
   }
 }
 
@@ -105,9 +106,9 @@ at::Tensor HighlightModel::linear(const std::string& name, const at::Tensor& inp
   return at::linear(input, parameters_.at(name + ".weight"), parameters_.at(name + ".bias"));
 }
 
-DomainEmbedding HighlightModel::embed(const at::Tensor& inputs, View view, const at::Tensor& chance) const {
+DomainEmbedding HighlightModel::embed(const at::Tensor& inputs, View view, const at::Tensor& dropout_keys) const {
   const auto encode = [&](const std::string& name, int64_t place) {
-    return at::selu(linear(name + ".1", dropout_(at::selu(linear(name + ".0", inputs)), chance, place)));
+    return at::selu(linear(name + ".1", dropout_(at::selu(linear(name + ".0", inputs)), dropout_keys, place)));
   };
   const View own = shape_.views.contains(view) ? view : *shape_.views.begin();
   return {encode("shared", kSharedPlace), encode(std::string(to_string(own)), kOwnPlace)};
@@ -119,22 +120,25 @@ at::Tensor HighlightModel::decode(const at::Tensor& joined) const {
 
 /// [sequences, length, 2 * width] to [sequences, length, 2 * lstm_width].
 at::Tensor HighlightModel::context(const at::Tensor& runs) const {
-  std::vector<at::Tensor> weights(kLstmTensors.size());
-  std::ranges::transform(kLstmTensors, weights.begin(), [&](const char* name) { return parameters_.at(name); });
-  // cuDNN wants all of the weights in one buffer, and would warn at every step.
-  const auto restore = c10::make_scope_exit(
-      [before = at::globalContext().userEnabledCuDNN()] { at::globalContext().setUserEnabledCuDNN(before); });
-  at::globalContext().setUserEnabledCuDNN(false);
-  const at::Tensor blank = runs.new_zeros({2, runs.size(0), shape_.lstm_width});
-  return std::get<0>(at::lstm(runs, {blank, blank}, weights, /*has_biases=*/true, /*num_layers=*/1, /*dropout=*/0,
-                              /*train=*/c10::GradMode::is_enabled(), /*bidirectional=*/true, /*batch_first=*/true));
+  // Cell by cell, since at::lstm() goes through cuDNN on a GPU, which wants all of the weights in one buffer.
+  const auto read = [&](const at::Tensor& inputs, size_t first_tensor) {
+    const auto tensor = [&](size_t index) { return parameters_.at(kLstmTensors[first_tensor + index]); };
+    at::Tensor hidden = inputs.new_zeros({inputs.size(0), shape_.lstm_width}), cell = hidden;
+    std::vector<at::Tensor> outputs;
+    for (const at::Tensor& input : inputs.unbind(1)) {
+      std::tie(hidden, cell) = at::lstm_cell(input, {hidden, cell}, tensor(0), tensor(1), tensor(2), tensor(3));
+      outputs.push_back(hidden);
+    }
+    return at::stack(outputs, 1);
+  };
+  return at::cat({read(runs, 0), read(runs.flip(1), 4).flip(1)}, 2);
 }
 
-at::Tensor HighlightModel::logits(const at::Tensor& joined, int64_t sequences, const at::Tensor& chance) const {
+at::Tensor HighlightModel::logits(const at::Tensor& joined, int64_t sequences, const at::Tensor& dropout_keys) const {
   const at::Tensor inputs = shape_.lstm_width == 0
                                 ? joined
                                 : at::cat({context(joined.unflatten(0, {sequences, -1})).flatten(0, 1), joined}, 1);
-  return linear("head.1", dropout_(at::selu(linear("head.0", inputs)), chance, kHeadPlace));
+  return linear("head.1", dropout_(at::selu(linear("head.0", inputs)), dropout_keys, kHeadPlace));
 }
 
 std::vector<double> HighlightModel::scores(const at::Tensor& features, View view) const {

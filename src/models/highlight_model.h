@@ -26,11 +26,11 @@ struct DomainEmbedding {
   [[nodiscard]] at::Tensor joined() const;
 };
 
-/// The cross-domain embedding of 2 s segments, and a highlight detector on top. `chance` [rows] decides the dropout,
-/// and is undefined outside training.
+/// The cross-domain embedding of 2 s segments, and a highlight detector on top. `dropout_keys` [rows] decides the
+/// dropout, and is undefined outside training.
 class HighlightModel {
  public:
-  HighlightModel(const HighlightShape& shape, c10::Device device);
+  HighlightModel(const HighlightShape& shape, c10::Device device, uint64_t seed);
   /// With the widths and weights of a stored model.
   static HighlightModel load(const Weights& model, int64_t sequence, c10::Device device);
 
@@ -47,10 +47,10 @@ class HighlightModel {
   /// What the encoders take and the decoder should give, on the model's device.
   [[nodiscard]] at::Tensor standardized(const at::Tensor& features) const;
 
-  [[nodiscard]] DomainEmbedding embed(const at::Tensor& inputs, View view, const at::Tensor& chance) const;
+  [[nodiscard]] DomainEmbedding embed(const at::Tensor& inputs, View view, const at::Tensor& dropout_keys) const;
   [[nodiscard]] at::Tensor decode(const at::Tensor& joined) const;
   /// `joined` [rows, 2 * width] is `sequences` equally long runs of segments. Gives [rows, 2]; 1 is a highlight.
-  [[nodiscard]] at::Tensor logits(const at::Tensor& joined, int64_t sequences, const at::Tensor& chance) const;
+  [[nodiscard]] at::Tensor logits(const at::Tensor& joined, int64_t sequences, const at::Tensor& dropout_keys) const;
 
   /// P(highlight) for each segment of a video, from its `features` [segments, input_width].
   [[nodiscard]] std::vector<double> scores(const at::Tensor& features, View view) const;

@@ -4,7 +4,6 @@
 #include "core/files.h"
 #include "core/json_file.h"
 #include "core/stored_format.h"
-#include "corpus/sealed_file.h"
 
 namespace sav {
 namespace {
@@ -21,25 +20,35 @@ void StoredModel::require_encoder(const std::string& input, const EncoderIdentit
   if (found == encoders.end()) fail_in(source, "this {} takes no {}; choose another model", kind, input);
   const EncoderIdentity& wanted = found->second;
   if (wanted.weights != offered.weights) {
-    fail_in(source, "was trained on other weights than those of {}; pass --set {}.encoder={}, or train it again",
+    fail_in(source, "was trained on other weights than those of {}; pass `settings` {}.encoder={}, or train it again",
             offered.reference(), input, wanted.reference());
   }
-  if (wanted.essence() != offered.essence()) {
-    fail_in(source, "was trained on '{}; {}', not '{}; {}'; leave the '{}' settings as they were, or train it again",
-            wanted.preprocessing, wanted.pooling, offered.preprocessing, offered.pooling, input);
+  if (!wanted.suits(offered)) {
+    fail_in(source, "was trained on '{}', not '{}'; leave the '{}' settings as they were, or train it again",
+            wanted.description(), offered.description(), input);
   }
+}
+
+Style StoredModel::style() const {
+  const json& habits = measurements.at("style");
+  return {habits.at("cuts_per_minute"), habits.at("ego_share")};
+}
+
+void StoredModel::set_style(const Style& style) {
+  measurements["style"] = {{"cuts_per_minute", style.cuts_per_minute}, {"ego_share", style.ego_share}};
 }
 
 StoredModel StoredModel::read(const fs::path& folder) {
   const fs::path file = fs::is_regular_file(folder) ? folder : folder / kFileName;
   if (!fs::exists(file)) fail_in(folder, "holds no {}; name a folder that sav-train wrote", kFileName);
-  return from_contents(read_safetensors(file), file.string());
+  return from_contents(read_array_file(file), file.string());
 }
 
-StoredModel StoredModel::from_contents(TensorFile contents, const std::string& source) {
-  json header = contents.metadata.contains(kMetadataKey) ? parse_json(contents.metadata[kMetadataKey], source) : json();
+StoredModel StoredModel::from_contents(const ArrayFile& contents, const std::string& source) {
+  json header =
+      contents.metadata.contains(kMetadataKey) ? parse_json(contents.metadata.at(kMetadataKey), source) : json();
   kFormat.check(header, source);
-  if (is_sealed(contents) && !is_intact(contents)) {
+  if (contents.has_checksum() && !contents.is_intact()) {
     fail_in(source, "is damaged; copy or train it again or, if you changed it, drop its metadata key checksum");
   }
   try {
@@ -47,7 +56,7 @@ StoredModel StoredModel::from_contents(TensorFile contents, const std::string& s
             header.at("kind"),
             header.at("encoders"),
             std::move(header.at("settings")),
-            std::move(contents.tensors),
+            to_tensors(contents),
             header.at("measurements").get<json::object_t>(),
             header.value("trained_on", std::set<std::string>())};
   } catch (const json::exception&) {
@@ -62,8 +71,10 @@ void StoredModel::write(const fs::path& folder) const {
                  {"settings", settings},
                  {"measurements", measurements},
                  {"trained_on", trained_on}});
-  write_sealed(folder / kFileName,
-               {tensors, {{kMetadataKey, header.dump(-1, ' ', false, json::error_handler_t::replace)}}});
+  ArrayFile file = to_arrays(tensors);
+  file.metadata[kMetadataKey] = header.dump(-1, ' ', false, json::error_handler_t::replace);
+  file.add_checksum();
+  write_array_file(folder / kFileName, file);
 }
 
 }  // namespace sav

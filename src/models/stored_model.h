@@ -5,7 +5,8 @@
 #include <set>
 #include <string>
 
-#include "nn/encoder_identity.h"
+#include "director/style.h"
+#include "features/encoder_identity.h"
 #include "nn/weights.h"
 
 namespace sav {
@@ -16,18 +17,23 @@ struct StoredModel {
 
   std::string source;                               ///< Names it in messages; not stored.
   std::string kind;                                 ///< classifier, starter, detector, selector or highlight model.
-  std::map<std::string, EncoderIdentity> encoders;  ///< By input: "frames", "text".
+  std::map<std::string, EncoderIdentity> encoders;  ///< By input: "frames", "text" or "segments".
   nlohmann::json settings;                          ///< The config values that make features which suit it.
   TensorMap tensors;
   nlohmann::json measurements = nlohmann::json::object();  ///< How it did when trained, and the style that it learned.
   std::set<std::string> trained_on;  ///< The keys of its training videos and takes, which evaluation leaves out.
 
   [[nodiscard]] Weights weights() const { return {source, tensors}; }
+  /// Whether it is the paper's model: a detector or a selector.
+  [[nodiscard]] bool is_switch_model() const { return kind == "detector" || kind == "selector"; }
+  /// The habits of the edits that a switch model learned from.
+  [[nodiscard]] Style style() const;
+  void set_style(const Style& style);
   /// Refuses features of another kind than it was trained on.
   void require_encoder(const std::string& input, const EncoderIdentity& offered) const;
 
   static StoredModel read(const std::filesystem::path& folder);
-  static StoredModel from_contents(TensorFile contents, const std::string& source);
+  static StoredModel from_contents(const ArrayFile& contents, const std::string& source);
   void write(const std::filesystem::path& folder) const;
 };
 

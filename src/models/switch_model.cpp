@@ -4,8 +4,10 @@
 #include <cmath>
 
 #include <ATen/ATen.h>
+#include <c10/core/InferenceMode.h>
 
-#include "corpus/sample.h"
+#include "core/interrupt.h"
+#include "nn/batch_limit.h"
 #include "nn/transfer.h"
 #include "nn/values.h"
 
@@ -15,7 +17,7 @@ namespace {
 constexpr const char* kScope = "switch";
 constexpr std::array<int64_t, 3> kHeadWidths{256, 64, 2};
 
-/// The deviation of standardised features. Small enough for positions and views to be heard beside them.
+/// The deviation of standardised features. Small enough for positions and views to count beside them.
 constexpr double kFeatureScale = 0.25;
 
 struct InputLayer {
@@ -38,11 +40,11 @@ std::vector<InputLayer> inputs_of(const SwitchShape& shape) {
 }
 
 /// As in video masked autoencoders: Xavier-uniform matrices, zero biases, and embeddings of deviation 0.02.
-TensorMap initial_parameters(const SwitchShape& shape) {
+TensorMap initial_parameters(const SwitchShape& shape, const at::Generator& random) {
   TensorMap tensors;
   const auto linear = [&](const std::string& name, int64_t outputs, int64_t inputs) {
     const double bound = std::sqrt(6.0 / (inputs + outputs));
-    tensors[name + ".weight"] = at::empty({outputs, inputs}).uniform_(-bound, bound);
+    tensors[name + ".weight"] = at::empty({outputs, inputs}).uniform_(-bound, bound, random);
     tensors[name + ".bias"] = at::zeros({outputs});
   };
   const auto norm = [&](const std::string& name) {
@@ -58,7 +60,7 @@ TensorMap initial_parameters(const SwitchShape& shape) {
   // The first modality's embedding is the [CLS] token.
   for (const auto& [name, rows] :
        {std::pair<std::string, int64_t>("modality", 3), {"view", 3}, {"time", shape.time_rows}}) {
-    tensors[name + ".embedding"] = 0.02 * at::randn({rows, shape.width});
+    tensors[name + ".embedding"] = 0.02 * at::randn({rows, shape.width}, random);
   }
   for (int64_t layer = 0; layer < shape.layers; ++layer) {
     const std::string block = "blocks." + std::to_string(layer);
@@ -77,6 +79,12 @@ TensorMap initial_parameters(const SwitchShape& shape) {
   return tensors;
 }
 
+SwitchShape with_stored_widths(SwitchShape shape, const Weights& weights) {
+  shape.frame_width = weights.get("frames.mean", {-1}).size(0);
+  shape.text_width = weights.has("text.mean") ? weights.get("text.mean", {-1}).size(0) : 0;
+  return shape;
+}
+
 /// Fixed sines and cosines, interleaved: [tokens] to [tokens, width].
 at::Tensor position_embedding(const at::Tensor& positions, int64_t width) {
   const at::Tensor exponents = at::arange(0, width, 2, positions.options().dtype(at::kFloat)) / width;
@@ -85,16 +93,16 @@ at::Tensor position_embedding(const at::Tensor& positions, int64_t width) {
 }
 
 /// What decides the dropout of some of a batch's tokens; undefined outside training.
-at::Tensor chance_of(const TensorMap& batch, int64_t first, int64_t count) {
-  return batch.contains("chance") ? batch.at("chance").narrow(0, first, count) : at::Tensor();
+at::Tensor dropout_keys_of(const TensorMap& batch, int64_t first, int64_t count) {
+  return batch.contains("dropout_keys") ? batch.at("dropout_keys").narrow(0, first, count) : at::Tensor();
 }
 
 }  // namespace
 
-SwitchModel::SwitchModel(const SwitchShape& shape, const Compute& compute)
+SwitchModel::SwitchModel(const SwitchShape& shape, const Compute& compute, uint64_t seed)
     : shape_(shape),
       compute_(compute),
-      parameters_(initial_parameters(shape)),
+      parameters_(initial_parameters(shape, seeded_generator(seed))),
       dropout_(shape.dropout, 2 * shape.layers, shape.width, compute.device),
       input_dropout_(shape.input_dropout, 1, std::max(shape.frame_width, shape.text_width), compute.device) {
   for (auto& [name, tensor] : parameters_) tensor = tensor.to(compute.device);
@@ -105,7 +113,7 @@ SwitchModel::SwitchModel(const SwitchShape& shape, const Compute& compute)
 }
 
 SwitchModel::SwitchModel(const Weights& model, const SwitchShape& shape, const Compute& compute)
-    : SwitchModel(shape, compute) {
+    : SwitchModel(with_stored_widths(shape, model / kScope), compute, /*seed=*/0) {
   for (const TensorMap* tensors : {&parameters_, &statistics_}) {
     for (const auto& [name, tensor] : *tensors) tensor.copy_((model / kScope).get(name, tensor.sizes()));
   }
@@ -139,6 +147,31 @@ at::Tensor SwitchModel::logits(const TensorMap& batch) const {
   return linear("head.2", at::gelu(linear("head.1", hidden))).to(at::kFloat);
 }
 
+SampleOptions SwitchModel::usable_inputs(SampleOptions options) const {
+  if (shape_.text_width == 0) options.past_words = options.next_words = false;
+  return options;
+}
+
+std::vector<float> SwitchModel::p_ego(const AnalyzedShoot& analyzed, std::span<const ViewQuery> queries,
+                                      const SampleOptions& options) const {
+  constexpr int64_t kBatchTokens = 4096;  // Bounds the memory of a batch, whether its samples hold 30 tokens or 1,500.
+  const c10::InferenceMode inference;
+  std::vector<float> answers;
+  BatchLimit limit(kBatchTokens, "token", "make the model or its inputs smaller");
+  while (answers.size() < queries.size()) {
+    throw_if_interrupted();
+    limit.fit([&](int64_t most) {
+      std::vector<std::vector<Token>> samples;
+      for (size_t next = answers.size(); next < queries.size() && most > 0; ++next) {
+        most -= std::ssize(samples.emplace_back(build_sample(analyzed, queries[next], options)));
+      }
+      const at::Tensor probabilities = logits(collate(samples)).softmax(1);
+      std::ranges::copy(to_values(probabilities.select(1, static_cast<int>(View::kEgo))), std::back_inserter(answers));
+    });
+  }
+  return answers;
+}
+
 /// [tokens, width]
 at::Tensor SwitchModel::embed(const TensorMap& batch) const {
   const std::vector<at::Tensor> modalities = parameters_.at("modality.embedding").unbind();
@@ -150,7 +183,7 @@ at::Tensor SwitchModel::embed(const TensorMap& batch) const {
                                     .to(at::kFloat)
                                     .sub_(statistics_.at(input.modality + ".mean"))
                                     .div_(statistics_.at(input.modality + ".deviation"));
-    const at::Tensor kept = input_dropout_(features, chance_of(batch, first, features.size(0)), 0);
+    const at::Tensor kept = input_dropout_(features, dropout_keys_of(batch, first, features.size(0)), 0);
     rows.push_back(linear(input.projection, kept) + modalities[input.modality == "text" ? 2 : 1]);
     first += features.size(0);
   }
@@ -192,10 +225,11 @@ at::Tensor SwitchModel::block(int64_t layer, const at::Tensor& states, const Ten
                             .reshape({-1, shape_.width});
   if (!last) attended = attended.index_select(0, batch.at("slot"));
 
-  const at::Tensor chance = chance_of(batch, 0, attended.size(0));
-  const at::Tensor mixed = outputs_of(states) + dropout_(linear(name + ".attention_out", attended), chance, 2 * layer);
+  const at::Tensor dropout_keys = dropout_keys_of(batch, 0, attended.size(0));
+  const at::Tensor mixed =
+      outputs_of(states) + dropout_(linear(name + ".attention_out", attended), dropout_keys, 2 * layer);
   const at::Tensor hidden = at::gelu(linear(name + ".mlp_in", normalize(name + ".mlp_norm", mixed)));
-  return mixed + dropout_(linear(name + ".mlp_out", hidden), chance, 2 * layer + 1);
+  return mixed + dropout_(linear(name + ".mlp_out", hidden), dropout_keys, 2 * layer + 1);
 }
 
 at::Tensor SwitchModel::linear(const std::string& name, const at::Tensor& input) const {

@@ -5,6 +5,7 @@
 #include "nn/compute.h"
 #include "nn/keyed_dropout.h"
 #include "nn/weights.h"
+#include "samples/sample.h"
 
 namespace sav {
 
@@ -13,8 +14,8 @@ struct SwitchShape {
   int64_t text_width = 0;  ///< 0 for a model that takes no words.
   int64_t time_rows = 0;
   int64_t width = 0, layers = 0, heads = 0, mlp_width = 0;
-  /// Each input is projected by weights of its own, not by its modality's. What the next sentence means is then apart
-  /// from what the last one meant from the first step, where attention would need much data to part them.
+  /// Each input is projected by weights of its own, not by its modality's. The model then tells the next
+  /// sentence from the last one at once, which attention alone would need much data to learn.
   bool own_projections = false;
   /// How much the first head's attention logits fall for each second of a token's age; the last head's fall a sixteenth
   /// as fast. With little data, positions alone do not teach that the latest tokens matter most.
@@ -27,9 +28,9 @@ struct SwitchShape {
 /// a small network turns its [CLS] output into two logits.
 class SwitchModel {
  public:
-  /// New weights, from LibTorch's generator.
-  SwitchModel(const SwitchShape& shape, const Compute& compute);
-  /// From what store() wrote.
+  /// With new, random weights.
+  SwitchModel(const SwitchShape& shape, const Compute& compute, uint64_t seed);
+  /// From what store() wrote, which also gives the widths of the features in `shape`.
   SwitchModel(const Weights& model, const SwitchShape& shape, const Compute& compute);
 
   [[nodiscard]] const SwitchShape& shape() const { return shape_; }
@@ -44,6 +45,11 @@ class SwitchModel {
   /// `batch` is from collate(), on any device. Gives [batch, 2] in fp32, indexed by View. Matrix products run in the
   /// model's precision, and everything else in fp32. Dropout applies if the batch was collated with seeds.
   [[nodiscard]] at::Tensor logits(const TensorMap& batch) const;
+  /// `options` without the inputs that this model has no weights for.
+  [[nodiscard]] SampleOptions usable_inputs(SampleOptions options) const;
+  /// P(ego) for each query, without gradients.
+  [[nodiscard]] std::vector<float> p_ego(const AnalyzedShoot& analyzed, std::span<const ViewQuery> queries,
+                                         const SampleOptions& options) const;
 
  private:
   [[nodiscard]] at::Tensor embed(const TensorMap& batch) const;

@@ -33,11 +33,11 @@ VideoClassifier::VideoClassifier(const Weights& model, const Compute& compute)
   bias_.copy_(model.get(kBias, bias_.sizes()));
 }
 
-VideoClassifier VideoClassifier::begin(const Weights& encoder, const Compute& compute) {
+VideoClassifier VideoClassifier::from_pretrained(const Weights& encoder, const Compute& compute, uint64_t seed) {
   constexpr double kHeadDeviation = 2e-5;  // As video masked autoencoders begin a head for fine-tuning.
   const Weights published = encoder / "model_state";
   VideoClassifier model(SlowR50(published.has("blocks.0.conv.weight") ? published : encoder, compute), compute);
-  model.weight_.copy_(at::randn(model.weight_.sizes()) * kHeadDeviation);
+  model.weight_.copy_(at::randn(model.weight_.sizes(), seeded_generator(seed)) * kHeadDeviation);
   return model;
 }
 

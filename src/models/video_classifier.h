@@ -11,7 +11,7 @@ class VideoClassifier {
   /// From a stored model that holds() one.
   VideoClassifier(const Weights& model, const Compute& compute);
   /// With the pretrained `encoder`, bare or as its makers saved it, and a new head.
-  static VideoClassifier begin(const Weights& encoder, const Compute& compute);
+  static VideoClassifier from_pretrained(const Weights& encoder, const Compute& compute, uint64_t seed);
 
   static bool holds(const Weights& model);
   static bool is_of_head(const std::string& parameter);

@@ -15,47 +15,47 @@ struct Overrides {
   bool drawing = false;
 };
 
-void apply_overrides(std::string_view block, Overrides& state, DraftCue& cue) {
+void apply_overrides(std::string_view block, Overrides& state, RawUtterance& utterance) {
   for (const std::string_view tag : split(block, '\\')) {
     const size_t digits = std::min(tag.find_first_of("0123456789"), tag.size());
     const std::string name = to_lower(tag.substr(0, digits));
     const double value = parse_number(tag.substr(digits)).value_or(0);
     if ((name == "k" || name == "kf" || name == "ko") && value / 100 < to_seconds(kMaxTime - state.karaoke)) {
-      mark_time(cue, state.karaoke);
+      mark_time(utterance, state.karaoke);
       state.karaoke += from_seconds(value / 100);
     }
     if (name == "p") state.drawing = value > 0;
     // A second colour sets the first one back.
-    if (tag == "u1" || (!cue.highlight && (tag.starts_with("c&") || tag.starts_with("1c&")))) {
-      cue.highlight = cue.text.size();
+    if (tag == "u1" || (!utterance.highlight && (tag.starts_with("c&") || tag.starts_with("1c&")))) {
+      utterance.highlight = utterance.text.size();
     }
   }
 }
 
-void append_event_text(DraftCue& cue, std::string_view text) {
-  Overrides state{.karaoke = cue.begin};
+void append_event_text(RawUtterance& utterance, std::string_view text) {
+  Overrides state{.karaoke = utterance.begin};
   for (size_t at = 0, close = 0; at < text.size(); ++at) {
     if (close <= at) close = text.find('}', at);
     const char next = at + 1 < text.size() ? text[at + 1] : ' ';
     if (text[at] == '{' && close != std::string_view::npos) {
-      apply_overrides(text.substr(at + 1, close - at - 1), state, cue);
+      apply_overrides(text.substr(at + 1, close - at - 1), state, utterance);
       at = close;
     } else if (text[at] == '\\' && std::string_view("Nnh{}").find(next) != std::string_view::npos) {
-      cue.text += next == 'N' ? '\n' : next == 'n' || next == 'h' ? ' ' : next;
+      utterance.text += next == 'N' ? '\n' : next == 'n' || next == 'h' ? ' ' : next;
       ++at;
     } else if (!state.drawing) {
-      cue.text += text[at];
+      utterance.text += text[at];
     }
   }
 }
 
 }  // namespace
 
-Draft read_ass(const fs::path& path, std::string_view text) {
+RawNarration read_ass(const fs::path& path, std::string_view text) {
   // Both versions have these places unless a Format line says otherwise. The text comes last, and may hold commas.
   size_t start_field = 1, end_field = 2, text_field = 9;
   bool has_events = false;
-  Draft draft;
+  RawNarration raw;
   int number = 0;
   for (const std::string_view line : split(text, '\n')) {
     ++number;
@@ -80,11 +80,11 @@ Draft read_ass(const fs::path& path, std::string_view text) {
       fail_in(path, "line {}: cannot read the times and text in \"{:.60}\"; correct it or export it again", number,
               line);
     }
-    append_event_text(draft.cues.emplace_back(DraftCue{.place = number, .begin = *begin, .end = end}),
+    append_event_text(raw.utterances.emplace_back(RawUtterance{.place = number, .begin = *begin, .end = end}),
                       line.substr(fields[text_field].data() - line.data()));
   }
   if (!has_events) fail_in(path, "has no [Events] section; export it again as ASS or SRT");
-  return draft;
+  return raw;
 }
 
 }  // namespace sav

@@ -2,8 +2,8 @@
 
 #include <string>
 
-#include "narration/draft.h"
 #include "narration/narration.h"
+#include "narration/raw_narration.h"
 
 namespace sav {
 
@@ -12,7 +12,8 @@ struct CleanNarration {
   std::string repairs;  ///< What was changed and where, in one line; empty if nothing was.
 };
 
-/// Makes whatever a file states into a Narration that keeps its promises. Sound tags go; no speech does.
-CleanNarration clean_up(Draft draft);
+/// Turns a file's utterances into a valid Narration: sorted, without overlaps and without sound tags. No speech is
+/// removed.
+CleanNarration clean_up(RawNarration raw);
 
 }  // namespace sav

@@ -6,7 +6,7 @@
 #include "core/table.h"
 #include "core/text.h"
 #include "narration/formats.h"
-#include "narration/stamps.h"
+#include "narration/timestamps.h"
 #include "narration/words.h"
 
 namespace sav {
@@ -53,22 +53,22 @@ std::optional<double> units_per_word(const Table& table) {
 /// Whisper and whisper.cpp count milliseconds under the same headings that people use for seconds.
 /// The pace of speech tells them apart: a word takes about 0.4 of the one or 400 of the other.
 Unit unit_of(const fs::path& path, const Table& table) {
-  constexpr double kMostSecondsPerWord = 40;
-  constexpr double kFewestMillisecondsPerWord = 80;
+  constexpr double kMaxSecondsPerWord = 40;
+  constexpr double kMinMillisecondsPerWord = 80;
   if (table.has("start_ms")) return Unit::kMilliseconds;
   if (table.has("start_s") || !holds_only_whole_numbers(table, "start") || !holds_only_whole_numbers(table, "end")) {
     return Unit::kSeconds;
   }
   const double pace = units_per_word(table).value_or(0);
-  if (pace <= kMostSecondsPerWord) return Unit::kSeconds;
+  if (pace <= kMaxSecondsPerWord) return Unit::kSeconds;
   // Without ends, a slow pace may be long silences.
-  if (pace >= kFewestMillisecondsPerWord && table.has("end")) return Unit::kMilliseconds;
+  if (pace >= kMinMillisecondsPerWord && table.has("end")) return Unit::kMilliseconds;
   fail_in(path, "its times may be seconds or milliseconds; head the column start_s or start_ms");
 }
 
 }  // namespace
 
-Draft read_csv_transcript(const fs::path& path, std::optional<FrameRate> rate) {
+RawNarration read_csv_transcript(const fs::path& path, std::optional<FrameRate> rate) {
   const Table table(path,
                     {{{"start", "start_s", "start_ms", "start_time", "start_seconds", "begin", "time", "start_timecode",
                        "start_tc", "timecode", "timestamp"}},
@@ -84,7 +84,7 @@ Draft read_csv_transcript(const fs::path& path, std::optional<FrameRate> rate) {
   if (table.has(unit == Unit::kSeconds ? "end_ms" : "end_s")) {
     fail_in(path, "start and end seem to differ in unit; head them start_s and end_s, or start_ms and end_ms");
   }
-  StampReader stamps(path, rate);
+  TimestampReader stamps(path, rate);
   const auto time = [&](size_t row, std::string_view column) {
     if (const std::optional<Time> timecode = stamps.read_timecode(table.text(row, column), table.line(row))) {
       return *timecode;
@@ -97,14 +97,14 @@ Draft read_csv_transcript(const fs::path& path, std::optional<FrameRate> rate) {
     }
     return from_seconds(seconds);
   };
-  Draft draft;
+  RawNarration raw;
   for (size_t row = 0; row < table.size(); ++row) {
-    DraftCue& cue = draft.cues.emplace_back(
-        DraftCue{.place = table.line(row), .begin = time(row, "start"), .text = std::string(table.text(row, "text"))});
-    if (!table.text(row, "end").empty()) cue.end = time(row, "end");
+    RawUtterance& utterance = raw.utterances.emplace_back(RawUtterance{
+        .place = table.line(row), .begin = time(row, "start"), .text = std::string(table.text(row, "text"))});
+    if (!table.text(row, "end").empty()) utterance.end = time(row, "end");
   }
-  draft.timecode_second = stamps.timecode_second();
-  return draft;
+  raw.timecode_second = stamps.timecode_second();
+  return raw;
 }
 
 }  // namespace sav

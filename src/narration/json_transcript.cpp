@@ -5,7 +5,6 @@
 #include "core/files.h"
 #include "core/json_file.h"
 #include "core/text.h"
-#include "core/text_file.h"
 #include "narration/formats.h"
 #include "narration/markup.h"
 #include "narration/words.h"
@@ -19,8 +18,7 @@ using nlohmann::json;
 const json& member(const json& object, std::initializer_list<const char*> names) {
   static const json absent;
   for (const char* name : names) {
-    const auto found = object.find(name);
-    if (found != object.end() && !found->is_null()) return *found;
+    if (const json& value = member_of(object, name); !value.is_null()) return value;
   }
   return absent;
 }
@@ -30,18 +28,18 @@ class SegmentReader {
  public:
   SegmentReader(const fs::path& path, int number) : path_(path), number_(number) {}
 
-  [[nodiscard]] DraftCue read(const json& segment) const {
+  [[nodiscard]] RawUtterance read(const json& segment) const {
     const Times times = times_of(segment);
     if (!times.begin) reject("has no \"start\"");
-    DraftCue cue{.place = number_, .begin = *times.begin, .end = times.end};
+    RawUtterance utterance{.place = number_, .begin = *times.begin, .end = times.end};
     if (const json& pieces = member(segment, {"segs"}); pieces.is_array()) {
-      append_pieces(pieces, cue);
-      return cue;
+      append_pieces(pieces, utterance);
+      return utterance;
     }
     const json& words = member(segment, {"words", "tokens"});
-    cue.text = words.is_array() && !segment.contains("text") ? joined(words) : text_of(segment);
-    if (words.is_array()) mark_words(words, cue);
-    return cue;
+    utterance.text = words.is_array() && !segment.contains("text") ? joined(words) : text_of(segment);
+    if (words.is_array()) mark_words(words, utterance);
+    return utterance;
   }
 
  private:
@@ -100,24 +98,26 @@ class SegmentReader {
   }
 
   /// YouTube times each piece from the start of its event.
-  void append_pieces(const json& pieces, DraftCue& cue) const {
+  void append_pieces(const json& pieces, RawUtterance& utterance) const {
     for (const json& piece : pieces) {
-      if (const auto offset = time_of(member(piece, {"tOffsetMs"}), 1000)) mark_time(cue, cue.begin + *offset);
-      cue.text += text_of(piece);
+      if (const auto offset = time_of(member(piece, {"tOffsetMs"}), 1000))
+        mark_time(utterance, utterance.begin + *offset);
+      utterance.text += text_of(piece);
     }
   }
 
-  /// The segment's text is what people correct, so it stands, and each word is looked for in it.
-  void mark_words(const json& words, DraftCue& cue) const {
+  /// People correct the segment's text and not its words, so the text is kept and each word is looked for in it.
+  void mark_words(const json& words, RawUtterance& utterance) const {
     constexpr size_t kMaxSkippedBytes = 40;
     size_t searched = 0;
     for (const json& word : words) {
       if (!word.is_object()) continue;  // openai-whisper's "tokens" are numbers.
       const std::string text(trim(text_of(word)));
-      const size_t skipped = std::string_view(cue.text).substr(searched, kMaxSkippedBytes + text.size()).find(text);
+      const size_t skipped =
+          std::string_view(utterance.text).substr(searched, kMaxSkippedBytes + text.size()).find(text);
       if (text.empty() || skipped == std::string_view::npos) continue;
       const Times times = times_of(word);
-      if (times.begin) cue.marks.push_back({searched + skipped, *times.begin, times.end});
+      if (times.begin) utterance.marks.push_back({searched + skipped, *times.begin, times.end});
       searched += skipped + text.size();
     }
   }
@@ -136,7 +136,7 @@ bool is_empty_event(const json& segment) {
 
 }  // namespace
 
-Draft read_json_transcript(const fs::path& path) {
+RawNarration read_json_transcript(const fs::path& path) {
   // whisper.cpp writes each token's bytes as they are, so a character that two tokens share is whole only in the text.
   const json document = parse_json(with_nulls(read_text_with_replacements(path)), path);
   const json& segments =
@@ -146,15 +146,17 @@ Draft read_json_transcript(const fs::path& path) {
   if (!segments.is_array()) {
     fail_in(path, R"(has no list of "segments", "transcription" or "chunks"; transcribe again with timestamps on)");
   }
-  Draft draft{.place_noun = "segment"};
+  RawNarration raw{.place_noun = "segment"};
   int number = 0;
   for (const json& segment : segments) {
     ++number;
-    if (!is_empty_event(segment)) draft.cues.push_back(SegmentReader(path, number).read(segment));
+    if (!is_empty_event(segment)) raw.utterances.push_back(SegmentReader(path, number).read(segment));
   }
-  const auto is_damaged = [](const DraftCue& cue) { return cue.text.find(kReplacementCharacter) != std::string::npos; };
-  if (std::ranges::any_of(draft.cues, is_damaged)) read_text(path);  // Throws, unless the file itself says so.
-  return draft;
+  const auto is_damaged = [](const RawUtterance& utterance) {
+    return utterance.text.find(kReplacementCharacter) != std::string::npos;
+  };
+  if (std::ranges::any_of(raw.utterances, is_damaged)) read_text(path);  // Throws, unless the file really holds U+FFFD.
+  return raw;
 }
 
 }  // namespace sav

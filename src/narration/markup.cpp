@@ -3,8 +3,9 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
-#include <filesystem>
 #include <utility>
+
+#include <unicode/unistr.h>
 
 #include "core/text.h"
 #include "narration/words.h"
@@ -20,7 +21,7 @@ std::optional<std::string> style_tag_name(std::string_view tag, bool starts_line
   if (closes) tag.remove_prefix(1);
   std::string name = to_lower(tag.substr(0, tag.find_first_of(" ./")));
   const std::string_view attributes = trim(tag.substr(std::min(tag.find(' '), tag.size())));
-  if (!is_among(name, " b br c em font i lang rt ruby s span strong u v ")) return std::nullopt;
+  if (!is_in_list(name, " b br c em font i lang rt ruby s span strong u v ")) return std::nullopt;
   if (closes) return name;
   if (name == "br") return attributes.empty() || attributes == "/" ? std::optional(name) : std::nullopt;
   const bool has_values = attributes.find('=') != std::string_view::npos;
@@ -43,36 +44,36 @@ std::optional<std::string> decode_entity(std::string_view name) {
   uint32_t code = 0;
   if (std::from_chars(name.data() + (hex ? 2 : 1), last, code, hex ? 16 : 10).ptr != last) return std::nullopt;
   if (code < ' ' || code > 0x10FFFF || (code >= 0xD800 && code <= 0xDFFF)) return std::nullopt;
-  const std::u8string utf8 = std::filesystem::path(std::u32string(1, code)).u8string();
-  return std::string(utf8.begin(), utf8.end());
+  std::string utf8;
+  return icu::UnicodeString(static_cast<UChar32>(code)).toUTF8String(utf8);
 }
 
-/// Takes the tag, entity or byte that `rest` begins with into `cue`, and returns its length.
-size_t take_piece(DraftCue& cue, std::string_view rest, bool starts_line) {
+/// Takes the tag, entity or byte that `rest` begins with into `utterance`, and returns its length.
+size_t take_piece(RawUtterance& utterance, std::string_view rest, bool starts_line) {
   if (const auto tag = enclosed(rest, "<", ">")) {
     const size_t length = tag->size() + 2;
     if (const auto time = tag->find(':') == std::string_view::npos ? std::nullopt : parse_time(*tag)) {
-      mark_time(cue, *time);
+      mark_time(utterance, *time);
       return length;
     }
     if (const std::optional<std::string> name = style_tag_name(*tag, starts_line, rest.substr(length))) {
-      if (name == "br") cue.text += '\n';
-      if (!tag->starts_with('/') && is_among(*name, " b c font u ")) cue.highlight = cue.text.size();
+      if (name == "br") utterance.text += '\n';
+      if (!tag->starts_with('/') && is_in_list(*name, " b c font u ")) utterance.highlight = utterance.text.size();
       return length;
     }
   }
   if (rest.starts_with("[br]")) {  // SBV
-    cue.text += '\n';
+    utterance.text += '\n';
     return 4;
   }
   if (const auto placement = enclosed(rest, "{\\", "}")) return placement->size() + 3;
   if (const auto name = enclosed(rest, "&", ";")) {
     if (const std::optional<std::string> decoded = decode_entity(*name)) {
-      cue.text += *decoded;
+      utterance.text += *decoded;
       return name->size() + 2;
     }
   }
-  cue.text += rest.front();
+  utterance.text += rest.front();
   return 1;
 }
 
@@ -86,18 +87,19 @@ std::optional<std::string_view> enclosed(std::string_view text, std::string_view
   return end == std::string_view::npos ? std::nullopt : std::optional(text.substr(0, end));
 }
 
-void mark_time(DraftCue& cue, Time time) {
-  if (cue.marks.empty() && !trim(cue.text).empty()) cue.marks.push_back({0, cue.begin});
-  cue.marks.push_back({cue.text.size(), time});
+void mark_time(RawUtterance& utterance, Time time) {
+  if (utterance.marks.empty() && !trim(utterance.text).empty()) utterance.marks.push_back({0, utterance.begin});
+  utterance.marks.push_back({utterance.text.size(), time});
 }
 
-void append_subtitle_text(DraftCue& cue, std::string_view text) {
+void append_subtitle_text(RawUtterance& utterance, std::string_view text) {
   bool starts_line = true;
   while (!text.empty()) {
-    const size_t size = cue.text.size();
-    text.remove_prefix(take_piece(cue, text, starts_line));
-    if (cue.text.size() == size) continue;
-    starts_line = cue.text.back() == '\n' || (starts_line && (cue.text.back() == ' ' || cue.text.back() == '-'));
+    const size_t size = utterance.text.size();
+    text.remove_prefix(take_piece(utterance, text, starts_line));
+    if (utterance.text.size() == size) continue;
+    starts_line = utterance.text.back() == '\n' ||
+                  (starts_line && (utterance.text.back() == ' ' || utterance.text.back() == '-'));
   }
 }
 

@@ -14,15 +14,15 @@ struct Word {
   bool operator==(const Word&) const = default;
 };
 
-struct Cue {
+struct Utterance {
   TimeSpan span;
   std::string text;
   std::vector<Word> words;  ///< Empty without word times; otherwise every word of `text`, in order, within `span`.
-  bool operator==(const Cue&) const = default;
+  bool operator==(const Utterance&) const = default;
 };
 
 /// Sorted and not overlapping; no text or span is empty.
-using Narration = std::vector<Cue>;
+using Narration = std::vector<Utterance>;
 
 /// Reads any format of docs/narration.md with the times that it states, and timecode to the second. For the times on
 /// a shoot's clock, see placement.h. A well-formed file with no speech gives an empty Narration.

@@ -26,17 +26,17 @@ Time player_zero(const MediaInfo& media) {
 template <class Convert>
 void retime(Narration& narration, const Convert& convert) {
   const auto move = [&](TimeSpan& span) { span = {convert(span.begin), convert(span.end)}; };
-  for (Cue& cue : narration) {
-    move(cue.span);
-    for (Word& word : cue.words) move(word.span);
+  for (Utterance& utterance : narration) {
+    move(utterance.span);
+    for (Word& word : utterance.words) move(word.span);
   }
 }
 
-/// How readily a reading is taken. The last needs the speech to bear it out.
+/// How likely an alignment is before the sound is consulted. A kUnlikely one is used only if the speech confirms it.
 enum class Prior { kStated, kUsual, kUnusual, kUnlikely };
 
-/// One way to read a narration's times: `origin` is the narration's time at `zero` on the clock of `clip`'s file.
-struct Reading {
+/// One way to place a narration: `origin` is the narration's time at `zero` on the clock of `clip`'s file.
+struct Alignment {
   const Clip* clip = nullptr;
   Time origin{}, zero{};
   Prior prior = Prior::kUsual;
@@ -51,7 +51,7 @@ struct Reading {
   }
 };
 
-/// A timecode's hours, minutes and seconds as a time. Drop-frame's keep up with real time.
+/// A timecode's hours, minutes and seconds as a time. Drop-frame timecode keeps up with real time.
 Time label_of(const StartTimecode& timecode, FrameRate rate) {
   if (timecode.drop_frame) return rate.time_of(timecode.frame);
   return FrameRate{static_cast<int>(std::max(1.0, std::round(rate.fps()))), 1}.time_of(timecode.frame);
@@ -63,9 +63,9 @@ std::optional<Time> start_label(const MediaInfo& media) {
   return from_seconds(static_cast<double>(*media.audio->start_sample) / media.audio->sample_rate);
 }
 
-/// What the times of a narration may count from, as its format and its first cue allow.
-struct Counting {
-  Time first_cue{};
+/// What the times of a narration may count from, as its format and its first utterance allow.
+struct OriginClues {
+  Time first_utterance{};
   std::optional<double> timecode_second;
   bool may_be_time_of_day = false;
   std::vector<const Clip*> clocks;  ///< The usual one first.
@@ -93,132 +93,137 @@ std::vector<const Clip*> possible_clocks(const fs::path& path, const std::string
   return {*clock};
 }
 
-std::vector<Reading> possible_readings(const Counting& counting, const NarratedFootage& footage) {
+std::vector<Alignment> possible_alignments(const OriginClues& clues, const NarratedFootage& footage) {
   constexpr Time kSlack = 100ms;  // Drop-frame labels are up to two frames off the clock.
-  // Subtitles may well begin this late, so a smaller timecode before their first cue is chance.
+  // Subtitles may well begin this late, so a smaller timecode that lies before their first utterance may be a
+  // coincidence.
   constexpr Time kLateStart = 10min;
-  const Clip& usual = *counting.clocks.front();
-  std::vector<Reading> readings{{&usual, {}, player_zero(usual.media)}};
+  const Clip& usual = *clues.clocks.front();
+  std::vector<Alignment> alignments{{&usual, {}, player_zero(usual.media)}};
   const auto add = [&](const Clip& clip, Time label, Time zero, Prior prior) {
-    const Time origin = from_seconds(to_seconds(label) * counting.timecode_second.value_or(1));
-    if (origin > counting.first_cue + kSlack) return;
-    const bool may_be_chance = !counting.timecode_second && origin > Time{} && origin < kLateStart;
-    readings.push_back({&clip, origin, zero, may_be_chance ? std::max(prior, Prior::kUnusual) : prior});
+    const Time origin = from_seconds(to_seconds(label) * clues.timecode_second.value_or(1));
+    if (origin > clues.first_utterance + kSlack) return;
+    const bool may_be_coincidence = !clues.timecode_second && origin > Time{} && origin < kLateStart;
+    alignments.push_back({&clip, origin, zero, may_be_coincidence ? std::max(prior, Prior::kUnusual) : prior});
   };
   if (footage.timeline_start) {
     add(usual, label_of(*footage.timeline_start, footage.rate), player_zero(usual.media), Prior::kStated);
   }
   // Editors start a timeline on the hour. A meeting's first words at 14:03 say nothing of when its recording began.
-  const Time hour = std::chrono::floor<std::chrono::hours>(counting.first_cue + kSlack);
-  const bool from_hour = hour == 1h || (hour > 1h && !counting.may_be_time_of_day);
+  const Time hour = std::chrono::floor<std::chrono::hours>(clues.first_utterance + kSlack);
+  const bool from_hour = hour == 1h || (hour > 1h && !clues.may_be_time_of_day);
   const Prior of_hour = hour == 1h ? Prior::kUsual : Prior::kUnusual;
-  for (const Clip* const clock : counting.clocks) {
+  for (const Clip* const clock : clues.clocks) {
     const Clip& clip = *clock;
     const bool is_usual = &clip == &usual;
     const std::optional<Time> label = start_label(clip.media);
-    if (label && *label > Time{} && counting.first_cue < *label + clip.media.duration) {
+    if (label && *label > Time{} && clues.first_utterance < *label + clip.media.duration) {
       add(clip, *label, {}, is_usual ? Prior::kUsual : Prior::kUnusual);
     }
     if (from_hour) add(clip, hour, player_zero(clip.media), is_usual ? of_hour : Prior::kUnlikely);
     if (!is_usual) add(clip, {}, player_zero(clip.media), Prior::kUnlikely);
   }
   // At 23.976 fps a timeline's first hour of timecode lasts 3.6 s longer, and an export may count those.
-  if (from_hour && !counting.timecode_second && footage.rate.den == 1001) {
+  if (from_hour && !clues.timecode_second && footage.rate.den == 1001) {
     add(usual, hour * 1001 / 1000, player_zero(usual.media), Prior::kUnlikely);
   }
-  return readings;
+  return alignments;
 }
 
-std::vector<TimeSpan> spans_on_shoot(const Narration& narration, const Reading& reading) {
+std::vector<TimeSpan> spans_on_shoot(const Narration& narration, const Alignment& alignment) {
   std::vector<TimeSpan> spans;
-  for (const Cue& cue : narration) spans.push_back({reading.to_shoot(cue.span.begin), reading.to_shoot(cue.span.end)});
+  for (const Utterance& utterance : narration)
+    spans.push_back({alignment.to_shoot(utterance.span.begin), alignment.to_shoot(utterance.span.end)});
   return spans;
 }
 
-/// Keeps the readings that put about as many cues inside the footage as the best does: the likeliest first, each once.
-void keep_fitting(std::vector<Reading>& readings, const Narration& narration, TimeSpan footage) {
+/// Keeps the alignments that put about as many utterances inside the footage as the best does, the likeliest first and
+/// without duplicates.
+void keep_fitting(std::vector<Alignment>& alignments, const Narration& narration, TimeSpan footage) {
   constexpr Time kSamePlace = 500ms;
   int64_t most = 1;
-  for (Reading& reading : readings) {
-    reading.cues_inside = std::ranges::count_if(spans_on_shoot(narration, reading),
-                                                [&](const TimeSpan& span) { return !span.overlap(footage).empty(); });
-    if (reading.prior != Prior::kUnlikely) most = std::max(most, reading.cues_inside);
+  for (Alignment& alignment : alignments) {
+    alignment.cues_inside = std::ranges::count_if(spans_on_shoot(narration, alignment),
+                                                  [&](const TimeSpan& span) { return !span.overlap(footage).empty(); });
+    if (alignment.prior != Prior::kUnlikely) most = std::max(most, alignment.cues_inside);
   }
-  std::ranges::stable_sort(readings, {}, &Reading::prior);
+  std::ranges::stable_sort(alignments, {}, &Alignment::prior);
   const Time first = narration.front().span.begin;
-  std::vector<Reading> kept;
-  for (const Reading& reading : readings) {
-    const auto is_same = [&](const Reading& other) {
-      return abs(other.to_shoot(first) - reading.to_shoot(first)) < kSamePlace;
+  std::vector<Alignment> kept;
+  for (const Alignment& alignment : alignments) {
+    const auto is_same = [&](const Alignment& other) {
+      return abs(other.to_shoot(first) - alignment.to_shoot(first)) < kSamePlace;
     };
-    if (5 * reading.cues_inside >= 4 * most && std::ranges::none_of(kept, is_same)) kept.push_back(reading);
+    if (5 * alignment.cues_inside >= 4 * most && std::ranges::none_of(kept, is_same)) kept.push_back(alignment);
   }
-  readings = std::move(kept);
+  alignments = std::move(kept);
 }
 
-[[noreturn]] void refuse_as_outside(const fs::path& path, const Narration& narration, const Counting& counting,
+[[noreturn]] void refuse_as_outside(const fs::path& path, const Narration& narration, const OriginClues& clues,
                                     TimeSpan footage) {
   fail_in(path,
           "its times run from {} to {}, but the footage lasts {}; {}, pass the time at which the footage starts as "
-          "--start-timecode HH:MM:SS:FF",
+          "`start_timecode` HH:MM:SS:FF",
           format_time(narration.front().span.begin), format_time(narration.back().span.end),
           format_time(footage.length()),
-          counting.may_be_time_of_day ? "if they are times of day, as in Zoom's saved captions"
-                                      : "check that it belongs to this shoot and, if it does not count from zero");
+          clues.may_be_time_of_day ? "if they are times of day, as in Zoom's saved captions"
+                                   : "check that it belongs to this shoot and, if it does not count from zero");
 }
 
 template <class FindSpeech>
-Reading choose_reading(const fs::path& path, const Narration& narration, const Counting& counting,
-                       const NarratedFootage& footage, const FindSpeech& speech) {
+Alignment choose_alignment(const fs::path& path, const Narration& narration, const OriginClues& clues,
+                           const NarratedFootage& footage, const FindSpeech& speech) {
   constexpr double kClearLead = 0.1, kConvincing = 0.7;
-  std::vector<Reading> readings = possible_readings(counting, footage);
-  keep_fitting(readings, narration, footage.span);
-  if (readings.empty()) refuse_as_outside(path, narration, counting, footage.span);
-  const Prior likeliest = readings.front().prior;
-  if (readings.size() == 1 && likeliest != Prior::kUnlikely) return readings.front();
+  std::vector<Alignment> alignments = possible_alignments(clues, footage);
+  keep_fitting(alignments, narration, footage.span);
+  if (alignments.empty()) refuse_as_outside(path, narration, clues, footage.span);
+  const Prior likeliest = alignments.front().prior;
+  if (alignments.size() == 1 && likeliest != Prior::kUnlikely) return alignments.front();
 
-  for (Reading& reading : readings) reading.agreement = speech_agreement(spans_on_shoot(narration, reading), speech());
-  std::ranges::stable_sort(readings, std::greater(), &Reading::agreement);
-  const Reading best = readings.front();
-  std::erase_if(readings,
-                [&](const Reading& reading) { return reading.prior != likeliest || likeliest == Prior::kUnlikely; });
-  if (best.agreement >= kConvincing && (readings.empty() || best.agreement > readings[0].agreement + kClearLead))
+  for (Alignment& alignment : alignments)
+    alignment.agreement = speech_agreement(spans_on_shoot(narration, alignment), speech());
+  std::ranges::stable_sort(alignments, std::greater(), &Alignment::agreement);
+  const Alignment best = alignments.front();
+  std::erase_if(alignments, [&](const Alignment& alignment) {
+    return alignment.prior != likeliest || likeliest == Prior::kUnlikely;
+  });
+  if (best.agreement >= kConvincing && (alignments.empty() || best.agreement > alignments[0].agreement + kClearLead))
     return best;
-  if (readings.empty()) refuse_as_outside(path, narration, counting, footage.span);
-  if (readings.size() > 1 && readings[0].agreement < readings[1].agreement + kClearLead) {
-    fail_in(path, "its times may count from {} or from {}; pass the right one as --start-timecode HH:MM:SS:FF",
-            readings[0].describe(), readings[1].describe());
+  if (alignments.empty()) refuse_as_outside(path, narration, clues, footage.span);
+  if (alignments.size() > 1 && alignments[0].agreement < alignments[1].agreement + kClearLead) {
+    fail_in(path, "its times may count from {} or from {}; pass the right one as `start_timecode` HH:MM:SS:FF",
+            alignments[0].describe(), alignments[1].describe());
   }
-  return readings.front();
+  return alignments.front();
 }
 
 }  // namespace
 
 Narration read_narration(const fs::path& path, const NarratedFootage& footage) {
-  Draft draft = read_draft(path, footage.rate);
-  Counting counting{.timecode_second = draft.timecode_second,
-                    .may_be_time_of_day = draft.may_be_time_of_day,
-                    .clocks = possible_clocks(path, draft.clock, footage)};
-  CleanNarration clean = clean_up(std::move(draft));
+  RawNarration raw = read_raw_narration(path, footage.rate);
+  OriginClues clues{.timecode_second = raw.timecode_second,
+                    .may_be_time_of_day = raw.may_be_time_of_day,
+                    .clocks = possible_clocks(path, raw.clock, footage)};
+  CleanNarration clean = clean_up(std::move(raw));
   if (!clean.repairs.empty()) spdlog::warn("{}: {}", path.string(), clean.repairs);
   Narration narration = std::move(clean.narration);
   if (narration.empty()) return narration;
-  counting.first_cue = narration.front().span.begin;
+  clues.first_utterance = narration.front().span.begin;
 
   std::optional<std::vector<TimeSpan>> found;
   const auto speech = [&]() -> const std::vector<TimeSpan>& {
     if (!found) found = footage.speech ? footage.speech() : std::vector<TimeSpan>();
     return *found;
   };
-  const Reading reading = choose_reading(path, narration, counting, footage, speech);
-  if (reading.origin > Time{} || reading.clip != &footage.clock) {
-    spdlog::info("The times of {} count from {}", path.filename().string(), reading.describe());
+  const Alignment alignment = choose_alignment(path, narration, clues, footage, speech);
+  if (alignment.origin > Time{} || alignment.clip != &footage.clock) {
+    spdlog::info("The times of {} count from {}", path.filename().string(), alignment.describe());
   }
-  retime(narration, [&](Time time) { return reading.to_shoot(time); });
+  retime(narration, [&](Time time) { return alignment.to_shoot(time); });
 
   const std::vector<bool> repeats = find_repeats(narration);
   if (!footage.speech || std::ranges::count(repeats, true) == 0) return narration;
-  if (const Narration dropped = drop_invented(narration, repeats, speech()); !dropped.empty()) {
+  if (const Narration dropped = drop_hallucinations(narration, repeats, speech()); !dropped.empty()) {
     spdlog::info("Dropped {} of {} that repeat a phrase where nobody speaks, the first at {}",
                  counted(std::ssize(dropped), "cue"), path.filename().string(),
                  format_time(dropped.front().span.begin));

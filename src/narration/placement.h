@@ -11,15 +11,15 @@
 
 namespace sav {
 
-/// What a narration is to be laid on. Its times are on the shoot's clock.
+/// The footage that a narration belongs to. Its times are on the shoot's clock.
 struct NarratedFootage {
   Clip clock;                     ///< The file whose times the narration follows, unless it shows otherwise.
-  bool clock_is_certain = false;  ///< No timecode or speech can show otherwise.
+  bool clock_is_certain = false;  ///< `clock` is used whatever the timecode or the speech suggests.
   std::vector<Clip> clips;        ///< The other files that it may follow.
   TimeSpan span;
   FrameRate rate;                               ///< Of any timecode.
   std::optional<StartTimecode> timeline_start;  ///< The timecode that the user has given the start, at `rate`.
-  /// Finds the stretches with a voice, in order. It is called only when needed, and is empty if there is no sound.
+  /// Finds the spans with speech, in order. It is called only when needed, and is empty if there is no sound.
   std::function<std::vector<TimeSpan>()> speech;
 };
 

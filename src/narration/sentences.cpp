@@ -19,35 +19,35 @@ constexpr int kMinWords = 5;
 struct PlacedWord {
   Word word;
   bool timed = false;  ///< By the file, not by interpolation.
-  bool ends_cue = false;
+  bool ends_utterance = false;
 };
 using Words = std::span<const PlacedWord>;
 
 std::vector<PlacedWord> words_of(const Narration& narration) {
   std::vector<PlacedWord> placed;
-  for (const Cue& cue : narration) {
-    const bool timed = !cue.words.empty();
-    std::vector<Word> words = timed ? cue.words : spread_words(split_words(cue.text), cue.span);
+  for (const Utterance& utterance : narration) {
+    const bool timed = !utterance.words.empty();
+    std::vector<Word> words = timed ? utterance.words : spread_words(split_words(utterance.text), utterance.span);
     for (size_t i = 0; i < words.size(); ++i) placed.push_back({std::move(words[i]), timed, i + 1 == words.size()});
   }
   return placed;
 }
 
-/// An interpolated pause inside a cue is no evidence.
+/// An interpolated pause inside an utterance is no evidence.
 Time pause_between(const PlacedWord& left, const PlacedWord& right) {
-  return left.timed || left.ends_cue ? right.word.span.begin - left.word.span.end : 0s;
+  return left.timed || left.ends_utterance ? right.word.span.begin - left.word.span.end : 0s;
 }
 
-/// How well a sentence could end between two words, as the length of a pause that would be as telling.
+/// How well a sentence could end between two words, expressed as the length of an equally strong pause.
 Time break_strength(const PlacedWord& left, const PlacedWord& right) {
   constexpr std::array<std::string_view, 7> kOpeners = {"now", "so", "then", "next", "okay", "and", "but"};
   const auto opens = [&](const PlacedWord& placed) {
-    return std::ranges::count(kOpeners, bare_word(placed.word.text)) > 0;
+    return std::ranges::count(kOpeners, normalized_word(placed.word.text)) > 0;
   };
   Time strength = pause_between(left, right);
   if (ends_clause(left.word.text)) strength += 500ms;
   if (opens(right) && !opens(left)) strength += 250ms;
-  if (left.ends_cue) strength += 200ms;
+  if (left.ends_utterance) strength += 200ms;
   return strength;
 }
 
@@ -88,23 +88,23 @@ Narration to_sentences(const Narration& narration) {
       sentences.push_back({.span = span});
       all_timed = true;
     }
-    Cue& cue = sentences.back();
-    cue.span.end = span.end;
+    Utterance& utterance = sentences.back();
+    utterance.span.end = span.end;
     for (const PlacedWord& placed : sentence) {
-      append_word(cue.text, placed.word.text);
-      cue.words.push_back(placed.word);
+      append_word(utterance.text, placed.word.text);
+      utterance.words.push_back(placed.word);
       all_timed &= placed.timed;
     }
-    if (!all_timed) cue.words.clear();
+    if (!all_timed) utterance.words.clear();
   }
   return sentences;
 }
 
 std::vector<TimeSpan> whole_sentence_spans(const Narration& sentences) {
-  constexpr size_t kMostParts = 3;
+  constexpr size_t kMaxParts = 3;
   std::vector<TimeSpan> spans;
   size_t open_parts = 0;  // How many of the last spans lead up to this one without an end.
-  for (const Cue& sentence : sentences) {
+  for (const Utterance& sentence : sentences) {
     if (open_parts > 0 && sentence.span.begin - spans.back().end >= kSentencePause) open_parts = 0;
     spans.push_back(sentence.span);
     const std::vector<std::string_view> words = split_words(sentence.text);
@@ -112,7 +112,7 @@ std::vector<TimeSpan> whole_sentence_spans(const Narration& sentences) {
       ++open_parts;
       continue;
     }
-    if (open_parts < kMostParts) spans.resize(spans.size() - open_parts);
+    if (open_parts < kMaxParts) spans.resize(spans.size() - open_parts);
     spans.back().end = sentence.span.end;
     open_parts = 0;
   }
@@ -128,7 +128,7 @@ std::vector<TimeSpan> spoken_spans(const Narration& narration) {
     } else {
       spans.push_back(placed.word.span);
     }
-    inside_clause = !placed.timed && !placed.ends_cue && !ends_clause(placed.word.text);
+    inside_clause = !placed.timed && !placed.ends_utterance && !ends_clause(placed.word.text);
   }
   std::erase_if(spans, [](const TimeSpan& span) { return span.empty(); });
   return spans;

@@ -22,7 +22,7 @@ constexpr std::string_view kAsideOpeners =
     " a about also an and around as at but by for from i if in it its just like no not of on one optional or roughly "
     "see so that thats the this to two we with yes you your ";
 
-/// Where in its cue some text stands.
+/// Where in its utterance some text stands.
 struct TagPlace {
   bool starts_cue = true, starts_line = true;
   bool follows_sentence = true;
@@ -30,22 +30,22 @@ struct TagPlace {
 };
 
 bool names_a_sound(std::string_view tag) {
-  constexpr size_t kMostWords = 3;
+  constexpr size_t kMaxWords = 3;
   // Resolve's pause, YouTube's bleep, and music.
-  if (is_among(trim(tag), " ... … __ ") || tag.starts_with("♪")) return true;
-  const std::vector<std::string> words = bare_words(tag);
-  if (words.empty() || words.size() > kMostWords || is_among(words.front(), kAsideOpeners)) return false;
+  if (is_in_list(trim(tag), " ... … __ ") || tag.starts_with("♪")) return true;
+  const std::vector<std::string> words = normalized_words(tag);
+  if (words.empty() || words.size() > kMaxWords || is_in_list(words.front(), kAsideOpeners)) return false;
   const bool numbers_speaker =
       words.front().starts_with("speaker") && tag.find_first_of("0123456789?") != std::string_view::npos;
-  return numbers_speaker || is_among(words.front(), kSoundWords) || is_among(words.back(), kSoundWords);
+  return numbers_speaker || is_in_list(words.front(), kSoundWords) || is_in_list(words.back(), kSoundWords);
 }
 
-/// A few words that are no sentence, no aside and no code.
+/// Whether the tag is a few words that do not look like a sentence, a spoken aside or code.
 bool could_name_a_sound(std::string_view tag) {
-  constexpr size_t kMostWords = 5;
-  const std::vector<std::string> words = bare_words(tag);
-  return !words.empty() && words.size() <= kMostWords && words.front().size() > 1 &&
-         !is_among(words.front(), kAsideOpeners) && tag.find_first_of("0123456789.?!=") == std::string_view::npos;
+  constexpr size_t kMaxWords = 5;
+  const std::vector<std::string> words = normalized_words(tag);
+  return !words.empty() && words.size() <= kMaxWords && words.front().size() > 1 &&
+         !is_in_list(words.front(), kAsideOpeners) && tag.find_first_of("0123456789.?!=") == std::string_view::npos;
 }
 
 /// The length of the bracketed tag that `rest` begins with; 0 if the brackets hold speech.
@@ -90,23 +90,23 @@ void advance(TagPlace& place, char kept) {
 
 }  // namespace
 
-void remove_sound_tags(DraftCue& cue) {
+void remove_sound_tags(RawUtterance& utterance) {
   std::string speech;
   std::vector<TimeMark> marks;
-  auto mark = cue.marks.begin();
+  auto mark = utterance.marks.begin();
   TagPlace place;
-  for (size_t at = 0; at < cue.text.size();) {
-    const size_t tag_length = sound_tag_length(std::string_view(cue.text).substr(at), place);
-    const char kept = tag_length > 0 ? ' ' : cue.text[at];
+  for (size_t at = 0; at < utterance.text.size();) {
+    const size_t tag_length = sound_tag_length(std::string_view(utterance.text).substr(at), place);
+    const char kept = tag_length > 0 ? ' ' : utterance.text[at];
     at += std::max<size_t>(tag_length, 1);
-    for (; mark != cue.marks.end() && mark->offset < at; ++mark) {
+    for (; mark != utterance.marks.end() && mark->offset < at; ++mark) {
       if (tag_length == 0) marks.push_back({speech.size(), mark->begin, mark->end});
     }
     speech += kept;
     advance(place, kept);
   }
-  cue.text = std::move(speech);
-  cue.marks = std::move(marks);
+  utterance.text = std::move(speech);
+  utterance.marks = std::move(marks);
 }
 
 }  // namespace sav

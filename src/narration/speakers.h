@@ -2,15 +2,15 @@
 
 #include <string_view>
 
-#include "narration/draft.h"
+#include "narration/raw_narration.h"
 
 namespace sav {
 
 /// Blanks out the names in "Ann Lee: Fold it." "Step one: Fold it." and "Note: ..." are speech.
-void remove_speaker_labels(Draft& draft);
+void remove_speaker_labels(RawNarration& raw);
 
 /// The same for names on a line of their own above the speech, as Premiere, Resolve and Teams write them.
-void remove_speaker_lines(Draft& draft);
+void remove_speaker_lines(RawNarration& raw);
 
 /// Whether these few words look like a person's name, or like "Speaker 2".
 bool looks_like_a_name(std::string_view text);

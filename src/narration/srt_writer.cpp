@@ -19,7 +19,7 @@ std::string to_srt(const Narration& narration, std::string_view clock) {
   std::string text;
   int number = 0;
   if (!clock.empty()) text = fmt::format("{}\n{} --> {}\n{}{}\n\n", ++number, stamp({}), stamp({}), kClockNote, clock);
-  for (const Cue& sentence : to_sentences(narration)) {
+  for (const Utterance& sentence : to_sentences(narration)) {
     text += fmt::format("{}\n{} --> {}\n", ++number, stamp(sentence.span.begin), stamp(sentence.span.end));
     for (const char c : sentence.text) text += c == '<' ? std::string_view("&lt;") : std::string_view(&c, 1);
     text += "\n\n";

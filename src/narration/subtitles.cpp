@@ -9,7 +9,7 @@
 #include "narration/formats.h"
 #include "narration/markup.h"
 #include "narration/srt_writer.h"
-#include "narration/stamps.h"
+#include "narration/timestamps.h"
 #include "narration/words.h"
 
 namespace sav {
@@ -21,7 +21,7 @@ using Lines = std::span<const std::string_view>;
 constexpr std::string_view kArrow = "-->";
 constexpr std::string_view kDigits = "0123456789";
 /// Too short to read. Rolling captions show such a cue while their lines scroll.
-constexpr Time kBlink = 50ms;
+constexpr Time kScrollCueLength = 50ms;
 
 struct Caption {
   int line = 0;
@@ -52,7 +52,7 @@ bool opens_webvtt_block(std::string_view line) {
   return keyword == "NOTE" || keyword == "STYLE" || keyword == "REGION" || keyword == "WEBVTT";
 }
 
-TimeSpan parse_timing(const fs::path& path, int number, std::string_view line, StampReader& stamps) {
+TimeSpan parse_timing(const fs::path& path, int number, std::string_view line, TimestampReader& stamps) {
   if (const size_t arrow = line.find(kArrow); arrow != std::string_view::npos) {
     const std::string_view rest = trim(line.substr(arrow + kArrow.size()));
     const std::optional<Time> begin = stamps.read(line.substr(0, arrow), number);
@@ -84,7 +84,7 @@ std::vector<std::string_view> text_lines(Lines lines, bool is_webvtt, bool is_la
   return text;
 }
 
-std::vector<Caption> parse_captions(const fs::path& path, std::string_view text, StampReader& stamps) {
+std::vector<Caption> parse_captions(const fs::path& path, std::string_view text, TimestampReader& stamps) {
   const bool is_webvtt = trim(text).starts_with("WEBVTT");
   const std::vector<std::string_view> lines = split(text, '\n');
   std::vector<size_t> timings;
@@ -113,7 +113,7 @@ std::vector<Caption> parse_captions(const fs::path& path, std::string_view text,
 std::vector<std::string> plain_lines(const Caption& caption) {
   std::vector<std::string> plain;
   for (const std::string_view line : caption.lines) {
-    DraftCue scratch;
+    RawUtterance scratch;
     append_subtitle_text(scratch, line);
     std::string& text = plain.emplace_back();
     for (const std::string_view word : split_words(scratch.text)) append_word(text, word);
@@ -121,9 +121,9 @@ std::vector<std::string> plain_lines(const Caption& caption) {
   return plain;
 }
 
-/// YouTube's colours around word times are none.
+/// The colours that YouTube puts around word times do not count as a highlight.
 bool has_highlight(std::string_view line) {
-  DraftCue scratch;
+  RawUtterance scratch;
   append_subtitle_text(scratch, line);
   return scratch.highlight && scratch.marks.empty();
 }
@@ -131,12 +131,13 @@ bool has_highlight(std::string_view line) {
 /// How many lines at the top of `caption` were already on the screen, at the bottom of `previous`.
 size_t carried_lines(const Caption& previous, const Caption& caption) {
   constexpr size_t kMaxRows = 4;
-  if (caption.span.begin > previous.span.end + kBlink) return 0;
+  if (caption.span.begin > previous.span.end + kScrollCueLength) return 0;
   const std::vector<std::string> before = plain_lines(previous);
   const std::vector<std::string> now = plain_lines(caption);
   // The same caption again is something said twice, or its highlight moving on.
   const auto is_styled = [](const Caption& each) { return std::ranges::any_of(each.lines, has_highlight); };
-  if (before == now && (caption.span.length() > kBlink || is_styled(caption) || is_styled(previous))) return 0;
+  if (before == now && (caption.span.length() > kScrollCueLength || is_styled(caption) || is_styled(previous)))
+    return 0;
   for (size_t count = std::min({before.size(), now.size(), kMaxRows}); count > 0; --count) {
     if (std::ranges::equal(std::span(before).last(count), std::span(now).first(count))) return count;
   }
@@ -145,28 +146,28 @@ size_t carried_lines(const Caption& previous, const Caption& caption) {
 
 }  // namespace
 
-Draft read_subtitles(const fs::path& path, std::string_view text, std::optional<FrameRate> rate) {
-  StampReader stamps(path, rate);
+RawNarration read_subtitles(const fs::path& path, std::string_view text, std::optional<FrameRate> rate) {
+  TimestampReader stamps(path, rate);
   const std::vector<Caption> captions = parse_captions(path, text, stamps);
   std::vector<size_t> carried(captions.size());
   for (size_t i = 1; i < captions.size(); ++i) carried[i] = carried_lines(captions[i - 1], captions[i]);
   // In ordinary subtitles a line now and then equals the one before; in rolling captions most do.
   const bool rolls = 3 * std::ranges::count_if(carried, [](size_t count) { return count > 0; }) >= std::ssize(captions);
 
-  Draft draft{.timecode_second = stamps.timecode_second()};
+  RawNarration raw{.timecode_second = stamps.timecode_second()};
   for (size_t i = 0; i < captions.size(); ++i) {
     const Caption& caption = captions[i];
     if (caption.span == TimeSpan{} && !caption.lines.empty() && caption.lines[0].starts_with(kClockNote)) {
-      draft.clock = caption.lines[0].substr(kClockNote.size());
+      raw.clock = caption.lines[0].substr(kClockNote.size());
       continue;
     }
     const Lines fresh = Lines(caption.lines).subspan(rolls ? carried[i] : 0);
     if (rolls && fresh.empty()) continue;
-    DraftCue& cue = draft.cues.emplace_back(
-        DraftCue{.place = caption.line, .begin = caption.span.begin, .end = caption.span.end, .lingers = rolls});
-    append_subtitle_text(cue, fmt::to_string(fmt::join(fresh, "\n")));
+    RawUtterance& utterance = raw.utterances.emplace_back(RawUtterance{
+        .place = caption.line, .begin = caption.span.begin, .end = caption.span.end, .outlasts_speech = rolls});
+    append_subtitle_text(utterance, fmt::to_string(fmt::join(fresh, "\n")));
   }
-  return draft;
+  return raw;
 }
 
 }  // namespace sav

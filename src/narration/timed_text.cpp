@@ -9,13 +9,13 @@
 #include "narration/formats.h"
 #include "narration/markup.h"
 #include "narration/speakers.h"
-#include "narration/stamps.h"
+#include "narration/timestamps.h"
 #include "narration/words.h"
 
 namespace sav {
 namespace {
 
-constexpr std::string_view kNumerals = "0123456789";
+constexpr std::string_view kDigits = "0123456789";
 
 /// Where a line has its times.
 enum class Layout { kAlone, kAfterName, kBeforeText };
@@ -26,9 +26,9 @@ struct StampedLine {
   std::string_view text;
 };
 
-/// Takes the digits that `rest` begins with, and the marks between them. The comma of "0:01.0,0:04.0" is none of these.
+/// Takes the digits that `rest` begins with, and the marks between them. It stops at the comma of "0:01.0,0:04.0".
 std::string_view take_stamp(std::string_view& rest) {
-  const auto digits_end = [&](size_t from) { return std::min(rest.find_first_not_of(kNumerals, from), rest.size()); };
+  const auto digits_end = [&](size_t from) { return std::min(rest.find_first_not_of(kDigits, from), rest.size()); };
   size_t end = digits_end(0);
   while (end > 0 && end < rest.size() && std::string_view(":;.,").find(rest[end]) != std::string_view::npos) {
     const size_t next = digits_end(end + 1);
@@ -107,7 +107,7 @@ std::string in_words(Time time) {
 }
 
 /// A row of that panel may be copied with nothing between its parts: "1:091 minute, 9 secondsNow fold".
-bool part_panel_row(StampedLine& line) {
+bool split_panel_row(StampedLine& line) {
   const size_t length = line.begin.rfind(':') + 3;
   if (!line.end.empty() || line.text.empty() || line.begin.size() <= length) return false;
   const std::optional<Time> time = parse_time(line.begin.substr(0, length));
@@ -118,7 +118,8 @@ bool part_panel_row(StampedLine& line) {
   return true;
 }
 
-/// The times of each line that has them. A file has one layout, so in another "10:30 is late" is speech.
+/// The times of each line that has them. A file has one layout, so a line in another layout, such as "10:30 is late",
+/// is speech.
 std::vector<std::optional<StampedLine>> find_stamps(const std::vector<std::string_view>& lines) {
   std::vector<std::optional<StampedLine>> stamped(lines.size());
   std::array<size_t, 3> counts{};
@@ -153,33 +154,33 @@ void blank_names_above(std::vector<std::string_view>& lines, const std::vector<s
   for (const size_t i : names) lines[i] = {};
 }
 
-/// Teams notes who pressed its button.
+/// Teams adds a line that says who started or stopped the transcription.
 bool is_notice(std::string_view line) {
   return line.ends_with(" started transcription") || line.ends_with(" stopped transcription");
 }
 
 }  // namespace
 
-Draft read_timed_text(const fs::path& path, std::string_view text, std::optional<FrameRate> rate) {
+RawNarration read_timed_text(const fs::path& path, std::string_view text, std::optional<FrameRate> rate) {
   std::vector<std::string_view> lines = split(text, '\n');
   std::ranges::transform(lines, lines.begin(), trim);
   std::vector<std::optional<StampedLine>> stamped = find_stamps(lines);
   blank_names_above(lines, stamped);
-  StampReader stamps(path, rate);
-  Draft draft{.may_be_time_of_day = true};
+  TimestampReader stamps(path, rate);
+  RawNarration raw{.may_be_time_of_day = true};
   bool is_transcript_panel = false, names_may_follow = true;
   std::vector<std::string> texts;
   for (size_t i = 0; i < lines.size(); ++i) {
     if (!stamped[i]) {
       // What stands above the first time is a title; between the panel's rows, a chapter's heading.
       if (texts.empty() || is_transcript_panel || lines[i].empty() || is_notice(lines[i])) continue;
-      if (texts.back().empty() && lines[i] == in_words(draft.cues.back().begin)) continue;
+      if (texts.back().empty() && lines[i] == in_words(raw.utterances.back().begin)) continue;
       texts.back().append(texts.back().empty() ? "" : "\n").append(lines[i]);
       continue;
     }
     StampedLine& line = *stamped[i];
     const int number = static_cast<int>(i + 1);
-    is_transcript_panel |= part_panel_row(line);
+    is_transcript_panel |= split_panel_row(line);
     const std::optional<Time> begin = stamps.read(line.begin, number);
     const std::optional<Time> end = line.end.empty() ? std::nullopt : stamps.read(line.end, number);
     const bool runs_into_digits = is_clock(line.begin) && split(line.begin, ':').back().size() == 3 &&
@@ -188,8 +189,8 @@ Draft read_timed_text(const fs::path& path, std::string_view text, std::optional
       fail_in(path, "line {}: cannot read the time in \"{:.60}\"; write it as 1:15 or 1:15.5, with a space after it",
               number, lines[i]);
     }
-    draft.cues.push_back({.place = number, .begin = *begin, .end = end});
-    draft.may_be_time_of_day &= !end && std::ranges::count(line.begin, ':') == 2;
+    raw.utterances.push_back({.place = number, .begin = *begin, .end = end});
+    raw.may_be_time_of_day &= !end && std::ranges::count(line.begin, ':') == 2;
     names_may_follow &= line.layout == Layout::kAlone;
     texts.emplace_back(line.text);
   }
@@ -198,10 +199,10 @@ Draft read_timed_text(const fs::path& path, std::string_view text, std::optional
             "has no times; begin each line with one, as in \"0:04 Fold it\", or give the .srt, .vtt or .json that "
             "the same program saves");
   }
-  for (size_t i = 0; i < texts.size(); ++i) append_subtitle_text(draft.cues[i], texts[i]);
-  if (names_may_follow) remove_speaker_lines(draft);
-  draft.timecode_second = stamps.timecode_second();
-  return draft;
+  for (size_t i = 0; i < texts.size(); ++i) append_subtitle_text(raw.utterances[i], texts[i]);
+  if (names_may_follow) remove_speaker_lines(raw);
+  raw.timecode_second = stamps.timecode_second();
+  return raw;
 }
 
 }  // namespace sav

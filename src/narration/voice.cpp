@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/intervals.h"
 #include "narration/words.h"
 
 namespace sav {
@@ -17,13 +18,13 @@ Time voiced_time(TimeSpan span, const std::vector<TimeSpan>& speech) {
 }
 
 /// A text as the shortest phrase that makes it up: "Thank you. Thank you." is {"thank", "you"} twice.
-struct Refrain {
+struct RepeatedPhrase {
   std::vector<std::string> phrase;
   size_t times = 1;
 };
 
-Refrain refrain_of(std::string_view text) {
-  std::vector<std::string> words = bare_words(text);
+RepeatedPhrase repeated_phrase(std::string_view text) {
+  std::vector<std::string> words = normalized_words(text);
   if (words.empty()) return {};
   size_t period = 1;
   while (words.size() % period != 0 || !std::equal(words.begin() + period, words.end(), words.begin())) ++period;
@@ -34,34 +35,31 @@ Refrain refrain_of(std::string_view text) {
 
 }  // namespace
 
-bool has_voice_under(const Cue& cue, const std::vector<TimeSpan>& speech) {
-  return voiced_time(cue.span, speech) > Time{};
+bool has_voice_under(const Utterance& utterance, const std::vector<TimeSpan>& speech) {
+  return voiced_time(utterance.span, speech) > Time{};
 }
 
-double speech_agreement(const std::vector<TimeSpan>& cues, const std::vector<TimeSpan>& speech) {
-  Time both{}, sum{};
-  for (const TimeSpan& span : speech) sum += span.length();
-  for (const TimeSpan& span : cues) {
-    sum += span.length();
-    both += voiced_time(span, speech);
-  }
-  return both > Time{} ? to_seconds(both) / to_seconds(sum - both) : 0;
+double speech_agreement(const std::vector<TimeSpan>& utterances, const std::vector<TimeSpan>& speech) {
+  Time both{};
+  for (const TimeSpan& span : utterances) both += voiced_time(span, speech);
+  return both > Time{} ? to_seconds(both) / to_seconds(total_length(utterances) + total_length(speech) - both) : 0;
 }
 
 std::vector<bool> find_repeats(const Narration& narration) {
-  constexpr size_t kFewestRepeats = 6;
-  std::vector<Refrain> refrains;
-  for (const Cue& cue : narration) refrains.push_back(refrain_of(cue.text));
+  constexpr size_t kMinRepeats = 6;
+  std::vector<RepeatedPhrase> phrases;
+  for (const Utterance& utterance : narration) phrases.push_back(repeated_phrase(utterance.text));
   std::vector<bool> repeats;
-  for (size_t first = 0, next = 0; first < refrains.size(); first = next) {
+  for (size_t first = 0, next = 0; first < phrases.size(); first = next) {
     size_t times = 0;
-    while (next < refrains.size() && refrains[next].phrase == refrains[first].phrase) times += refrains[next++].times;
-    repeats.resize(next, times >= kFewestRepeats);
+    while (next < phrases.size() && phrases[next].phrase == phrases[first].phrase) times += phrases[next++].times;
+    repeats.resize(next, times >= kMinRepeats);
   }
   return repeats;
 }
 
-Narration drop_invented(Narration& narration, const std::vector<bool>& repeats, const std::vector<TimeSpan>& speech) {
+Narration drop_hallucinations(Narration& narration, const std::vector<bool>& repeats,
+                              const std::vector<TimeSpan>& speech) {
   int balance = 0;
   for (size_t i = 0; i < narration.size(); ++i) {
     if (!repeats[i]) balance += has_voice_under(narration[i], speech) ? 1 : -1;

@@ -3,7 +3,12 @@
 #include <algorithm>
 #include <array>
 
+#include <unicode/uchar.h>
+#include <unicode/uscript.h>
+#include <unicode/utf8.h>
+
 #include "core/text.h"
+#include "core/unicode.h"
 
 namespace sav {
 namespace {
@@ -13,7 +18,7 @@ constexpr auto views(Texts... texts) {
   return std::array{std::string_view(texts)...};
 }
 
-constexpr auto kSpaces = views(" ", "\t", "\n", "\u00A0", "\u3000");
+/// The punctuation of Chinese and Japanese, which no space follows.
 constexpr auto kWideMarks = views("。", "！", "？", "，", "、", "；", "：");
 constexpr auto kSentenceMarks = views(".", "!", "?", "…", "。", "！", "？", "।", "؟");
 constexpr auto kClauseMarks = views(",", ";", ":", "—", "–", "--", "，", "、", "；", "：", "،");
@@ -21,12 +26,7 @@ constexpr auto kClosers = views("\"", "'", ")", "”", "’", "»");
 constexpr auto kAbbreviations = views("mr.", "mrs.", "ms.", "dr.", "st.", "vs.", "e.g.", "i.e.", "approx.", "tsp.",
                                       "tbsp.", "oz.", "lb.", "lbs.", "ft.");
 
-/// The length of the one of `marks` that `text` begins or ends with; 0 if there is none.
-size_t leading(std::string_view text, std::span<const std::string_view> marks) {
-  const auto found = std::ranges::find_if(marks, [&](std::string_view mark) { return text.starts_with(mark); });
-  return found == marks.end() ? 0 : found->size();
-}
-
+/// The length in bytes of the mark that `text` ends with; 0 if it ends with none of `marks`.
 size_t trailing(std::string_view text, std::span<const std::string_view> marks) {
   const auto found = std::ranges::find_if(marks, [&](std::string_view mark) { return text.ends_with(mark); });
   return found == marks.end() ? 0 : found->size();
@@ -37,17 +37,31 @@ std::string_view without_closers(std::string_view word) {
   return word;
 }
 
-/// The first byte of a character from U+3000 to U+9FFF: kana and Han.
-bool begins_unspaced_character(unsigned char byte) { return byte >= 0xE3 && byte <= 0xE9; }
+/// Removes the first character from `text` and returns it. It is negative for bytes that are not UTF-8.
+UChar32 take_character(std::string_view& text) {
+  if (text.empty()) return U_SENTINEL;
+  UChar32 character = 0;
+  size_t length = 0;
+  U8_NEXT(text.data(), length, text.size(), character);  // NOLINT(bugprone-inc-dec-in-conditions): ICU's macro.
+  text.remove_prefix(length);
+  return character;
+}
+
+/// Han and kana, with the punctuation that goes with them.
+bool is_han_or_kana(UChar32 character) {
+  const auto is_in = [&](UScriptCode script) { return uscript_hasScript(character, script) != 0; };
+  return u_getIntPropertyValue(character, UCHAR_EAST_ASIAN_WIDTH) == U_EA_WIDE &&
+         std::ranges::any_of(std::array{USCRIPT_HAN, USCRIPT_HIRAGANA, USCRIPT_KATAKANA}, is_in);
+}
 
 /// How long a word takes to say, in letters. A kana or Han character is a syllable, and an accent adds nothing.
 size_t spoken_length(std::string_view word) {
   constexpr size_t kSyllableLetters = 3;
   size_t length = 0;
-  for (const unsigned char byte : word) {
-    const bool continues_character = (byte & 0xC0U) == 0x80;
-    const bool begins_accent = byte == 0xCC || byte == 0xCD;  // From U+0300.
-    if (!continues_character && !begins_accent) length += begins_unspaced_character(byte) ? kSyllableLetters : 1;
+  while (!word.empty()) {
+    const UChar32 character = take_character(word);
+    const bool is_accent = u_getIntPropertyValue(character, UCHAR_SCRIPT) == USCRIPT_INHERITED;
+    if (!is_accent) length += is_han_or_kana(character) ? kSyllableLetters : 1;
   }
   return length;
 }
@@ -57,13 +71,11 @@ size_t spoken_length(std::string_view word) {
 std::vector<std::string_view> split_words(std::string_view text) {
   std::vector<std::string_view> words;
   while (!text.empty()) {
-    size_t length = 0;
-    while (length < text.size() && leading(text.substr(length), kSpaces) == 0 &&
-           trailing(text.substr(0, length), kWideMarks) == 0) {
-      ++length;
+    std::string_view word = text.substr(0, 0);
+    while (!text.empty() && trailing(word, kWideMarks) == 0 && !u_isUWhiteSpace(take_character(text))) {
+      word = {word.begin(), text.begin()};
     }
-    if (length > 0) words.push_back(text.substr(0, length));
-    text.remove_prefix(length + leading(text.substr(length), kSpaces));
+    if (!word.empty()) words.push_back(word);
   }
   return words;
 }
@@ -73,30 +85,39 @@ void append_word(std::string& text, std::string_view word) {
   text += word;
 }
 
-std::string bare_word(std::string_view word) {
-  std::string bare = to_lower(word.substr(0, word.size() - trailing(word, kWideMarks)));
+std::string normalized_word(std::string_view word) {
+  std::string bare = fold_case(word.substr(0, word.size() - trailing(word, kWideMarks)));
   std::erase_if(bare, [](unsigned char c) { return c < 0x80 && (c < 'a' || c > 'z') && (c < '0' || c > '9'); });
   return bare;
 }
 
-std::vector<std::string> bare_words(std::string_view text) {
+std::vector<std::string> normalized_words(std::string_view text) {
   std::vector<std::string> words;
   for (const std::string_view word : split_words(text)) {
-    if (std::string bare = bare_word(word); !bare.empty()) words.push_back(std::move(bare));
+    if (std::string bare = normalized_word(word); !bare.empty()) words.push_back(std::move(bare));
   }
   return words;
 }
 
-bool is_among(std::string_view word, std::string_view list) {
+bool is_in_list(std::string_view word, std::string_view list) {
   return list.find(' ' + std::string(word) + ' ') != std::string_view::npos;
 }
 
-bool begins_with_capital(std::string_view text) { return !text.empty() && text[0] >= 'A' && text[0] <= 'Z'; }
+bool begins_with_capital(std::string_view text) { return u_isUUppercase(take_character(text)); }
+
+bool begins_in_lower_case(std::string_view text) { return u_isULowercase(take_character(text)); }
+
+bool has_lower_case(std::string_view text) {
+  while (!text.empty() && !begins_in_lower_case(text)) take_character(text);
+  return !text.empty();
+}
 
 int count_words(std::string_view text) {
   int count = 0;
-  for (const std::string_view word : split_words(text)) {
-    count += std::max(1, static_cast<int>(std::ranges::count_if(word, begins_unspaced_character) / 2));
+  for (std::string_view word : split_words(text)) {
+    int syllables = 0;
+    while (!word.empty()) syllables += is_han_or_kana(take_character(word)) ? 1 : 0;
+    count += std::max(1, syllables / 2);
   }
   return count;
 }

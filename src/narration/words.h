@@ -15,17 +15,19 @@ std::vector<std::string_view> split_words(std::string_view text);
 /// Adds a word to a text, after a space where the script has spaces.
 void append_word(std::string& text, std::string_view word);
 
-/// In lower case and without punctuation.
-std::string bare_word(std::string_view word);
+/// The word in a form for comparing: case-folded, and without ASCII punctuation or a closing Chinese or Japanese mark.
+std::string normalized_word(std::string_view word);
 
-/// The bare form of each word that has one.
-std::vector<std::string> bare_words(std::string_view text);
+/// normalized_word() of each word, without those that are all punctuation.
+std::vector<std::string> normalized_words(std::string_view text);
 
 /// Whether `word` is in `list`, which has a space before and after each of its words.
-bool is_among(std::string_view word, std::string_view list);
+bool is_in_list(std::string_view word, std::string_view list);
 
-/// Whether the text begins with one of A to Z.
+// Letter case, in any script that has it.
 bool begins_with_capital(std::string_view text);
+bool begins_in_lower_case(std::string_view text);
+bool has_lower_case(std::string_view text);
 
 /// How many English words take as long to say: two Chinese or Japanese characters count as one.
 int count_words(std::string_view text);

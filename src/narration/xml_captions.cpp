@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <cmath>
 
 #include <pugixml.hpp>
 
@@ -8,7 +7,7 @@
 #include "core/text.h"
 #include "narration/formats.h"
 #include "narration/markup.h"
-#include "narration/stamps.h"
+#include "narration/timestamps.h"
 
 namespace sav {
 namespace {
@@ -44,10 +43,10 @@ class XmlCaptionReader {
         tick_rate_(parse_number(attribute_of(root, "tickRate")).value_or(stated_rate(root) ? rate_.fps() : 1)),
         stamps_(path, rate_) {
     read_children(root, Time{}, std::nullopt, 0);
-    draft_.timecode_second = stamps_.timecode_second();
+    raw_.timecode_second = stamps_.timecode_second();
   }
 
-  Draft release() && { return std::move(draft_); }
+  RawNarration release() && { return std::move(raw_); }
 
  private:
   struct Timing {
@@ -132,34 +131,34 @@ class XmlCaptionReader {
   }
 
   void read_caption(pugi::xml_node node, const Timing& timing, bool is_timed, int depth) {
-    DraftCue cue{.place = place_, .begin = *timing.begin, .end = timing.end};
-    append_spans(node, cue.begin, cue, depth);
-    if (trim(cue.text).empty()) return;  // YouTube's paragraphs also add line ends.
+    RawUtterance utterance{.place = place_, .begin = *timing.begin, .end = timing.end};
+    append_spans(node, utterance.begin, utterance, depth);
+    if (trim(utterance.text).empty()) return;  // YouTube's paragraphs also add line ends.
     if (!is_timed) {
-      if (cue.marks.empty()) reject("has no times");
-      cue.begin = cue.marks.front().begin;
-      cue.end = cue.marks.back().end;
+      if (utterance.marks.empty()) reject("has no times");
+      utterance.begin = utterance.marks.front().begin;
+      utterance.end = utterance.marks.back().end;
     }
-    draft_.cues.push_back(std::move(cue));
+    raw_.utterances.push_back(std::move(utterance));
   }
 
-  void append_spans(pugi::xml_node parent, Time begin, DraftCue& cue, int depth) {
+  void append_spans(pugi::xml_node parent, Time begin, RawUtterance& utterance, int depth) {
     check_depth(depth);
     for (const pugi::xml_node node : parent.children()) {
       const std::string_view name = local_name(node.name());
       if (name == "br") {
-        cue.text += '\n';
+        utterance.text += '\n';
       } else if (name == "span" || name == "s") {
         const Timing timing = timing_of(node, begin);
         if (timing.begin) {
-          mark_time(cue, *timing.begin);
-          cue.marks.back().end = timing.end;
+          mark_time(utterance, *timing.begin);
+          utterance.marks.back().end = timing.end;
         }
-        append_spans(node, timing.begin.value_or(begin), cue, depth + 1);
+        append_spans(node, timing.begin.value_or(begin), utterance, depth + 1);
       } else if (local_name(parent.name()) == "text") {
-        append_subtitle_text(cue, node.value());  // srv1 and srv2 escape their text twice.
+        append_subtitle_text(utterance, node.value());  // srv1 and srv2 escape their text twice.
       } else {
-        std::ranges::replace_copy(std::string_view(node.value()), std::back_inserter(cue.text), '\n', ' ');
+        std::ranges::replace_copy(std::string_view(node.value()), std::back_inserter(utterance.text), '\n', ' ');
       }
     }
   }
@@ -168,14 +167,14 @@ class XmlCaptionReader {
   bool is_ttml_, is_timecode_, drops_frames_;
   FrameRate rate_;
   double tick_rate_;
-  StampReader stamps_;
+  TimestampReader stamps_;
   int place_ = 0;
-  Draft draft_{.place_noun = "caption"};
+  RawNarration raw_{.place_noun = "caption"};
 };
 
 }  // namespace
 
-Draft read_xml_captions(const fs::path& path, std::string_view text, std::optional<FrameRate> rate) {
+RawNarration read_xml_captions(const fs::path& path, std::string_view text, std::optional<FrameRate> rate) {
   constexpr int kMaxTags = 2'000'000;
   if (std::ranges::count(text, '<') > kMaxTags) {
     fail_in(path, "has more than {} million tags; check that it is the right file", kMaxTags / 1'000'000);

@@ -25,7 +25,7 @@ void within_gpu_memory(const std::string& remedy, const std::function<void()>& w
     work();
   } catch (const c10::OutOfMemoryError& error) {
     spdlog::debug(error.what_without_backtrace());
-    throw SystemError(fmt::format("the GPU is out of memory; {}, or pass --device cpu", remedy));
+    throw SystemError(fmt::format("the GPU is out of memory; {}, or pass `device` cpu", remedy));
   }
 }
 

@@ -3,7 +3,9 @@
 #include <charconv>
 
 #include <ATen/ATen.h>
+#include <ATen/CPUGeneratorImpl.h>
 #include <ATen/Parallel.h>
+#include <dlfcn.h>
 
 #include "core/fail.h"
 
@@ -19,26 +21,22 @@ c10::Device choose_device(const std::string& name) {
     const char* const end = name.data() + name.size();
     if (!name.starts_with(kPrefix) ||
         std::from_chars(name.data() + kPrefix.size(), end, index) != std::from_chars_result{end, std::errc{}}) {
-      fail("--device {} is unknown; use auto, cpu, cuda or cuda:N", name);
+      fail("`device` {} is unknown; use auto, cpu, cuda or cuda:N", name);
     }
   }
   if (!cuda_available()) {
-    fail("--device {}: {}; use --device cpu", name,
+    fail("`device` {}: {}; use `device` cpu", name,
          at::hasCUDA() ? "no CUDA GPU was found" : "there is no CUDA GPU, or this build's LibTorch is for CPUs only");
   }
-  if (index >= at::getNumGPUs()) fail("--device {}: the last GPU here is cuda:{}", name, at::getNumGPUs() - 1);
+  if (index >= at::getNumGPUs()) fail("`device` {}: the last GPU here is cuda:{}", name, at::getNumGPUs() - 1);
   return {c10::kCUDA, static_cast<c10::DeviceIndex>(index)};
 }
 
 }  // namespace
 
-Compute choose_compute(const std::string& device, const std::string& precision) {
-  if (precision != "auto" && precision != "fp32" && precision != "bf16") {
-    fail("precision '{}' is unknown; use auto, fp32 or bf16", precision);
-  }
+Compute choose_compute(const std::string& device, std::optional<c10::ScalarType> precision) {
   const c10::Device chosen = choose_device(device);
-  const bool half = precision == "auto" ? chosen.is_cuda() || cpu_has_bf16() : precision == "bf16";
-  return {chosen, half ? c10::kBFloat16 : c10::kFloat};
+  return {chosen, precision.value_or(chosen.is_cuda() || cpu_has_bf16() ? c10::kBFloat16 : c10::kFloat)};
 }
 
 bool cuda_available() { return at::hasCUDA() && at::getNumGPUs() > 0; }
@@ -53,10 +51,15 @@ bool cpu_has_bf16() {
 
 int cpu_threads() { return at::get_num_threads(); }
 
-SerialOperators::SerialOperators() : threads_before_(at::get_num_threads()) { at::set_num_threads(1); }
+void run_operators_on_this_thread() {
+  // at::set_num_threads() is for the whole process, so this asks the runtimes that LibTorch loaded, which keep a count
+  // for each thread. LibTorch sets that count when a thread first asks for it, which must come before.
+  at::get_num_threads();
+  for (const char* setter : {"omp_set_num_threads", "MKL_Set_Num_Threads_Local"}) {
+    if (void* const address = dlsym(RTLD_DEFAULT, setter)) reinterpret_cast<void (*)(int)>(address)(1);
+  }
+}
 
-SerialOperators::~SerialOperators() { at::set_num_threads(threads_before_); }
-
-void SerialOperators::join() { at::init_num_threads(); }
+at::Generator seeded_generator(uint64_t seed) { return at::detail::createCPUGenerator(seed); }
 
 }  // namespace sav

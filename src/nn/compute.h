@@ -1,8 +1,10 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 
+#include <ATen/core/Generator.h>
 #include <c10/core/Device.h>
 #include <c10/core/ScalarType.h>
 
@@ -17,30 +19,22 @@ struct Compute {
   [[nodiscard]] std::string_view precision() const { return dtype == c10::kFloat ? "fp32" : "bf16"; }
 };
 
-/// `device` is auto, cpu, cuda or cuda:N. `precision` is auto, fp32 or bf16; auto is bf16 where the hardware has it.
-Compute choose_compute(const std::string& device, const std::string& precision);
+/// `device` is auto, cpu, cuda or cuda:N. Without a `precision`, it is bf16 where the hardware has that.
+Compute choose_compute(const std::string& device, std::optional<c10::ScalarType> precision);
 
 bool cuda_available();
 
-/// Elsewhere bf16 is emulated, and slower than fp32.
+/// Whether the CPU has bf16 instructions. Without them bf16 is emulated, and slower than fp32.
 bool cpu_has_bf16();
 
 /// The threads that LibTorch may use: the physical cores, or OMP_NUM_THREADS.
 int cpu_threads();
 
-/// While it lives each operator runs on its caller's thread, for callers that work on several batches at once.
-class SerialOperators {
- public:
-  SerialOperators();
-  ~SerialOperators();
-  SerialOperators(const SerialOperators&) = delete;
-  SerialOperators& operator=(const SerialOperators&) = delete;
+/// From now on, operators that this thread calls run on it alone. It is for threads that each work on a batch of their
+/// own, and leaves the process's other threads as they were.
+void run_operators_on_this_thread();
 
-  /// Each worker thread calls this before its first operator.
-  static void join();
-
- private:
-  int threads_before_;
-};
+/// Random numbers that leave LibTorch's global generator alone.
+at::Generator seeded_generator(uint64_t seed);
 
 }  // namespace sav

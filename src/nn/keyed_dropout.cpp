@@ -20,11 +20,11 @@ KeyedDropout::KeyedDropout(double rate, int64_t places, int64_t width, c10::Devi
   strip_ = at::tensor(strip).to(device);
 }
 
-at::Tensor KeyedDropout::operator()(const at::Tensor& rows, const at::Tensor& chance, int64_t place) const {
-  if (!strip_.defined() || !chance.defined()) return rows;
+at::Tensor KeyedDropout::operator()(const at::Tensor& rows, const at::Tensor& dropout_keys, int64_t place) const {
+  if (!strip_.defined() || !dropout_keys.defined()) return rows;
   const at::Tensor masks = strip_.as_strided({kDistinctMasks, rows.size(1)}, {1, 1}, place * width_);
   // index_select() would first copy out all of the overlapping masks.
-  const at::Tensor picked = masks.index({chance.bitwise_and(kDistinctMasks - 1)});
+  const at::Tensor picked = masks.index({dropout_keys.bitwise_and(kDistinctMasks - 1)});
   return rows * picked;
 }
 

@@ -5,15 +5,15 @@
 namespace sav {
 
 /// Dropout whose mask for a row follows from a number given with that row. A sample therefore trains alike on any
-/// device, in any batch and on any number of ranks. A mask is a window into one long random strip, which is also much
-/// cheaper than drawing it.
+/// device, in any batch and on any number of ranks. A mask is a window into one long random sequence, which is also
+/// much cheaper than drawing it.
 class KeyedDropout {
  public:
   /// For `places` uses in a network, on rows of up to `width` columns.
   KeyedDropout(double rate, int64_t places, int64_t width, c10::Device device);
 
-  /// `chance` [rows] holds random whole numbers. If it is undefined, nothing is dropped.
-  [[nodiscard]] at::Tensor operator()(const at::Tensor& rows, const at::Tensor& chance, int64_t place) const;
+  /// `dropout_keys` [rows] holds random whole numbers. If it is undefined, nothing is dropped.
+  [[nodiscard]] at::Tensor operator()(const at::Tensor& rows, const at::Tensor& dropout_keys, int64_t place) const;
 
  private:
   int64_t width_;

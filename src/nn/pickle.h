@@ -30,7 +30,8 @@ class Pickle {
     std::vector<std::pair<const Value*, const Value*>> entries;  ///< What was set by key.
   };
 
-  /// Takes one pickle of protocol 2 or later off the front of `bytes`. A damaged one is an Error that names no file.
+  /// Takes one pickle of protocol 2 or later off the front of `bytes`. A damaged one is an Error that names no
+  /// file.
   explicit Pickle(std::string_view& bytes);
   Pickle(const Pickle&) = delete;
   Pickle& operator=(const Pickle&) = delete;

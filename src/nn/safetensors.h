@@ -3,30 +3,21 @@
 #include <filesystem>
 #include <map>
 #include <string>
-#include <string_view>
 
 #include <ATen/core/Tensor.h>
+
+#include "core/array_file.h"
 
 namespace sav {
 
 using TensorMap = std::map<std::string, at::Tensor>;
 
-/// The contents of a safetensors file.
-struct TensorFile {
-  TensorMap tensors;
-  std::map<std::string, std::string> metadata;
-};
+/// Read-only views of the arrays, which keep their owners alive.
+TensorMap to_tensors(const ArrayFile& file);
 
-/// The tensors are read-only views of the mapped file, and keep it mapped.
-TensorFile read_safetensors(const std::filesystem::path& path);
+/// Copies a tensor only if it is on a GPU or not contiguous.
+ArrayFile to_arrays(const TensorMap& tensors);
 
-/// The tensors are read-only views of `bytes`, which must outlive them. `name` is for messages.
-TensorFile parse_safetensors(std::string_view bytes, const std::filesystem::path& name);
-
-/// As the format spells it: "F32".
-std::string_view safetensors_name(at::ScalarType type);
-
-/// Whole or not at all.
-void write_safetensors(const std::filesystem::path& path, const TensorFile& contents);
+inline TensorMap read_safetensors(const std::filesystem::path& path) { return to_tensors(read_array_file(path)); }
 
 }  // namespace sav

@@ -16,7 +16,7 @@ Weights::Weights(std::string source, TensorMap tensors)
 Weights Weights::read(std::string source, const std::vector<std::filesystem::path>& files) {
   TensorMap tensors;
   for (const fs::path& file : files) {
-    tensors.merge(extension_of(file) == ".safetensors" ? read_safetensors(file).tensors : read_torch_checkpoint(file));
+    tensors.merge(extension_of(file) == ".safetensors" ? read_safetensors(file) : read_torch_checkpoint(file));
   }
   return {std::move(source), std::move(tensors)};
 }

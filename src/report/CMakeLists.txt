@@ -1,16 +1,4 @@
-sav_add_part(report
-  SOURCES
-    contact_sheet.cpp
-    curves.cpp
-    highlight_page.cpp
-    html.cpp
-    labelling_page.cpp
-    page_template.cpp
-    plot.cpp
-    result_table.cpp
-    review_page.cpp
-    study_page.cpp
-  USES core timeline)
+sav_add_part(report USES core timeline)
 
 # A page's scripts are joined into one, in this order.
 sav_embed(sav_report

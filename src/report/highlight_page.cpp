@@ -5,7 +5,6 @@
 #include <fmt/format.h>
 
 #include "core/segments.h"
-#include "report/html.h"
 #include "report/page_template.h"
 
 namespace sav {

@@ -15,7 +15,7 @@ struct PageQuestion {
 
 /// It must not reveal which answer is expected.
 struct LabellingPage {
-  std::string plan;  ///< Tells one set of pages from another.
+  std::string plan;  ///< Questionnaire::id(), which tells one set of pages from another.
   int number = 1, count = 1;
   std::vector<PageQuestion> questions;
   std::optional<Time> marking;  ///< If set, the task is to mark highlights in the one clip, which is this long.

@@ -11,6 +11,18 @@ namespace {
 
 using namespace std::string_view_literals;
 
+constexpr std::string_view kPage = R"(<!doctype html>
+<html lang="en">
+<head><meta charset="utf-8">
+{}<meta name="viewport" content="width=device-width, initial-scale=1"><link rel="icon" href="data:,">
+<style nonce="{{{{nonce}}}}">{{{{style}}}}</style></head>
+{}{}</body></html>
+)";
+constexpr std::string_view kScripts = R"(<script id="data" type="application/json">{{data}}</script>
+<script nonce="{{nonce}}">"use strict";
+{{script}}</script>
+)";
+
 std::string sources(std::string_view folder, std::string_view extension) {
   const std::initializer_list<std::pair<std::string_view, std::string_view>> files{
 #include "embedded_files.inc"
@@ -28,7 +40,11 @@ std::string sources(std::string_view folder, std::string_view extension) {
 std::string fill_page(std::string_view folder, std::map<std::string_view, std::string> values) {
   values["style"] = sources(folder, ".css");
   values["script"] = sources(folder, ".js");
-  const std::string page = sources(folder, ".html");
+  values.try_emplace("nonce");
+  const std::string own = sources(folder, ".html");
+  const size_t body = own.find("<body>");
+  const std::string page =
+      fmt::format(kPage, own.substr(0, body), own.substr(body), values["script"].empty() ? "" : kScripts);
   std::string filled;
   std::string_view rest = page;
   // What is put in is not searched again.
@@ -51,6 +67,19 @@ std::string to_inert_text(const nlohmann::json& json) {
     }
   }
   return text;
+}
+
+std::string escape_html(std::string_view text) {
+  constexpr std::string_view kMarkup = "&<>\"'";
+  std::string escaped;
+  for (const char c : text) {
+    if (kMarkup.find(c) == std::string_view::npos) {
+      escaped += c;
+    } else {
+      escaped += fmt::format("&#{};", int{c});
+    }
+  }
+  return escaped;
 }
 
 }  // namespace sav

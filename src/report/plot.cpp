@@ -7,7 +7,7 @@
 
 #include <fmt/format.h>
 
-#include "report/html.h"
+#include "report/page_template.h"
 
 namespace sav {
 namespace {

@@ -6,7 +6,7 @@
 #include <fmt/format.h>
 
 #include "core/csv.h"
-#include "report/html.h"
+#include "report/page_template.h"
 
 namespace sav {
 namespace {

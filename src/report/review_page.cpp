@@ -7,7 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "report/page_template.h"
-#include "timeline/edit_file.h"
+#include "timeline/edit_file/edit_file.h"
 
 namespace sav {
 namespace {

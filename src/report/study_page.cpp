@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "report/html.h"
 #include "report/page_template.h"
 
 namespace sav {

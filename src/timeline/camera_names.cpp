@@ -7,6 +7,7 @@
 
 #include "core/fail.h"
 #include "core/text.h"
+#include "core/unicode.h"
 
 namespace sav {
 
@@ -16,7 +17,7 @@ int find_camera(const Shoot& shoot, std::string_view name, std::string_view cont
   for (int camera = 0; camera < std::ssize(shoot.cameras); ++camera) {
     const std::string& candidate = shoot.cameras[camera].name;
     if (candidate == name) return camera;
-    if (to_lower(candidate) == to_lower(trim(name))) alike.push_back(camera);
+    if (fold_case(candidate) == fold_case(trim(name))) alike.push_back(camera);
     names.emplace_back(candidate);
   }
   if (alike.size() == 1) return alike.front();

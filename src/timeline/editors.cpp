@@ -18,17 +18,12 @@
 namespace sav {
 namespace {
 
-struct Program {
-  std::string_view option, name;
-  std::string_view extensions;  ///< The best one first.
-};
-
 /// In the order of Editor.
-constexpr std::array<Program, 5> kPrograms{{
-    {"premiere", "Premiere", ".xml .otio .edl"},
-    {"resolve", "Resolve", ".fcpxml .xml .otio .edl"},
+constexpr std::array<EditorInfo, 5> kEditors{{
+    {"premiere", "Premiere", ".xml"},
+    {"resolve", "Resolve", ".fcpxml"},
     {"finalcut", "Final Cut", ".fcpxml"},
-    {"kdenlive", "Kdenlive", ".kdenlive .mlt .otio"},
+    {"kdenlive", "Kdenlive", ".kdenlive"},
     {"shotcut", "Shotcut", ".mlt"},
 }};
 
@@ -45,21 +40,15 @@ bool sees_timecode(Editor editor, const MediaInfo& media) {
 Editor parse_editor(std::string_view name) {
   std::string letters = to_lower(name);
   std::erase_if(letters, [](char c) { return c == ' ' || c == '-' || c == '_'; });
-  const auto* const program = std::ranges::find(kPrograms, letters, &Program::option);
-  if (program == kPrograms.end()) {
+  const auto* const program = std::ranges::find(kEditors, letters, &EditorInfo::option);
+  if (program == kEditors.end()) {
     fail("--for {} names no editing program; use one of: {}", name,
-         fmt::join(kPrograms | std::views::transform(&Program::option), ", "));
+         fmt::join(kEditors | std::views::transform(&EditorInfo::option), ", "));
   }
-  return static_cast<Editor>(program - kPrograms.begin());
+  return static_cast<Editor>(program - kEditors.begin());
 }
 
-void require_readable_by(Editor editor, const fs::path& timeline) {
-  const Program& program = kPrograms.at(static_cast<size_t>(editor));
-  const std::vector<std::string_view> extensions = split(program.extensions, ' ');
-  if (std::ranges::find(extensions, extension_of(timeline)) != extensions.end()) return;
-  fail_in(timeline, "{} does not read {} files; write {} instead", program.name, extension_of(timeline),
-          fs::path(timeline).replace_extension(extensions.front()).string());
-}
+const EditorInfo& editor_info(Editor editor) { return kEditors.at(static_cast<size_t>(editor)); }
 
 std::optional<StartTimecode> MediaStart::timecode_at(FrameRate other) const {
   if (timecode) return relabel(*timecode, rate, other);

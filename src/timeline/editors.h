@@ -1,6 +1,5 @@
 #pragma once
 
-#include <filesystem>
 #include <optional>
 #include <string_view>
 
@@ -14,8 +13,12 @@ namespace sav {
 /// Reads "premiere", "Final Cut" and so on, or throws an Error that lists them.
 Editor parse_editor(std::string_view name);
 
-/// Throws an Error, naming the right extension, unless `editor` opens timelines such as this one.
-void require_readable_by(Editor editor, const std::filesystem::path& timeline);
+struct EditorInfo {
+  std::string_view option, name;    ///< "finalcut" and "Final Cut".
+  std::string_view best_extension;  ///< Of the timeline format that suits it best.
+};
+
+const EditorInfo& editor_info(Editor editor);
 
 /// The time at which a program takes a file to begin: `count` frames or samples since midnight.
 struct MediaStart {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/intervals.h"
 #include "core/whole_frames.h"
 #include "timeline/placement.h"
 
@@ -34,22 +35,15 @@ int64_t whole_frames(const MediaInfo& media, FrameRate rate) {
 
 std::vector<FrameSpan> rolling_frames(const Camera& camera, FrameRate rate) {
   std::vector<FrameSpan> spans;
-  for (const Placement& placement : place(camera.clips, rate)) {
-    if (!spans.empty() && spans.back().end == placement.frames.begin) {
-      spans.back().end = placement.frames.end;
-    } else {
-      spans.push_back(placement.frames);
-    }
-  }
-  return spans;
+  for (const Placement& placement : place(camera.clips, rate)) spans.push_back(placement.frames);
+  return union_of(std::move(spans));
 }
 
 std::vector<Event> picture_events(const Edit& edit) {
   validate(edit);
-  std::vector<std::vector<Placement>> placements;
-  placements.reserve(edit.shoot.cameras.size());
-  for (const Camera& camera : edit.shoot.cameras) placements.push_back(place(camera.clips, edit.rate));
-
+  std::vector<std::vector<Placement>> placements(edit.shoot.cameras.size());
+  std::ranges::transform(edit.shoot.cameras, placements.begin(),
+                         [&](const Camera& camera) { return place(camera.clips, edit.rate); });
   std::vector<Event> events;
   for (int index = 0; index < std::ssize(edit.shots); ++index) {
     const Shot& shot = edit.shots[index];

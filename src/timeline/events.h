@@ -18,9 +18,9 @@ struct Event {
   bool operator==(const Event&) const = default;
 };
 
-/// Tiles the finished video. A shot is split where its camera's file changes, and where drift passes half a frame.
-/// No event runs past its media: where a clip does, each frame that is held is an event of its own.
-/// Throws as validate() does.
+/// Events that cover the finished video without gaps. A shot is split where its camera's file changes, and where drift
+/// passes half a frame. No event runs past its media: where a clip does, each frame that is held is an event of its
+/// own. Throws as validate() does.
 std::vector<Event> picture_events(const Edit& edit);
 
 /// What `camera` recorded under each shot of a valid edit, chosen or not, split as picture_events() are.
@@ -33,7 +33,7 @@ std::vector<Event> synced_events(const Edit& edit, int camera);
 /// The shots, joined wherever the shoot's clock runs on. Each run has its first shot's camera.
 std::vector<Shot> unbroken_runs(const Edit& edit);
 
-/// Without the cuts at which a file simply plays on.
+/// Merges neighbouring events where one file simply plays on.
 std::vector<Event> joined(const std::vector<Event>& events);
 
 /// The frames of the shoot's clock that `camera` can show, in order. Files that follow on directly give one span.

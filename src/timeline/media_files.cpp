@@ -83,8 +83,8 @@ void warn_of_unused_maps(const Shoot& shoot, const std::vector<PathMap>& maps) {
   for (const PathMap& map : maps) {
     const auto is_below = [&](const MediaInfo* media) { return path_below(map.from, media->path).has_value(); };
     if (files.empty() || std::ranges::any_of(files, is_below)) continue;
-    spdlog::warn("--remap changed nothing, since no media file is in {}; give a folder such as {}", map.from.string(),
-                 files.front()->path.parent_path().string());
+    spdlog::warn("`path_maps` changed nothing, since no media file is in {}; give a folder such as {}",
+                 map.from.string(), files.front()->path.parent_path().string());
   }
 }
 

@@ -7,7 +7,7 @@
 namespace sav {
 
 int64_t Placement::nearest_source(int64_t frame) const {
-  // Rounding the small lag, not the position, keeps an offset of half a frame from flickering between two answers.
+  // The small lag is rounded, not the position, so that an offset of half a frame rounds the same way at every frame.
   const double speed = 1 / clip->clock_rate;
   const double lag = offset_frames * speed - static_cast<double>(frame) * (speed - 1);
   return frame - static_cast<int64_t>(std::floor(lag + 0.5));

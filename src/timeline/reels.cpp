@@ -29,7 +29,7 @@ std::string new_reel(const std::filesystem::path& file, std::set<std::string>& t
 }  // namespace
 
 std::map<std::filesystem::path, std::string> reels_of(const Shoot& shoot) {
-  std::set<std::string> taken{"AUX", "AX", "BARS", "BL", "BLACK", "BLK"};  // These mean something to readers.
+  std::set<std::string> taken{"AUX", "AX", "BARS", "BL", "BLACK", "BLK"};  // EDL readers reserve these names.
   std::map<std::filesystem::path, std::string> reels;
   for (const MediaInfo* media : files_of(shoot)) reels[media->path] = new_reel(media->path, taken);
   return reels;

@@ -13,7 +13,7 @@ struct SoundLane {
   std::vector<const Clip*> clips;
   bool muted = false;
   int stream = 0;  ///< Of a muted lane, which has all of that stream's channels.
-  bool is_cameras = false;
+  bool is_camera_sound = false;
 };
 
 /// As many lanes as it takes to hold what is heard at once.

@@ -21,11 +21,11 @@ struct Label {
 };
 
 /// How frames are labelled at one rate.
-struct Counting {
+struct FrameNumbering {
   int64_t base;     ///< Labels in a second: 30 at 29.97.
   int64_t skipped;  ///< Labels left out at the start of each minute but every tenth.
 
-  Counting(FrameRate rate, bool drop_frame)
+  FrameNumbering(FrameRate rate, bool drop_frame)
       : base(std::llround(rate.fps())), skipped(drop_frame && base % 30 == 0 ? base / 15 : 0) {}
 
   [[nodiscard]] int64_t frame_of(const Label& label) const {
@@ -49,16 +49,16 @@ std::optional<uint16_t> parse_field(std::string_view digits) {
 }  // namespace
 
 int64_t frames_per_day(FrameRate rate, bool drop_frame) {
-  return Counting(rate, drop_frame).frame_of({.minutes = kMinutesPerDay});
+  return FrameNumbering(rate, drop_frame).frame_of({.minutes = kMinutesPerDay});
 }
 
 std::string format_timecode(int64_t frame, FrameRate rate, bool drop_frame, Midnight midnight) {
   const int64_t day = frames_per_day(rate, drop_frame);
   if (midnight == Midnight::kWrap || frame < 0) frame = (frame % day + day) % day;
-  const Counting counting(rate, drop_frame);
-  const Label label = counting.label_of(frame);
+  const FrameNumbering numbering(rate, drop_frame);
+  const Label label = numbering.label_of(frame);
   return fmt::format("{:02}:{:02}:{:02}{}{:02}", label.minutes / 60, label.minutes % 60, label.seconds,
-                     counting.skipped > 0 ? ';' : ':', label.frames);
+                     numbering.skipped > 0 ? ';' : ':', label.frames);
 }
 
 std::optional<StartTimecode> parse_timecode(std::string_view text, FrameRate rate, Midnight midnight) {
@@ -69,8 +69,8 @@ std::optional<StartTimecode> parse_timecode(std::string_view text, FrameRate rat
   const std::vector<std::string_view> fields = split(uniform, ':');
   if (fields.size() != 4) return std::nullopt;
 
-  const Counting counting(rate, /*drop_frame=*/text[uniform.rfind(':')] != ':');
-  const std::array<int64_t, 4> limits{midnight == Midnight::kWrap ? 24 : 200, 60, 60, counting.base};
+  const FrameNumbering numbering(rate, /*drop_frame=*/text[uniform.rfind(':')] != ':');
+  const std::array<int64_t, 4> limits{midnight == Midnight::kWrap ? 24 : 200, 60, 60, numbering.base};
   std::array<int64_t, 4> values{};
   for (size_t i = 0; i < fields.size(); ++i) {
     const std::optional<int64_t> value = parse_field(fields[i]);
@@ -78,13 +78,13 @@ std::optional<StartTimecode> parse_timecode(std::string_view text, FrameRate rat
     values[i] = *value;
   }
   const Label label{values[0] * 60 + values[1], values[2], values[3]};
-  if (label.minutes % 10 != 0 && label.seconds == 0 && label.frames < counting.skipped) return std::nullopt;
-  return StartTimecode{counting.frame_of(label), counting.skipped > 0};
+  if (label.minutes % 10 != 0 && label.seconds == 0 && label.frames < numbering.skipped) return std::nullopt;
+  return StartTimecode{numbering.frame_of(label), numbering.skipped > 0};
 }
 
 StartTimecode relabel(StartTimecode timecode, FrameRate from, FrameRate to) {
-  const Counting before(from, timecode.drop_frame);
-  const Counting after(to, before.skipped > 0);
+  const FrameNumbering before(from, timecode.drop_frame);
+  const FrameNumbering after(to, before.skipped > 0);
   Label label = before.label_of(timecode.frame);
   label.frames = label.frames * after.base / before.base;
   return {after.frame_of(label), after.skipped > 0, timecode.source};

@@ -3,22 +3,43 @@
 #include <random>
 
 #include <ATen/ATen.h>
+#include <ATen/core/Tensor.h>
 
 #include "core/workers.h"
-#include "models/highlight_losses.h"
 #include "nn/transfer.h"
+#include "nn/values.h"
 
 namespace sav {
 namespace {
+
+// Each takes matrices with a row for each segment, and gives one number.
+
+/// The mean of max(0, margin + d(anchor, positive) - d(anchor, negative)), where d is 1 - cosine.
+at::Tensor triplet_loss(const at::Tensor& anchors, const at::Tensor& positives, const at::Tensor& negatives,
+                        double margin) {
+  return (margin + (unit_rows(anchors) * (unit_rows(negatives) - unit_rows(positives))).sum(-1)).relu().mean();
+}
+
+/// The triplet loss of each unlabelled row, with the nearest labelled row as its positive and the farthest as its
+/// negative.
+at::Tensor pseudo_triplet_loss(const at::Tensor& unlabelled, const at::Tensor& labelled, double margin) {
+  const at::Tensor cosines = unit_rows(unlabelled).mm(unit_rows(labelled).t());
+  return (margin + cosines.amin(1) - cosines.amax(1)).relu().mean();
+}
+
+/// The mean square of the entries of ownᵀ·shared, once each is centred on its mean row and its rows have length 1.
+at::Tensor difference_loss(const at::Tensor& own, const at::Tensor& shared) {
+  return unit_rows(own - own.mean(0)).t().mm(unit_rows(shared - shared.mean(0))).square().mean();
+}
 
 constexpr const char* kTunedScope = "c3d.";
 
 std::string key_of(View view, const char* suffix = "") { return std::string(to_string(view)) + suffix; }
 
 at::Tensor draw_chance(size_t rows, std::mt19937_64& random) {
-  std::vector<int64_t> chance(rows);
-  for (int64_t& number : chance) number = static_cast<int64_t>(random() >> 1);
-  return at::tensor(chance);
+  std::vector<int64_t> dropout_keys(rows);
+  for (int64_t& number : dropout_keys) number = static_cast<int64_t>(random() >> 1);
+  return at::tensor(dropout_keys);
 }
 
 }  // namespace
@@ -78,7 +99,7 @@ TensorMap EmbeddingTask::draw(std::span<const uint64_t> seeds, int64_t step) con
     }
     if (places.empty()) continue;
     batch[key_of(view)] = rows_of(places);
-    batch[key_of(view, ".chance")] = draw_chance(places.size(), random);
+    batch[key_of(view, ".dropout_keys")] = draw_chance(places.size(), random);
   }
   return batch;
 }
@@ -92,8 +113,8 @@ TensorMap EmbeddingTask::terms(const TensorMap& samples) const {
     if (!samples.contains(key_of(view))) continue;
     const at::Tensor& rows = samples.at(key_of(view));
     const at::Tensor inputs = model_.standardized(tuning_ ? tuning_->encoder.features(rows) : rows);
-    const at::Tensor chance = upload(samples.at(key_of(view, ".chance")), inputs.device());
-    const DomainEmbedding embedding = model_.embed(inputs, view, chance);
+    const at::Tensor dropout_keys = upload(samples.at(key_of(view, ".dropout_keys")), inputs.device());
+    const DomainEmbedding embedding = model_.embed(inputs, view, dropout_keys);
     const at::Tensor joined = embedding.joined();
     // A tuned encoder must not make its features easier to reconstruct.
     terms["reconstruction"] = terms["reconstruction"] + at::mse_loss(model_.decode(joined), inputs.detach());
@@ -105,7 +126,7 @@ TensorMap EmbeddingTask::terms(const TensorMap& samples) const {
     labelled.push_back(joined.slice(0, 0, with_labels));
     shared.push_back(embedding.shared.slice(0, 0, with_labels).unflatten(0, {3, sets}));
     // The positives and the negatives, so that both classes weigh the same.
-    logits.push_back(model_.logits(joined.slice(0, sets, with_labels), 1, chance.slice(0, sets, with_labels)));
+    logits.push_back(model_.logits(joined.slice(0, sets, with_labels), 1, dropout_keys.slice(0, sets, with_labels)));
   }
   // Broadcast over the view of the anchor, of the positive and of the negative: within and across domains.
   const std::vector<at::Tensor> roles = at::stack(shared, 1).unbind();
@@ -152,7 +173,7 @@ TensorMap SequenceTask::draw(std::span<const uint64_t> seeds, int64_t step) cons
     }
     batch[key_of(view)] = at::stack(runs);
     batch[key_of(view, ".target")] = at::tensor(targets);
-    batch[key_of(view, ".chance")] = draw_chance(targets.size(), random);
+    batch[key_of(view, ".dropout_keys")] = draw_chance(targets.size(), random);
   }
   return batch;
 }
@@ -163,8 +184,8 @@ at::Tensor SequenceTask::loss(const TensorMap& samples) const {
     if (!samples.contains(key_of(view))) continue;
     const at::Tensor& runs = samples.at(key_of(view));
     const at::Tensor inputs = model_.standardized(runs.flatten(0, 1));
-    const at::Tensor chance = upload(samples.at(key_of(view, ".chance")), inputs.device());
-    logits.push_back(model_.logits(model_.embed(inputs, view, chance).joined(), runs.size(0), chance));
+    const at::Tensor dropout_keys = upload(samples.at(key_of(view, ".dropout_keys")), inputs.device());
+    logits.push_back(model_.logits(model_.embed(inputs, view, dropout_keys).joined(), runs.size(0), dropout_keys));
     targets.push_back(upload(samples.at(key_of(view, ".target")), inputs.device()));
   }
   return at::cross_entropy_loss(at::cat(logits), at::cat(targets));

@@ -17,7 +17,7 @@ struct SegmentedVideo {
 
 struct HighlightTaskOptions {
   int batch = 1;               ///< Sets of segments in the first stage, and runs of them in the second.
-  double head_rate_scale = 1;  ///< Beside the embedding's.
+  double head_rate_scale = 1;  ///< The head's rate over the embedding's.
   std::function<Validation()> validate;
 };
 
@@ -54,6 +54,21 @@ struct EmbeddingLossOptions {
   int64_t unlabelled_after = 0;                                        ///< In steps.
 };
 
+struct HighlightStageOptions {
+  int max_steps = 0, batch = 0, validate_every = 0;
+  double rate = 0, head_rate = 0;
+};
+
+struct HighlightOptions {
+  bool uses_c3d = false;  ///< Otherwise segments are described by the frame features.
+  double c3d_rate = 0;    ///< Above 0, the first stage tunes C3D too.
+  HighlightShape shape;   ///< Without what the data decides: the input's width and the views.
+  EmbeddingLossOptions losses;
+  bool unlabelled = true;  ///< Whether videos without labels are used.
+  bool sequential = true;  ///< Whether there is a second stage.
+  HighlightStageOptions stage1, stage2;
+};
+
 /// Lets the features' own encoder learn too.
 struct EncoderTuning {
   const C3d& encoder;
@@ -69,7 +84,7 @@ class EmbeddingTask : public HighlightTask {
                 const EmbeddingLossOptions& losses, std::optional<EncoderTuning> tuning = {});
 
   [[nodiscard]] double rate_scale(const std::string& parameter) const override;
-  /// By view: the rows of all anchors, positives, negatives and unlabelled segments in turn, and their ".chance".
+  /// By view: the rows of all anchors, positives, negatives and unlabelled segments in turn, and their ".dropout_keys".
   [[nodiscard]] TensorMap draw(std::span<const uint64_t> seeds, int64_t step) const override;
   [[nodiscard]] at::Tensor loss(const TensorMap& samples) const override;
   /// The terms of the loss by name, before their weights.
@@ -89,7 +104,7 @@ class SequenceTask : public HighlightTask {
   SequenceTask(const HighlightModel& model, const std::vector<SegmentedVideo>& videos, HighlightTaskOptions options)
       : HighlightTask(model, videos, std::move(options)) {}
 
-  /// By view: [runs, length, width], with its ".target" and ".chance" by row.
+  /// By view: [runs, length, width], with its ".target" and ".dropout_keys" by row.
   [[nodiscard]] TensorMap draw(std::span<const uint64_t> seeds, int64_t step) const override;
   [[nodiscard]] at::Tensor loss(const TensorMap& samples) const override;
 };

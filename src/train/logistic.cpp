@@ -64,7 +64,7 @@ std::vector<int> assign_folds(const std::vector<View>& views, const std::vector<
                               uint64_t seed) {
   using Counts = std::array<int64_t, 2>;  // By view.
   struct Group {
-    uint64_t lot = 0;
+    uint64_t draw = 0;
     Counts counts{};
     std::vector<size_t> rows;
   };
@@ -77,12 +77,12 @@ std::vector<int> assign_folds(const std::vector<View>& views, const std::vector<
   std::mt19937_64 random(seed);
   std::vector<Group> ordered;
   for (auto& [name, group] : by_name) {
-    group.lot = random();
+    group.draw = random();
     ordered.push_back(std::move(group));
   }
   // Large groups first, so that the small ones can even the folds out.
   std::ranges::sort(ordered, std::greater{},
-                    [](const Group& group) { return std::pair(group.rows.size(), group.lot); });
+                    [](const Group& group) { return std::pair(group.rows.size(), group.draw); });
 
   std::vector<Counts> held(folds);
   std::vector<int> fold_of_row(views.size());

@@ -9,6 +9,11 @@
 
 namespace sav {
 
+struct HeadOptions {
+  double penalty = 0;  ///< As for fit_logistic().
+  int folds = 0;       ///< For the cross-validation that measures a head.
+};
+
 /// The log-loss, summed over the rows with both classes weighing the same, plus penalty / 2 times the squared weights,
 /// is convex; Newton's method finds its minimum exactly. `inputs` is [rows, width], and both views must occur.
 LinearHead fit_logistic(const at::Tensor& inputs, const std::vector<View>& views, double penalty);

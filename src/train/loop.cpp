@@ -7,15 +7,14 @@
 #include <ATen/ATen.h>
 #include <spdlog/spdlog.h>
 
-#include "core/checksum.h"
 #include "core/fail.h"
 #include "core/files.h"
+#include "core/hash.h"
 #include "core/interrupt.h"
 #include "core/progress.h"
 #include "core/stored_format.h"
-#include "corpus/sealed_file.h"
+#include "distributed/ranks.h"
 #include "nn/batch_limit.h"
-#include "train/team.h"
 
 namespace sav {
 namespace {
@@ -28,27 +27,28 @@ constexpr double kLeastGain = 1e-4;
 
 class Loop {
  public:
-  Loop(const TrainingTask& task, const LoopOptions& options,
+  Loop(const TrainingTask& task, const LoopOptions& options, Ranks& ranks,
        const std::function<void(const TrainingLog&)>& on_validated)
       : task_(task),
         options_(options),
         on_validated_(on_validated),
-        stepper_(task, options.step),
+        ranks_(ranks),
+        stepper_(task, options.step, ranks),
         loss_sum_(at::zeros_like(stepper_.optimizer().state().at("steps"))) {}
 
   TrainingLog run() {
-    team_.wait_for_work();  // The leader may have removed a checkpoint.
+    ranks_.barrier_without_timeout();  // The leader may have removed a checkpoint.
     if (fs::exists(options_.checkpoint)) resume();
     require_one_job();
     // A signal reaches the ranks at different moments, so they agree on a step to stop at.
     std::optional<HeldInterrupts> held;
-    if (team_.size() > 1) held.emplace();
+    if (ranks_.size() > 1) held.emplace();
     try {
       advance();
     } catch (const Interrupted&) {
       save();
-      team_.wait_for_all();
-      spdlog::info("Saved at step {}; to go on, run the same command without --force", step_);
+      ranks_.barrier();
+      spdlog::info("Saved at step {}; to go on, run the same command without `force`", step_);
       throw;
     }
     return log_;
@@ -57,8 +57,8 @@ class Loop {
  private:
   /// Ranks then also have the same weights, which come from the seed or from the checkpoint.
   void require_one_job() {
-    const uint64_t mine = Checksum().add(options_.identity).add(std::to_string(step_)).value();
-    if (std::ranges::count(team_.gather(std::vector{mine}), mine) == team_.size()) return;
+    const uint64_t mine = hash_to_integer(options_.identity + std::to_string(step_));
+    if (std::ranges::count(ranks_.gather(std::vector{mine}), mine) == ranks_.size()) return;
     fail_in(options_.checkpoint.parent_path(),
             "the ranks see different data, settings or checkpoints; keep them all on a shared file system");
   }
@@ -72,7 +72,7 @@ class Loop {
       if (step_ >= options_.max_steps || stale_validations() >= options_.patience) return;
       loss_sum_ += stepper_.step(step_, rate(step_ + 1));
       ++step_;
-      if (team_.any(interrupt_requested())) throw Interrupted();
+      if (ranks_.any(interrupt_requested())) throw Interrupted();
       progress.advance();
     }
   }
@@ -96,39 +96,42 @@ class Loop {
     if (is_best && (step_ > 0 || options_.pretrained)) best_score_ = validation.score;
     log_.push_back(std::move(row));
     loss_sum_.zero_();
-    if (team_.leads()) on_validated_(log_);
+    if (ranks_.is_leader()) on_validated_(log_);
     save();
-    team_.wait_for_all();
+    ranks_.barrier();
   }
 
   void require_finite() const {
     const auto finite = [](const auto& named) { return named.second.isfinite().all().template item<bool>(); };
     if (std::isfinite(loss_sum_.item<double>()) && std::ranges::all_of(task_.parameters(), finite)) return;
     throw SystemError(fmt::format(
-        "the loss is not finite at step {}; the last good model is kept. Lower the rate and train again with --force",
+        "the loss is not finite at step {}; the last good model is kept. Lower the rate and train again with `force`",
         step_));
   }
 
   void save() {
     require_finite();
-    if (!team_.leads()) return;
+    if (!ranks_.is_leader()) return;
     json header = kFormat.stamp();
     header.update({{"identity", options_.identity}, {"step", step_}, {"log", log_}});
     if (best_score_) header["best_score"] = *best_score_;
-    TensorFile file{stepper_.optimizer().state(), {{"sav", header.dump()}}};
-    file.tensors["loss_sum"] = loss_sum_;
-    write_sealed(options_.checkpoint, std::move(file));
+    TensorMap state = stepper_.optimizer().state();
+    state["loss_sum"] = loss_sum_;
+    ArrayFile file = to_arrays(state);
+    file.metadata["sav"] = header.dump();
+    file.add_checksum();
+    write_array_file(options_.checkpoint, file);
   }
 
   void resume() {
-    TensorFile file = read_safetensors(options_.checkpoint);
+    ArrayFile file = read_array_file(options_.checkpoint);
     json header = json::parse(file.metadata["sav"], nullptr, /*allow_exceptions=*/false);
     kFormat.check(header, options_.checkpoint);
-    if (!is_intact(file)) fail_in(options_.checkpoint, "is damaged; copy it again, or pass --force to start again");
+    if (!file.is_intact()) fail_in(options_.checkpoint, "is damaged; copy it again, or pass `force` to start again");
     if (header["identity"] != options_.identity) {
-      fail_in(options_.checkpoint, "is of a run with other settings or data; pass --force to start again");
+      fail_in(options_.checkpoint, "is of a run with other settings or data; pass `force` to start again");
     }
-    const Weights state(options_.checkpoint.string(), std::move(file.tensors));
+    const Weights state(options_.checkpoint.string(), to_tensors(file));
     stepper_.optimizer().restore(state);
     loss_sum_.copy_(state.get("loss_sum", {}));
     step_ = header.at("step");
@@ -140,7 +143,7 @@ class Loop {
   const TrainingTask& task_;
   const LoopOptions& options_;
   const std::function<void(const TrainingLog&)>& on_validated_;
-  Team& team_ = Team::current();
+  Ranks& ranks_;
   Stepper stepper_;
   at::Tensor loss_sum_;  ///< Since the last validation. It stays on the device, so that no step waits for it.
   int64_t step_ = 0;
@@ -150,10 +153,10 @@ class Loop {
 
 }  // namespace
 
-TrainingLog train(const TrainingTask& task, const LoopOptions& options,
+TrainingLog train(const TrainingTask& task, const LoopOptions& options, Ranks& ranks,
                   const std::function<void(const TrainingLog&)>& on_validated) {
   TrainingLog log;
-  within_gpu_memory("make the model smaller", [&] { log = Loop(task, options, on_validated).run(); });
+  within_gpu_memory("make the model smaller", [&] { log = Loop(task, options, ranks, on_validated).run(); });
   return log;
 }
 

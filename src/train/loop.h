@@ -22,7 +22,7 @@ struct LoopOptions {
   bool pretrained = false;  ///< Only then can the weights of step 0 stay the best; new ones score by luck.
 
   std::filesystem::path checkpoint;  ///< Replaced at every validation, and resumed from if it exists.
-  std::string identity;              ///< Of the settings and data. A checkpoint with another is refused.
+  std::string identity;              ///< A hash of the settings and data. A checkpoint with another is refused.
 };
 
 /// A row for each validation: `step`, `loss` (the mean since the row before), `rate`, `best` and the task's figures.
@@ -31,7 +31,7 @@ using TrainingLog = std::vector<nlohmann::json>;
 /// Trains until the score stops improving, together with the other ranks. `on_validated` runs on the leader while the
 /// parameters are those of the log's last row, and keeps them if that row is `best`. Ctrl-C and SIGTERM save the
 /// checkpoint and throw Interrupted; on the same CPUs the resumed run then equals an unbroken one bit for bit.
-TrainingLog train(const TrainingTask& task, const LoopOptions& options,
+TrainingLog train(const TrainingTask& task, const LoopOptions& options, Ranks& ranks,
                   const std::function<void(const TrainingLog&)>& on_validated);
 
 }  // namespace sav

@@ -7,7 +7,6 @@
 
 #include "core/seeds.h"
 #include "nn/transfer.h"
-#include "train/team.h"
 
 namespace sav {
 namespace {
@@ -17,9 +16,10 @@ constexpr size_t kAheadOfCpu = 1, kAheadOfGpu = 4;
 
 }  // namespace
 
-Stepper::Stepper(const TrainingTask& task, const StepOptions& options)
+Stepper::Stepper(const TrainingTask& task, const StepOptions& options, Ranks& ranks)
     : task_(task),
       options_(options),
+      ranks_(ranks),
       device_(task.parameters().begin()->second.device()),
       optimizer_(
           task.parameters(), options.weight_decay, [&](const std::string& name) { return task.rate_scale(name); },
@@ -38,8 +38,8 @@ at::Tensor Stepper::step(int64_t number, double rate) {
       loss += share.detach();
     }
   });
-  Team::current().sum(optimizer_.gradients());
-  Team::current().sum(loss);
+  ranks_.sum(optimizer_.gradients());
+  ranks_.sum(loss);
   optimizer_.step(rate, options_.clip_norm);
   return loss;
 }
@@ -48,7 +48,7 @@ std::vector<TensorMap> Stepper::draw(int64_t step, int64_t micro_batch) const {
   std::vector<uint64_t> seeds(options_.batch);
   for (size_t i = 0; i < seeds.size(); ++i) seeds[i] = derived_seed(derived_seed(options_.seed, step), i);
   std::vector<TensorMap> parts;
-  for (std::span left = Team::current().share(seeds); !left.empty();) {
+  for (std::span left = ranks_.share(seeds); !left.empty();) {
     const size_t count = std::min<size_t>(micro_batch, left.size());
     parts.push_back(task_.draw(left.first(count), step));
     for (auto& [name, tensor] : parts.back()) tensor = staged_for(device_, tensor);

@@ -3,6 +3,7 @@
 #include <deque>
 #include <future>
 
+#include "distributed/ranks.h"
 #include "nn/batch_limit.h"
 #include "train/adamw.h"
 #include "train/task.h"
@@ -10,7 +11,7 @@
 namespace sav {
 
 struct StepOptions {
-  int batch = 1;        ///< Of all ranks together.
+  int batch = 1;        ///< The samples of all ranks together.
   int micro_batch = 1;  ///< The most samples in memory at once; gradients accumulate over the rest.
   double weight_decay = 0;
   double clip_norm = 1;
@@ -18,12 +19,12 @@ struct StepOptions {
   double second_beta = AdamW::kSecondBeta;
 };
 
-/// Takes optimiser steps together with the other ranks. A step's samples follow from the seed and its number, so
-/// neither the number of ranks nor the micro-batch changes more than rounding.
+/// Takes optimiser steps together with the other ranks. A step's samples follow from the seed and its number,
+/// so neither the number of ranks nor the micro-batch changes more than rounding.
 class Stepper {
  public:
-  /// `task` must outlive this.
-  Stepper(const TrainingTask& task, const StepOptions& options);
+  /// `task` and `ranks` must outlive this.
+  Stepper(const TrainingTask& task, const StepOptions& options, Ranks& ranks);
 
   /// Gives the batch's mean loss, on the device. The host never waits for a GPU, and draws the next batches meanwhile.
   at::Tensor step(int64_t number, double rate);
@@ -41,6 +42,7 @@ class Stepper {
 
   const TrainingTask& task_;
   StepOptions options_;
+  Ranks& ranks_;
   c10::Device device_;
   AdamW optimizer_;
   BatchLimit limit_;

@@ -1,30 +1,32 @@
 #include "train/switch_task.h"
 
 #include <algorithm>
-#include <cmath>
 #include <ranges>
 
 #include <ATen/ATen.h>
 
 #include "core/seeds.h"
 #include "metrics/switch_metrics.h"
-#include "models/switch_scorer.h"
 #include "nn/transfer.h"
-#include "train/team.h"
 
 namespace sav {
 
-SwitchTask::Pool::Pool(Recordings source) : recordings(std::move(source)), counts_before{{{0}, {0}}} {
-  for (const std::string& key : recordings.keys) {
-    const RecordingSummary summary = recordings.summary(key);
+SwitchTask::Pool::Pool(ShootSet source) : shoots(std::move(source)), counts_before{{{0}, {0}}} {
+  for (const std::string& key : shoots.keys) {
+    const ShootSummary summary = shoots.summary(key);
     for (const bool switches : {false, true})
       counts_before[switches].push_back(total(switches) + summary.moments[switches]);
   }
 }
 
-SwitchTask::SwitchTask(const SwitchModel& model, Recordings training, Recordings validation,
-                       const SwitchTaskOptions& options)
-    : model_(model), training_(std::move(training)), validation_(std::move(validation)), options_(options) {}
+SwitchTask::SwitchTask(const SwitchModel& model, ShootSet training, ShootSet validation, const SampleOptions& sample,
+                       const SwitchTaskOptions& options, Ranks& ranks)
+    : model_(model),
+      training_(std::move(training)),
+      validation_(std::move(validation)),
+      sample_(sample),
+      options_(options),
+      ranks_(ranks) {}
 
 TensorMap SwitchTask::draw(std::span<const uint64_t> seeds, int64_t /*step*/) const {
   const bool balanced = options_.balance_switches && training_.total(false) > 0 && training_.total(true) > 0;
@@ -37,12 +39,11 @@ TensorMap SwitchTask::draw(std::span<const uint64_t> seeds, int64_t /*step*/) co
     const std::vector<int64_t>& before = training_.counts_before[switches];
     const auto index = static_cast<int64_t>(derived_seed(seed, 1) % before.back());
     const size_t which = std::ranges::upper_bound(before, index) - before.begin() - 1;
-    const std::shared_ptr<const Recording> recording = training_.recordings.load(training_.recordings.keys[which]);
+    const std::shared_ptr<const LabelledShoot> labelled = training_.shoots.load(training_.shoots.keys[which]);
     auto of_its_kind =
-        recording->moments | std::views::filter([&](const Moment& moment) { return moment.is_switch() == switches; });
+        labelled->moments | std::views::filter([&](const Moment& moment) { return moment.is_switch() == switches; });
     const Moment& moment = *std::ranges::next(of_its_kind.begin(), index - before[which]);
-    samples.push_back(
-        build_sample(recording->scene, recording->query(moment, options_.sample.memory()), options_.sample));
+    samples.push_back(build_sample(labelled->analyzed, labelled->query(moment, sample_.memory()), sample_));
     targets.push_back(static_cast<int64_t>(moment.target));
     dropout_seeds.push_back(derived_seed(seed, 2));
   }
@@ -62,25 +63,25 @@ Validation SwitchTask::validate() const {
     std::optional<View> previous;
   };
   std::vector<Scored> mine;
-  const std::vector<std::string>& keys = validation_.recordings.keys;
-  for (const std::string& key : Team::current().share(keys)) {
+  const std::vector<std::string>& keys = validation_.shoots.keys;
+  for (const std::string& key : ranks_.share(keys)) {
     const auto seen_before = [&](bool switches) { return validation_.counts_before[switches][&key - keys.data()]; };
     std::array seen{seen_before(false), seen_before(true)};
-    const std::shared_ptr<const Recording> recording = validation_.recordings.load(key);
+    const std::shared_ptr<const LabelledShoot> labelled = validation_.shoots.load(key);
     std::vector<Moment> moments;
-    std::vector<Query> queries;
-    for (const Moment& moment : recording->moments) {
+    std::vector<ViewQuery> queries;
+    for (const Moment& moment : labelled->moments) {
       // Each kind gets half of the budget, evenly spread, since each is half of the score.
       const int64_t stride = 1 + 2 * validation_.total(moment.is_switch()) / (options_.validation_samples + 1);
       if (seen[moment.is_switch()]++ % stride != 0) continue;
       moments.push_back(moment);
-      queries.push_back(recording->query(moment, options_.sample.memory()));
+      queries.push_back(labelled->query(moment, sample_.memory()));
     }
-    const std::vector<float> p_ego = SwitchScorer(model_, options_.sample, recording->scene).score(queries);
+    const std::vector<float> p_ego = model_.p_ego(labelled->analyzed, queries, sample_);
     for (size_t i = 0; i < moments.size(); ++i) mine.push_back({{moments[i].target, p_ego[i]}, moments[i].previous});
   }
 
-  const std::vector<Scored> all = Team::current().gather(mine);
+  const std::vector<Scored> all = ranks_.gather(mine);
   std::vector<SwitchPrediction> predictions;
   double loss = 0;
   for (const Scored& scored : all) {

@@ -3,24 +3,27 @@
 #include <array>
 #include <vector>
 
-#include "corpus/recording.h"
-#include "corpus/sample.h"
+#include "distributed/ranks.h"
 #include "models/switch_model.h"
+#include "samples/labelled_shoot.h"
+#include "samples/sample.h"
 #include "train/task.h"
 
 namespace sav {
 
 struct SwitchTaskOptions {
-  SampleOptions sample;
   bool balance_switches = true;  ///< Draws switches and same-view samples equally often.
-  int64_t validation_samples = 1;
+  int validation_samples = 1;
+  double validation_share = 0;  ///< The share of the shoots that is held out.
+  bool standardize = false;     ///< Whether a new model standardises its features.
 };
 
-/// Teaches a switch model the next view. It keeps a few numbers per recording and nothing per sample.
+/// Teaches a switch model the next view. It keeps a few numbers per shoot and nothing per sample.
 class SwitchTask : public TrainingTask {
  public:
-  /// `model` must outlive this.
-  SwitchTask(const SwitchModel& model, Recordings training, Recordings validation, const SwitchTaskOptions& options);
+  /// `model` and `ranks` must outlive this.
+  SwitchTask(const SwitchModel& model, ShootSet training, ShootSet validation, const SampleOptions& sample,
+             const SwitchTaskOptions& options, Ranks& ranks);
 
   [[nodiscard]] int64_t sample_count() const { return training_.total(false) + training_.total(true); }
   [[nodiscard]] int64_t switch_count() const { return training_.total(true); }
@@ -35,16 +38,18 @@ class SwitchTask : public TrainingTask {
 
  private:
   struct Pool {
-    explicit Pool(Recordings source);
+    explicit Pool(ShootSet source);
     [[nodiscard]] int64_t total(bool switches) const { return counts_before[switches].back(); }
 
-    Recordings recordings;
-    std::array<std::vector<int64_t>, 2> counts_before;  ///< Same-view, then switch: running totals by recording.
+    ShootSet shoots;
+    std::array<std::vector<int64_t>, 2> counts_before;  ///< Same-view, then switch: running totals by shoot.
   };
 
   const SwitchModel& model_;
   Pool training_, validation_;
+  SampleOptions sample_;
   SwitchTaskOptions options_;
+  Ranks& ranks_;
 };
 
 }  // namespace sav

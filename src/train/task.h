@@ -25,7 +25,7 @@ class TrainingTask {
   [[nodiscard]] virtual const TensorMap& parameters() const = 0;
   /// What the rate is multiplied by for this one.
   [[nodiscard]] virtual double rate_scale(const std::string& /*parameter*/) const { return 1; }
-  /// For a step, a sample for each seed, which decides all of its chance. Called from several other threads.
+  /// For a step, a sample for each seed, which decides every random choice in it. Called from several other threads.
   [[nodiscard]] virtual TensorMap draw(std::span<const uint64_t> seeds, int64_t step) const = 0;
   /// The sum over the samples.
   [[nodiscard]] virtual at::Tensor loss(const TensorMap& samples) const = 0;

@@ -1,7 +1,6 @@
 #include "train/video_task.h"
 
 #include <algorithm>
-#include <cmath>
 #include <numeric>
 
 #include <ATen/ATen.h>
@@ -9,14 +8,13 @@
 #include "core/interrupt.h"
 #include "core/seeds.h"
 #include "nn/transfer.h"
-#include "train/team.h"
 
 namespace sav {
 
-std::vector<Prediction> predict(const VideoClassifier& model, const VideoSource& videos, int batch) {
+std::vector<Prediction> predict(const VideoClassifier& model, const VideoSource& videos, int batch, Ranks& ranks) {
   std::vector<size_t> all(videos.views.size());
   std::iota(all.begin(), all.end(), 0);
-  const std::span<const size_t> mine = Team::current().share(all);
+  const std::span<const size_t> mine = ranks.share(all);
   std::vector<Prediction> predictions;
   while (predictions.size() < mine.size()) {
     throw_if_interrupted();
@@ -25,12 +23,16 @@ std::vector<Prediction> predict(const VideoClassifier& model, const VideoSource&
       predictions.push_back({videos.views[mine[predictions.size()]], p_ego});
     }
   }
-  return Team::current().gather(predictions);
+  return ranks.gather(predictions);
 }
 
 VideoTask::VideoTask(const VideoClassifier& model, VideoSource training, VideoSource validation,
-                     const VideoTaskOptions& options)
-    : model_(model), training_(std::move(training)), validation_(std::move(validation)), options_(options) {
+                     const VideoTaskOptions& options, Ranks& ranks)
+    : model_(model),
+      training_(std::move(training)),
+      validation_(std::move(validation)),
+      options_(options),
+      ranks_(ranks) {
   for (size_t i = 0; i < training_.views.size(); ++i) by_view_[static_cast<int>(training_.views[i])].push_back(i);
 }
 
@@ -58,7 +60,7 @@ at::Tensor VideoTask::loss(const TensorMap& samples) const {
 }
 
 Validation VideoTask::validate() const {
-  const std::vector<Prediction> predictions = predict(model_, validation_, options_.validation_batch);
+  const std::vector<Prediction> predictions = predict(model_, validation_, options_.validation_batch, ranks_);
   double loss = 0;
   for (const Prediction& prediction : predictions) loss += prediction.loss() / predictions.size();
   Validation validation{-loss, {{"validation_loss", loss}}};

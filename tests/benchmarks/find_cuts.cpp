@@ -4,14 +4,16 @@
 #include <iostream>
 #include <thread>
 
-#include "media/content_change.h"
-#include "media/cut_finder.h"
-#include "media/frame_sampler.h"
-#include "media/probe.h"
+#include "media/decode/frame_sampler.h"
+#include "media/libav_log.h"
+#include "media/probe/probe.h"
+#include "media/shots/content_change.h"
+#include "media/shots/cut_finder.h"
 
 int main(int argc, char** argv) try {
   using namespace sav;
   if (argc != 2) throw std::invalid_argument("usage: find_cuts VIDEO");
+  capture_libav_log();
   const MediaInfo media = probe(argv[1]);
   ContentChange change;
   CutFinder finder({.min_shot = std::chrono::seconds(2)});

@@ -4,18 +4,18 @@
 #include <iostream>
 
 #include "core/files.h"
-#include "corpus/feature_store.h"
-#include "nn/frame_features.h"
+#include "features/feature_store.h"
+#include "features/frame_features.h"
 
 int main(int argc, char** argv) try {
   using namespace sav;
   if (argc != 5) throw std::invalid_argument("usage: repeat_features STORE SHORT LONG TIMES");
-  const FeatureStore store(argv[1]);
+  const Cache store(argv[1]);
   for (const fs::path& folder : fs::directory_iterator(store.root())) {
-    const Shelf shelf(folder);
-    if (const std::optional<TensorMap> once = shelf.load(store.key_of(argv[2]))) {
+    const CacheFolder entries(folder);
+    if (const std::optional<TensorMap> once = load_tensors(entries, store.key_of(argv[2]))) {
       const std::vector runs(std::stoi(argv[4]), FrameFeatures::from_tensors(*once));
-      shelf.save(store.key_of(argv[3]), FrameFeatures::join(runs).to_tensors());
+      entries.save(store.key_of(argv[3]), to_arrays(FrameFeatures::join(runs).to_tensors()));
     }
   }
 } catch (const std::exception& error) {

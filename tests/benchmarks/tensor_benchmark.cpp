@@ -13,11 +13,14 @@
 #include "core/json_file.h"
 #include "core/seeds.h"
 #include "core/workers.h"
-#include "encoders/frame_encoder.h"
-#include "encoders/text_encoder.h"
+#include "encoders/dinov2.h"
+#include "encoders/frame_pooling.h"
+#include "encoders/llama.h"
+#include "encoders/text_batching.h"
 #include "encoders/whisper/greedy_decoder.h"
 #include "nn/transfer.h"
 #include "nn/values.h"
+#include "support/precision.h"
 #include "train/stepper.h"
 #include "train/switch_task.h"
 
@@ -53,11 +56,10 @@ TensorMap encode_frames(const TensorMap& inputs, const fs::path& model, const Co
   const FrameBatching batching = frame_batching(compute);
   const at::Tensor pixels = at::cat({inputs.at("pixels").narrow(0, 0, 1), inputs.at("pixels")});
   std::vector<FrameFeatures> batches((pixels.size(0) - 2) / batching.frames + 1);
-  const SerialOperators serial;
   time_rounds([&] {
     std::atomic<int64_t> next = 0;
     const auto take_turns = [&] {
-      SerialOperators::join();
+      run_operators_on_this_thread();
       const OwnStream stream(compute.device);
       for (int64_t i = next++; i < std::ssize(batches); i = next++) {
         batches[i] = describe_frames(encoder, pixels.slice(0, i * batching.frames, (i + 1) * batching.frames + 1));
@@ -105,19 +107,19 @@ TensorMap decode_speech(const TensorMap& inputs, const fs::path& model, const Co
 }
 
 /// A video with the inputs' features and sentences, which changes view every 7 s.
-Recordings recordings_of(const TensorMap& inputs, FrameRate rate) {
+ShootSet shoots_of(const TensorMap& inputs, FrameRate rate) {
   CorpusVideo video{.source = "/video.mp4", .duration = rate.time_of(inputs.at("frames").size(0))};
   video.frames.picture = inputs.at("frames");
-  video.speech = {.first_rows = to_values<int64_t>(inputs.at("first_rows")), .states = inputs.at("states")};
+  video.narration = {.first_rows = to_values<int64_t>(inputs.at("first_rows")), .states = inputs.at("states")};
   for (const at::Tensor& span : inputs.at("spans_s").unbind()) {
-    video.speech.spans.push_back({from_seconds(span[0].item<double>()), from_seconds(span[1].item<double>())});
+    video.narration.spans.push_back({from_seconds(span[0].item<double>()), from_seconds(span[1].item<double>())});
   }
   std::vector<LabelledSpan> shots;
   for (Time time{}; time < video.duration; time += 7s) {
     shots.push_back({{time, std::min<Time>(time + 7s, video.duration)}, static_cast<float>(shots.size() % 2)});
   }
-  auto recording = std::make_shared<const Recording>(edited_recording(video, rate, shots, shots, {}));
-  return {{"video"}, [recording](const std::string&) { return recording; }};
+  auto labelled = std::make_shared<const LabelledShoot>(label_edited_video(video, rate, shots, shots, {}));
+  return {{"video"}, [labelled](const std::string&) { return labelled; }};
 }
 
 /// Times whole steps, with the drawing of their samples. Gives the peer the first weights and those steps' samples.
@@ -126,14 +128,14 @@ TensorMap train_detector(const TensorMap& inputs, const nlohmann::json& settings
   const SampleOptions sample{.past_rows = settings.at("sample").at("past_rows"),
                              .next_rows = settings.at("sample").at("next_rows"),
                              .frame_time = shape.at("frame_time")};
-  at::manual_seed(0);
   const SwitchModel model(
       {inputs.at("frames").size(1), inputs.at("states").size(1), sample.time_rows(), shape.at("width"),
        shape.at("layers"), shape.at("heads"), shape.at("mlp_width"), shape.at("own_projections"), shape.at("recency"),
        shape.at("dropout"), shape.at("input_dropout")},
-      compute);
-  const Recordings video = recordings_of(inputs, {settings.at("frames").at("per_second"), 1});
-  const SwitchTask task(model, video, video, {sample, train.at("balance_switches")});
+      compute, /*seed=*/0);
+  Ranks ranks;
+  const ShootSet video = shoots_of(inputs, {settings.at("frames").at("per_second"), 1});
+  const SwitchTask task(model, video, video, sample, {train.at("balance_switches")}, ranks);
   const StepOptions options{train.at("batch"), train.at("micro_batch"), train.at("weight_decay")};
   const int steps = settings.at("steps");
 
@@ -145,12 +147,12 @@ TensorMap train_detector(const TensorMap& inputs, const nlohmann::json& settings
       std::vector<uint64_t> seeds(std::min(options.micro_batch, options.batch - first));
       for (size_t i = 0; i < seeds.size(); ++i) seeds[i] = derived_seed(derived_seed(options.seed, step), first + i);
       TensorMap samples = task.draw(seeds, 0);
-      samples.erase("chance");
+      samples.erase("dropout_keys");
       if (part == 0) out["logits"] = model.logits(samples).cpu();
       for (const auto& [name, tensor] : samples) out[fmt::format("part{}.{}", part, name)] = tensor;
     }
   }
-  Stepper stepper(task, options);
+  Stepper stepper(task, options, ranks);
   time_rounds([&] {
     at::Tensor loss;
     for (int step = 0; step < steps; ++step) loss = stepper.step(step, train.at("rate"));
@@ -167,14 +169,14 @@ int main(int argc, char** argv) try {
   if (argc != 6)
     throw std::invalid_argument("usage: tensor_benchmark frames|text|speech|training DEVICE PRECISION FOLDER SETTING");
   const std::string work = argv[1];
-  const Compute compute = choose_compute(argv[2], argv[3]);
+  const Compute compute = choose_compute(argv[2], testing::precision_named(argv[3]));
   const fs::path folder = argv[4];
-  const TensorMap inputs = read_safetensors(folder / "inputs.safetensors").tensors;
-  write_safetensors(folder / "ours.safetensors",
-                    {work == "frames"   ? encode_frames(inputs, argv[5], compute)
-                     : work == "text"   ? encode_text(inputs, argv[5], compute)
-                     : work == "speech" ? decode_speech(inputs, argv[5], compute)
-                                        : train_detector(inputs, read_json(argv[5]), compute)});
+  const TensorMap inputs = read_safetensors(folder / "inputs.safetensors");
+  write_array_file(folder / "ours.safetensors",
+                   to_arrays(work == "frames"   ? encode_frames(inputs, argv[5], compute)
+                             : work == "text"   ? encode_text(inputs, argv[5], compute)
+                             : work == "speech" ? decode_speech(inputs, argv[5], compute)
+                                                : train_detector(inputs, read_json(argv[5]), compute)));
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';
   return 1;

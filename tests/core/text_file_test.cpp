@@ -1,5 +1,3 @@
-#include "core/text_file.h"
-
 #include "core/files.h"
 #include "support/matchers.h"
 #include "support/scratch.h"

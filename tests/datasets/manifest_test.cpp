@@ -18,7 +18,7 @@ using ::testing::ElementsAre;
 
 std::vector<std::string> texts_of(const Narration& narration) {
   std::vector<std::string> texts(narration.size());
-  std::ranges::transform(narration, texts.begin(), &Cue::text);
+  std::ranges::transform(narration, texts.begin(), &Utterance::text);
   return texts;
 }
 
@@ -112,7 +112,7 @@ TEST(Manifest, AWrongFolderOrNameIsRefusedWithTheRemedy) {
     EXPECT_THAT(([&] { read_manifest({parse_dataset(name), root / ""}, {}); }), fails_with(file));
   }
   EXPECT_THAT([] { parse_dataset("kinetics"); }, fails_with("kinetics", "howto100m"));
-  EXPECT_THAT(([&] { read_manifest({Dataset::kHowTo100M, root / "", "dev"}, {}); }), fails_with("--split dev"));
+  EXPECT_THAT(([&] { read_manifest({Dataset::kHowTo100M, root / "", "dev"}, {}); }), fails_with("`split` dev"));
 }
 
 }  // namespace

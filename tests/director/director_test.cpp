@@ -6,7 +6,7 @@
 #include <gtest/gtest.h>
 
 #include "director/camera_range.h"
-#include "director/fake_scorer.h"
+#include "director/fake_view_model.h"
 #include "support/matchers.h"
 #include "support/shoots.h"
 
@@ -16,13 +16,15 @@ namespace {
 using namespace std::chrono_literals;
 using testing::camera_rolling;
 using ::testing::ElementsAre;
-using testing::fails_with;
-using testing::FakeScorer;
+using testing::FakeViewModel;
 
 /// A head camera and two wide ones, 30 s at 10 frames a second. The hands are at work from 10 s to 20 s.
 class Director : public ::testing::Test {
  protected:
-  std::vector<Shot> run() { return direct(shoot, rate, {range}, rules, evidence, scorer, options); }
+  std::vector<Shot> run() {
+    TwoViewScorer adapter = testing::scorer_of(shoot, model, rate_camera);
+    return direct(shoot, {rate, {range}, rules, words}, adapter, options);
+  }
 
   /// "front 0-100, aria 100-200".
   std::string cuts() {
@@ -42,7 +44,7 @@ class Director : public ::testing::Test {
   /// The message with which both direct() and check_rules() refuse.
   std::string refusal() {
     try {
-      check_rules(shoot, rate, {range}, rules);
+      check_rules(shoot, {rate, {range}, rules});
     } catch (const Error& error) {
       EXPECT_THAT([&] { run(); }, ::testing::ThrowsMessage<Error>(::testing::StrEq(error.what())));
       return error.what();
@@ -61,8 +63,9 @@ class Director : public ::testing::Test {
   FrameRate rate{10, 1};
   FrameSpan range{0, 300};
   Rules rules;
-  Evidence evidence{[](int camera, Time) { return CameraRating{camera == 2 ? -0.5F : 0.0F}; }};
-  FakeScorer scorer{[](const Query& query) { return TimeSpan{10s, 20s}.contains(query.time) ? 0.9F : 0.2F; }};
+  std::vector<TimeSpan> words;
+  TwoViewScorer::RateCamera rate_camera{[](int camera, Time) { return CameraRating{camera == 2 ? -0.5F : 0.0F}; }};
+  FakeViewModel model{[](const ViewQuery& query) { return TimeSpan{10s, 20s}.contains(query.time) ? 0.9F : 0.2F; }};
   DirectorOptions options;
 };
 
@@ -73,7 +76,7 @@ TEST_F(Director, FollowsTheScorerWithTheBestCameraOfEachKind) {
 }
 
 TEST_F(Director, IgnoresAPreferenceNotWorthTwoCuts) {
-  scorer = FakeScorer([](const Query& query) { return TimeSpan{10s, 13s}.contains(query.time) ? 0.6F : 0.2F; });
+  model = FakeViewModel([](const ViewQuery& query) { return TimeSpan{10s, 13s}.contains(query.time) ? 0.6F : 0.2F; });
   EXPECT_EQ(cuts(), "front 0-300");
 }
 
@@ -86,14 +89,14 @@ TEST_F(Director, BiasShiftsTheLogOdds) {
 }
 
 TEST_F(Director, OneBeamWithoutRulesOrCostsSelectsStepByStep) {
-  const auto p_ego = [](const Query& query) {
+  const auto p_ego = [](const ViewQuery& query) {
     const bool was_ego = !query.history.empty() && query.history.back().camera == 0;
     return static_cast<float>(0.5 + 0.3 * std::sin(1 + 2 * to_seconds(query.time)) + (was_ego ? 0.1 : -0.1));
   };
-  scorer = FakeScorer(p_ego, 500ms);
+  model = FakeViewModel(p_ego, 500ms);
   rules.min_shot = 0s;
   options = {.beam = 1, .cut_cost = 0};
-  Query query;
+  ViewQuery query;
   for (const Shot& shot : run()) {
     for (int64_t frame = shot.shoot.begin; frame < shot.shoot.end; frame += 5) {
       query.time = rate.time_of(frame);
@@ -106,12 +109,12 @@ TEST_F(Director, OneBeamWithoutRulesOrCostsSelectsStepByStep) {
 
 TEST_F(Director, MovesCutsToGapsBetweenWords) {
   // The last two words touch at a time that is not on a frame.
-  evidence.speech = {{9600ms, 10200ms}, {19700ms, 20110ms}, {20110ms, 20600ms}};
+  words = {{9600ms, 10200ms}, {19700ms, 20110ms}, {20110ms, 20600ms}};
   EXPECT_EQ(cuts(), "front 0-102, aria 102-201, front 201-300");
 }
 
 TEST_F(Director, PaysToAvoidCuttingALongWord) {
-  evidence.speech = {{9500ms, 10700ms}};
+  words = {{9500ms, 10700ms}};
   options.mid_word_cost = 0;
   EXPECT_EQ(run()[1].shoot.begin, 100);
   options.mid_word_cost = 1;
@@ -119,7 +122,7 @@ TEST_F(Director, PaysToAvoidCuttingALongWord) {
 }
 
 TEST_F(Director, LeavesAFaultyCameraAndSaysWhy) {
-  evidence.rate_camera = [](int camera, Time time) {
+  rate_camera = [](int camera, Time time) {
     return camera == 0 && time > 15s ? CameraRating{-6, "dark"} : CameraRating{};
   };
   EXPECT_EQ(cuts(), "front 0-100, aria 100-150, front 150-300");
@@ -127,7 +130,7 @@ TEST_F(Director, LeavesAFaultyCameraAndSaysWhy) {
 }
 
 TEST_F(Director, ObeysRulesToTheFrame) {
-  scorer = FakeScorer([](const Query&) { return 0.9F; });
+  model = FakeViewModel([](const ViewQuery&) { return 0.9F; });
   rules.wide_opening = 3200ms;
   rules.wide_ending = 2100ms;
   pin("SIDE@12.3-15.7");
@@ -146,7 +149,7 @@ TEST_F(Director, CutsAwayForTheMaximumShotEvenToASecondBestCamera) {
 TEST_F(Director, WithOneKindOfCameraUsesMeritAlone) {
   shoot.cameras[0].clips.clear();
   EXPECT_THAT(run(), ElementsAre(Shot{1, {0, 300}, {0, 300}, 0.622, "best wide camera"}));  // logistic(0.5)
-  EXPECT_THAT(scorer.batches, ::testing::IsEmpty());
+  EXPECT_THAT(model.batches, ::testing::IsEmpty());
 }
 
 TEST_F(Director, LeavesOutTimeWhenNoCameraRolls) {
@@ -187,23 +190,23 @@ TEST_F(Director, AsksAScorerWithoutMemoryOncePerStep) {
   ban("front@5-");
   ban("aria@25-");
   run();
-  ASSERT_EQ(scorer.batches.size(), 1);
-  ASSERT_EQ(scorer.batches[0].size(), 50);
-  EXPECT_EQ(scorer.batches[0][9], (Query{4500ms, {}, 0, 1}));
-  EXPECT_EQ(scorer.batches[0][10], (Query{5s, {}, 0, 2}));
+  ASSERT_EQ(model.batches.size(), 1);
+  ASSERT_EQ(model.batches[0].size(), 50);
+  EXPECT_EQ(model.batches[0][9], (ViewQuery{4500ms, {}, 0, 1}));
+  EXPECT_EQ(model.batches[0][10], (ViewQuery{5s, {}, 0, 2}));
 }
 
 TEST_F(Director, NeverRepeatsAQueryWithinABatch) {
-  scorer = FakeScorer([](const Query&) { return 0.4F; }, 1s);
+  model = FakeViewModel([](const ViewQuery&) { return 0.4F; }, 1s);
   run();
-  EXPECT_GT(scorer.batches[20].size(), 3);
-  for (const std::vector<Query>& batch : scorer.batches) {
-    for (const Query& query : batch) ASSERT_EQ(std::ranges::count(batch, query), 1);
+  EXPECT_GT(model.batches[20].size(), 3);
+  for (const std::vector<ViewQuery>& batch : model.batches) {
+    for (const ViewQuery& query : batch) ASSERT_EQ(std::ranges::count(batch, query), 1);
   }
 }
 
 TEST_F(Director, AScoreThatIsNotANumberIsNotTheUsersFault) {
-  scorer = FakeScorer([](const Query&) { return NAN; });
+  model = FakeViewModel([](const ViewQuery&) { return NAN; });
   EXPECT_THROW(run(), SystemError);
 }
 
@@ -213,23 +216,24 @@ TEST_F(Director, NamesOnlyTheRulesInConflict) {
   pin("aria@10-20");
   ban("front@22-");
   EXPECT_EQ(refusal(),
-            "--pin aria@0:10.0-0:20.0 and --max-shot 6 cannot be met together at 0:16.0; "
-            "shorten or move a pin, or raise or drop --max-shot");
+            "`pins` aria@0:10.0-0:20.0 and `max_shot` 6 cannot be met together at 0:16.0; "
+            "shorten or move a pin, or raise or drop `max_shot`");
 }
 
 TEST_F(Director, NamesAConflictOfThreeRules) {
   pin("aria@10-11");
   ban("aria@-9.5");
   ban("aria@11-");
-  EXPECT_THAT(refusal(), ::testing::StartsWith("--pin aria@0:10.0-0:11.0, --ban aria@0:00.0-0:09.5, --ban aria@0:11.0- "
-                                               "and --min-shot 2 cannot be met together at 0:11.0"));
+  EXPECT_THAT(refusal(),
+              ::testing::StartsWith("`pins` aria@0:10.0-0:11.0, `bans` aria@0:00.0-0:09.5, `bans` aria@0:11.0- "
+                                    "and `min_shot` 2 cannot be met together at 0:11.0"));
 }
 
 TEST_F(Director, NamesTheFootageThatARuleContradicts) {
   roll(0, {{0s, 12s}});
   pin("aria@10-20");
   EXPECT_EQ(refusal(),
-            "--pin aria@0:10.0-0:20.0 cannot be met at 0:12.0, where only front and side are rolling; "
+            "`pins` aria@0:10.0-0:20.0 cannot be met at 0:12.0, where only front and side are rolling; "
             "shorten or move a pin");
 }
 
@@ -238,29 +242,57 @@ TEST_F(Director, RefusesRulesThatMakeNoSense) {
     rules = bad;
     EXPECT_THAT(refusal(), ::testing::HasSubstr(message));
   };
-  refuses({.pins = {{"head"}}}, "--pin head: no camera is called \"head\"; use one of: aria, front, side");
-  refuses({.bans = {{"aria", {40s, 50s}}}}, "--ban aria@0:40.0-0:50.0: no camera is rolling then");
+  refuses({.pins = {{"head"}}}, "`pins` head: no camera is called \"head\"; use one of: aria, front, side");
+  refuses({.bans = {{"aria", {40s, 50s}}}}, "`bans` aria@0:40.0-0:50.0: no camera is rolling then");
   refuses({.pins = {{"aria", {-1s, 5s}}}}, "use times from 0");
   refuses({.pins = {{"aria", {1s, 1010ms}}}}, "holds no frame");
-  refuses({.min_shot = -1s}, "--min-shot -1: use 0 to");
-  refuses({.wide_ending = -1s}, "--wide-ending -1: use 0 to");
-  refuses({.min_shot = 5s, .max_shot = 3500ms}, "--min-shot 5 is longer than --max-shot 3.5");
+  refuses({.min_shot = -1s}, "`min_shot` -1: use 0 to");
+  refuses({.wide_ending = -1s}, "`wide_ending` -1: use 0 to");
+  refuses({.min_shot = 5s, .max_shot = 3500ms}, "`min_shot` 5 is longer than `max_shot` 3.5");
   refuses({.min_shot = 2010ms, .max_shot = 2020ms}, "no whole number of frames");
-  refuses({.min_shot = 0s, .max_shot = 0s}, "--max-shot 0 is shorter than a frame");
-  refuses({.close_up_bias = INFINITY}, "--close-up-bias inf");
+  refuses({.min_shot = 0s, .max_shot = 0s}, "`max_shot` 0 is shorter than a frame");
+  refuses({.close_up_bias = INFINITY}, "`close_up_bias` inf");
   shoot.cameras[1].name = "ARIA";
   refuses({.pins = {{"Aria"}}}, "more than one camera is called \"Aria\"");
   shoot.cameras.resize(1);
-  refuses({.wide_opening = 3s}, "--wide-opening 3 needs a wide camera");
+  refuses({.wide_opening = 3s}, "`wide_opening` 3 needs a wide camera");
   range = {400, 500};
   refuses({}, "no camera has a whole frame between 0:40.0 and 0:50.0");
 }
 
-TEST(DirectorOptions, RefuseBadValuesByName) {
-  EXPECT_THAT([] { DirectorOptions{.step = 0s}.validate(); }, fails_with("step is 0"));
-  EXPECT_THAT([] { DirectorOptions{.beam = 0}.validate(); }, fails_with("beam is 0"));
-  EXPECT_THAT([] { DirectorOptions{.cut_cost = NAN}.validate(); }, fails_with("cut_cost is nan"));
-  EXPECT_THAT([] { DirectorOptions{.mid_word_cost = -1}.validate(); }, fails_with("mid_word_cost is -1"));
+/// Knows nothing of views: it likes camera 0, then 1, then 2, for ten seconds each.
+class RoundRobin : public Scorer {
+ public:
+  [[nodiscard]] Time memory() const override { return {}; }
+  std::vector<std::vector<CameraScore>> score(std::span<const Query> queries) override {
+    std::vector<std::vector<CameraScore>> scores;
+    for (const Query& query : queries) {
+      scores.emplace_back();
+      for (const int camera : query.cameras) {
+        scores.back().push_back(camera == query.span.begin / 10s ? CameraScore{0, 0.7, "its turn"}
+                                                                 : CameraScore{-1, 0.3});
+      }
+    }
+    return scores;
+  }
+};
+
+TEST_F(Director, FollowsAScoreForEachCameraWhateverTheirViews) {
+  for (Camera& camera : shoot.cameras) camera.view = View::kExo;
+  RoundRobin scorer;
+  EXPECT_THAT(
+      direct(shoot, {rate, {range}}, scorer, options),
+      ElementsAre(Shot{0, {0, 100}, {0, 100}, 0.7, "its turn"}, Shot{1, {100, 200}, {100, 200}, 0.7, "its turn"},
+                  Shot{2, {200, 300}, {200, 300}, 0.7, "its turn"}));
+}
+
+TEST_F(Director, EvaluationSeesTheOddsThatTheDirectorIsGiven) {
+  TwoViewScorer scorer = testing::scorer_of(shoot, model, rate_camera);
+  const std::vector cameras{0, 2};
+  const std::vector<CameraScore> scores = scorer.score(std::vector{Query{{12s, 13s}, cameras}}).front();
+  const float p_ego = scorer.p_ego(std::vector{ViewQuery{12s, {}, 0, 2}}).front();
+  EXPECT_NEAR(p_ego / (1 - p_ego), std::exp(scores[0].value - scores[1].value), 1e-3);
+  EXPECT_NEAR(p_ego / (1 - p_ego), 9 * std::exp(0.5), 1e-3);
 }
 
 }  // namespace

@@ -11,7 +11,7 @@
 
 #include "director/camera_range.h"
 #include "director/director.h"
-#include "director/fake_scorer.h"
+#include "director/fake_view_model.h"
 #include "sav/error.h"
 #include "support/shoots.h"
 #include "timeline/events.h"
@@ -41,23 +41,25 @@ struct Case {
   FrameRate rate;
   int frames = 0;
   Rules rules;
-  Evidence evidence;
+  std::vector<TimeSpan> words;
+  TwoViewScorer::RateCamera rate_camera;
   Time memory{};
   DirectorOptions options;
 
   [[nodiscard]] int cameras() const { return static_cast<int>(shoot.cameras.size()); }
 
-  [[nodiscard]] static float p_ego(const Query& query) {
+  [[nodiscard]] static float p_ego(const ViewQuery& query) {
     double key = to_seconds(query.time) + query.ego_camera * 3.1 + query.exo_camera * 7.7;
-    for (const PastShot& shot : query.history) {
+    for (const Showing& shot : query.history) {
       key = key * 0.9 + shot.camera + to_seconds(shot.span.begin) * 1.3 + to_seconds(shot.span.end) * 1.7;
     }
     return static_cast<float>(0.02 + 0.96 * noise(key));
   }
 
   [[nodiscard]] std::vector<Shot> direct() const {
-    testing::FakeScorer scorer(p_ego, memory);
-    return sav::direct(shoot, rate, {{0, frames}}, rules, evidence, scorer, options);
+    testing::FakeViewModel model(p_ego, memory);
+    TwoViewScorer scorer = testing::scorer_of(shoot, model, rate_camera);
+    return sav::direct(shoot, {rate, {{0, frames}}, rules, words}, scorer, options);
   }
 };
 
@@ -89,9 +91,9 @@ Case random_case(Dice& dice, FrameRate rate, int units, int unit, int cameras) {
   c.rules.close_up_bias = dice.between(-2, 2) * 0.5;
   for (int at = dice.between(0, 3); at < units; at += dice.between(0, 2)) {
     const int begin = std::exchange(at, at + dice.between(1, 2 + units / 10));
-    c.evidence.speech.push_back({time(begin), time(at)});
+    c.words.push_back({time(begin), time(at)});
   }
-  c.evidence.rate_camera = [salt = dice.between(0, 1000)](int camera, Time at) {
+  c.rate_camera = [salt = dice.between(0, 1000)](int camera, Time at) {
     return CameraRating{static_cast<float>(-noise(salt + camera * 0.37 + to_seconds(at)))};
   };
   if (dice.one_in(2)) c.memory = time(dice.between(1, units / 2));
@@ -200,14 +202,14 @@ class Reference {
 
   [[nodiscard]] double cut_cost(Time time) const {
     const bool mid_word =
-        std::ranges::any_of(c_.evidence.speech, [&](TimeSpan word) { return word.begin < time && time < word.end; });
+        std::ranges::any_of(c_.words, [&](TimeSpan word) { return word.begin < time && time < word.end; });
     return c_.options.cut_cost + (mid_word ? c_.options.mid_word_cost : 0);
   }
 
   [[nodiscard]] double step_score(const std::vector<Shot>& shots, int shown, FrameSpan frames) const {
     const TimeSpan step = c_.rate.times_of(frames);
-    const auto merit = [&](int camera) { return c_.evidence.rate_camera(camera, (step.begin + step.end) / 2).merit; };
-    Query query{step.begin};
+    const auto merit = [&](int camera) { return c_.rate_camera(camera, (step.begin + step.end) / 2).merit; };
+    ViewQuery query{step.begin};
     for (int camera = 0; camera < c_.cameras(); ++camera) {
       int& best = is_ego(camera) ? query.ego_camera : query.exo_camera;
       if (allowed_[frames.begin][camera] && (best < 0 || merit(camera) > merit(best))) best = camera;
@@ -251,15 +253,15 @@ Rules named_rules(const Case& c, const std::string& message, int dropped, int& n
   const auto keep_length = [&](std::string_view option, Time length) {
     return keep(fmt::format("{} {}", option, to_seconds(length))) ? length : 0s;
   };
-  Rules rules{.min_shot = keep_length("--min-shot", c.rules.min_shot),
-              .wide_opening = keep_length("--wide-opening", c.rules.wide_opening),
-              .wide_ending = keep_length("--wide-ending", c.rules.wide_ending)};
-  if (c.rules.max_shot && keep_length("--max-shot", *c.rules.max_shot) > 0s) rules.max_shot = c.rules.max_shot;
+  Rules rules{.min_shot = keep_length("`min_shot`", c.rules.min_shot),
+              .wide_opening = keep_length("`wide_opening`", c.rules.wide_opening),
+              .wide_ending = keep_length("`wide_ending`", c.rules.wide_ending)};
+  if (c.rules.max_shot && keep_length("`max_shot`", *c.rules.max_shot) > 0s) rules.max_shot = c.rules.max_shot;
   for (const CameraRange& pin : c.rules.pins) {
-    if (keep("--pin " + format_camera_range(pin))) rules.pins.push_back(pin);
+    if (keep("`pins` " + format_camera_range(pin))) rules.pins.push_back(pin);
   }
   for (const CameraRange& ban : c.rules.bans) {
-    if (keep("--ban " + format_camera_range(ban))) rules.bans.push_back(ban);
+    if (keep("`bans` " + format_camera_range(ban))) rules.bans.push_back(ban);
   }
   return rules;
 }
@@ -289,7 +291,7 @@ TEST(DirectorProperty, ShotsTileAndObeyEveryRuleOrNoEditExists) {
     const Reference reference(c);
     if (!reference.has_edit() || reference.has_range_without_footage()) {
       ASSERT_THROW(std::ignore = c.direct(), Error);
-      ASSERT_THROW(check_rules(c.shoot, c.rate, {{0, c.frames}}, c.rules), Error);
+      ASSERT_THROW(check_rules(c.shoot, {c.rate, {{0, c.frames}}, c.rules}), Error);
       ++refused;
       continue;
     }
@@ -317,7 +319,7 @@ TEST(DirectorProperty, ARefusalNamesRulesThatConflictAndNoOthers) {
     const Case c = random_rough_case(seed);
     if (Reference(c).has_range_without_footage()) continue;
     try {
-      check_rules(c.shoot, c.rate, {{0, c.frames}}, c.rules);
+      check_rules(c.shoot, {c.rate, {{0, c.frames}}, c.rules});
     } catch (const Error& error) {
       Case fewer = c;
       for (int dropped = -1, named = 0; dropped < named; ++dropped) {

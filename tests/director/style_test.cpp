@@ -4,7 +4,7 @@
 
 #include <gtest/gtest.h>
 
-#include "director/fake_scorer.h"
+#include "director/fake_view_model.h"
 #include "support/shoots.h"
 
 namespace sav {
@@ -20,19 +20,20 @@ Shoot five_minutes() {
 }
 
 /// Like a weak model, it never prefers a switch outright.
-testing::FakeScorer sticky_scorer() {
-  const auto p_ego = [](const Query& query) {
+testing::FakeViewModel sticky_model() {
+  const auto p_ego = [](const ViewQuery& query) {
     const double seconds = to_seconds(query.time);
     const double habit = query.history.empty() ? 0 : (query.history.back().camera == 1 ? 0.8 : -0.8);
     return static_cast<float>(1 / (1 + std::exp(-habit - 0.4 * std::sin(seconds / 3) - 0.3 * std::sin(seconds * 1.3))));
   };
-  return testing::FakeScorer(p_ego, 8s);
+  return testing::FakeViewModel(p_ego, 8s);
 }
 
 Style style_reached(const Style& wanted, const Rules& rules = {}) {
-  testing::FakeScorer scorer = sticky_scorer();
+  testing::FakeViewModel model = sticky_model();
   const Shoot shoot = five_minutes();
-  return style_of(direct_in_style(shoot, kRate, {{0, 7500}}, rules, {}, scorer, {.step = 1s, .beam = 8}, wanted), shoot,
+  TwoViewScorer scorer = testing::scorer_of(shoot, model);
+  return style_of(direct_in_style(shoot, {kRate, {{0, 7500}}, rules}, scorer, {.step = 1s, .beam = 8}, wanted), shoot,
                   kRate);
 }
 

@@ -1,10 +1,10 @@
-#include "encoders/frame_encoder.h"
-#include "encoders/patch_grid.h"
-#include "encoders/picture_measures.h"
-#include "encoders/text_encoder.h"
+#include "encoders/dinov2.h"
+#include "encoders/frame_pooling.h"
+#include "encoders/generated.h"
+#include "encoders/llama.h"
+#include "encoders/text_batching.h"
 #include "nn/values.h"
 #include "support/every_compute.h"
-#include "support/generated_models.h"
 #include "support/matchers.h"
 
 namespace sav {
@@ -18,7 +18,7 @@ INSTANTIATE_TEST_SUITE_P(, EncodersOn, testing::kEveryCompute, testing::compute_
 at::Tensor noise(int64_t frames) { return at::randint(256, {frames, 42, 70, 3}, at::kByte); }
 
 TEST_P(EncodersOn, FramesInABatchEqualSingleFramesOnTheCpu) {
-  const auto [config, weights] = testing::generate_dinov2(48, 3, 2);
+  const auto [config, weights] = generate_dinov2(48, 3, 2);
   const at::Tensor pixels = noise(4);
   BatchLimit limit(2, "frame", "");
   const FrameFeatures batch = describe_frames(Dinov2(config, weights, GetParam()), pixels, limit);
@@ -33,7 +33,7 @@ TEST_P(EncodersOn, FramesInABatchEqualSingleFramesOnTheCpu) {
 }
 
 TEST_P(EncodersOn, SentencesInABatchEqualSingleSentencesOnTheCpu) {
-  const auto [config, weights] = testing::generate_llama(48, 6, 2, 64);
+  const auto [config, weights] = generate_llama(48, 6, 2, 64);
   std::vector<std::vector<int64_t>> sequences;
   for (const int64_t length : {3, 300, 1, 17, 600, 17}) {
     sequences.push_back(to_values<int64_t>(at::randint(100, {length}, at::kLong)));
@@ -48,13 +48,14 @@ TEST_P(EncodersOn, SentencesInABatchEqualSingleSentencesOnTheCpu) {
 }
 
 TEST(Encoders, TheWrongKindOfModelIsNamed) {
-  const testing::GeneratedModel llama = testing::generate_llama(48, 6, 1, 64);
+  const GeneratedModel llama = generate_llama(48, 6, 1, 64);
   EXPECT_THAT([&] { return Dinov2(llama.config, llama.weights, {}).patch_pixels(); }, fails_with("llama", "dinov2"));
-  EXPECT_THAT([&] { return Llama(llama.config, llama.weights, {}).states({{100}}); }, fails_with("tokenizer"));
+  EXPECT_THAT([&] { frame_encoder_for(llama.config); }, fails_with("llama", "dinov2"));
+  EXPECT_THAT([&] { return Llama(llama.config, llama.weights, {}).states({{256}}); }, fails_with("tokenizer"));
 }
 
-TEST(FrameEncoder, TheSubjectIsWhereThePictureChanges) {
-  const auto [config, weights] = testing::generate_dinov2(48, 3, 1);
+TEST(FramePooling, TheSubjectIsWhereThePictureChanges) {
+  const auto [config, weights] = generate_dinov2(48, 3, 1);
   const Dinov2 encoder(config, weights, {});
   const at::Tensor pixels = noise(1).repeat({2, 1, 1, 1});
   pixels[1].narrow(0, 14, 14).narrow(1, 56, 14).zero_();  // Row 1, column 4: patch 9.

@@ -7,15 +7,17 @@
 #include "encoders/c3d.h"
 #include "encoders/clip.h"
 #include "encoders/dinov2.h"
+#include "encoders/llama.h"
 #include "encoders/slow_r50.h"
-#include "encoders/text_encoder.h"
+#include "encoders/text_batching.h"
 #include "nn/values.h"
+#include "support/precision.h"
 
 namespace sav {
 namespace {
 
 /// The texts go in as one batch.
-TensorMap encode_with_clip(const TensorMap& inputs, const ClipEncoder& encoder) {
+TensorMap encode_with_clip(const TensorMap& inputs, const CLIPEncoder& encoder) {
   TensorMap outputs;
   std::vector<std::string> names;
   std::vector<std::vector<int64_t>> sequences;
@@ -69,8 +71,8 @@ int main(int argc, char** argv) try {
   using namespace sav;
   if (argc < 6) throw std::invalid_argument("usage: run_encoder PRECISION INPUTS OUTPUTS CONFIG WEIGHTS...");
   const Weights weights = Weights::read(argv[4], std::vector<std::filesystem::path>(argv + 5, argv + argc));
-  write_safetensors(argv[3], {encode(read_safetensors(argv[2]).tensors, ModelConfig(argv[4], read_json(argv[4])),
-                                     weights, choose_compute("auto", argv[1]))});
+  write_array_file(argv[3], to_arrays(encode(read_safetensors(argv[2]), ModelConfig(argv[4], read_json(argv[4])),
+                                             weights, choose_compute("auto", testing::precision_named(argv[1])))));
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';
   return 1;

@@ -6,8 +6,11 @@
 #include <functional>
 #include <map>
 
+#include <spdlog/spdlog.h>
+
 #include "core/files.h"
 #include "core/table.h"
+#include "datasets/mat_file.h"
 #include "encoders/tokenizers/tokenizer.h"
 #include "metrics/predictions_file.h"
 #include "narration/placement.h"
@@ -15,11 +18,10 @@
 #include "nn/safetensors.h"
 #include "nn/torch_checkpoint.h"
 #include "sav/error.h"
-#include "sav/log.h"
-#include "timeline/edit_file.h"
-#include "timeline/edl.h"
-#include "timeline/otio.h"
-#include "timeline/showings.h"
+#include "timeline/edit_file/edit_file.h"
+#include "timeline/exporters/edl.h"
+#include "timeline/exporters/otio.h"
+#include "timeline/importers/read_showings.h"
 
 namespace sav {
 namespace {
@@ -77,7 +79,7 @@ void touch(const TensorMap& tensors) {
 void fuzz_safetensors(const fs::path& file) {
   const MappedFile mapped(file);
   const std::vector<char> guarded(mapped.bytes().begin(), mapped.bytes().end());
-  touch(parse_safetensors({guarded.data(), guarded.size()}, file).tensors);
+  touch(to_tensors(parse_array_file({guarded.data(), guarded.size()}, file)));
 }
 
 void fuzz_tokenizer(const fs::path& file) {
@@ -109,7 +111,8 @@ const Target& chosen_target() {
 
 // NOLINTNEXTLINE(readability-identifier-naming)
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
-  static const sav::Target& target = (sav::log_to_stderr(sav::Verbosity::kSilent), sav::chosen_target());
+  static const sav::Target& target =
+      (spdlog::set_level(spdlog::level::off), sav::silence_matio_log(), sav::chosen_target());
   if (size == 0) return 0;
   const std::filesystem::path file =
       std::filesystem::temp_directory_path() / target.names[data[0] % target.names.size()];

@@ -1,13 +1,13 @@
 #include <random>
 
-#include "ingest/cameras.h"
-#include "ingest/clock_fit.h"
-#include "ingest/edit_format.h"
-#include "ingest/shoot_clock.h"
+#include "ingest/recording.h"
+#include "ingest/sync/clock_fit.h"
 #include "support/matchers.h"
 #include "support/seeded_random.h"
 #include "support/shoots.h"
+#include "timeline/edit_format.h"
 #include "timeline/events.h"
+#include "timeline/frame_grid.h"
 
 namespace sav::testing {
 namespace {
@@ -43,9 +43,9 @@ TEST(AlignSoundToFrames, KeepsWhatWasSimultaneousAndTheFirstCameraInFrameZero) {
 }
 
 TEST(PlacedFiles, AreSplitAtStepsAndLoseOnlyWhatRepeats) {
-  const Place place{.offset = 100s, .steps = {{3s, 500ms}, {15s, -1s}}, .repeated = 1s};
+  const Alignment alignment{.offset = 100s, .steps = {{3s, 500ms}, {15s, -1s}}, .repeated = 1s};
   std::vector<std::pair<TimeSpan, TimeSpan>> parts;  // In the file, and on the common clock.
-  for (const Clip& clip : placed({sound_clip("/a.wav", {0s, 10s}), sound_clip("/b.wav", {10s, 20s})}, place)) {
+  for (const Clip& clip : place_clips({sound_clip("/a.wav", {0s, 10s}), sound_clip("/b.wav", {10s, 20s})}, alignment)) {
     parts.emplace_back(clip.used(), clip.span());
   }
   EXPECT_EQ(parts, (decltype(parts){{{1s, 3s}, {101s, 103s}},
@@ -61,7 +61,7 @@ TEST(UsualFormat, IsThatOfMostUsableCamerasAtAnEditingRate) {
       shoot.cameras.push_back(camera_rolling("camera", View::kExo, {{0s, 10s}}));
       shoot.cameras.back().clips[0].media.video = video;
     }
-    const EditFormat format = usual_format(shoot, is_black);
+    const EditFormat format = default_edit_format(shoot, is_black);
     return std::tuple(format.video->width, format_frame_rate(format.rate));
   };
   const VideoInfo hd{1920, 1080, kRate}, portrait{1080, 1920, {30, 1}};
@@ -75,18 +75,18 @@ TEST(UsualFormat, IsThatOfMostUsableCamerasAtAnEditingRate) {
   EXPECT_EQ(format_of({{1280, 720, {100, 1}}}), std::tuple(1280, "50"));
 }
 
-TEST(ClockFit, FindsDriftAndAStepAmongStrayReadings) {
+TEST(ClockFit, FindsDriftAndAStepAmongOutliers) {
   std::mt19937 random = seeded_random(4);
   std::normal_distribution scatter(0.0, 0.001);
   std::vector<ClockReading> readings(300);
   for (int i = 0; i < 300; ++i) {
-    const double stray = i % 37 == 5 ? i : 0, step = i < 100 ? 0 : 0.04;
-    readings[i] = {8.0 * i, 20 + 150e-6 * 8 * i + step + stray + scatter(random)};
+    const double outlier = i % 37 == 5 ? i : 0, step = i < 100 ? 0 : 0.04;
+    readings[i] = {8.0 * i, 20 + 150e-6 * 8 * i + step + outlier + scatter(random)};
   }
   const ClockFit fit = fit_clock(readings);
   EXPECT_NEAR(fit.drift, 150e-6, 1e-6);
-  EXPECT_THAT(fit.levels, ::testing::Pointwise(::testing::DoubleNear(0.001), {20.04, 20.0}));
-  EXPECT_EQ(fit.level_of[5], -1);
+  EXPECT_THAT(fit.intercepts, ::testing::Pointwise(::testing::DoubleNear(0.001), {20.04, 20.0}));
+  EXPECT_EQ(fit.line_of[5], -1);
 }
 
 TEST(ClockFit, SeesNoDriftInAFewSecondsOrInScatter) {

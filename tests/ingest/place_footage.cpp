@@ -6,20 +6,20 @@
 #include <spdlog/sinks/stdout_sinks.h>
 #include <spdlog/spdlog.h>
 
-#include "core/files.h"
-#include "ingest/cameras.h"
-#include "ingest/edit_format.h"
-#include "ingest/shoot_clock.h"
+#include "flag_names.h"
+#include "ingest/ingest.h"
 #include "sav/error.h"
 #include "select/options.h"
-#include "timeline/edit_file.h"
+#include "timeline/edit_file/edit_file.h"
+#include "timeline/edit_format.h"
 #include "timeline/events.h"
+#include "timeline/frame_grid.h"
 
 namespace sav {
 namespace {
 
 Edit plain_edit(Shoot shoot, int64_t shot_frames) {
-  const EditFormat format = usual_format(shoot);
+  const EditFormat format = default_edit_format(shoot);
   align_sound_to_frames(shoot, format.rate);
   Edit edit{.shoot = shoot, .rate = format.rate, .width = format.video->width, .height = format.video->height};
   std::vector<Shot> takes;
@@ -39,8 +39,12 @@ Edit plain_edit(Shoot shoot, int64_t shot_frames) {
   return edit;
 }
 
-std::string key_by_name(const fs::path& file) {
-  return fmt::format("{} {}", file.string(), fs::last_write_time(file).time_since_epoch().count());
+/// A camera that was given no role counts as wide.
+Shoot with_given_roles(const Footage& footage) {
+  std::vector<View> roles;
+  roles.reserve(footage.cameras.size());
+  for (const SyncedCamera& camera : footage.cameras) roles.push_back(camera.role.value_or(View::kExo));
+  return footage.with_roles(roles);
 }
 
 }  // namespace
@@ -51,19 +55,19 @@ int main(int argc, char** argv) {
     spdlog::set_default_logger(spdlog::stderr_logger_mt("place_footage"));
     spdlog::set_pattern("%l: %v");
     sav::Sources sources;
-    sav::IngestCache cache{.key_of = sav::key_by_name};
+    std::string cache;
     CLI::App app;
     sav::add_footage_options(app, sources);
-    app.add_option("--cache", cache.folder)->required();
+    app.add_option("--cache", cache)->required();
     int64_t shot_frames = 500;
     app.add_option("--shot-frames", shot_frames);
     app.parse(argc, argv);
-    const sav::FoundShoot found = sav::find_shoot(sources, cache);
-    for (const std::string& note : found.notes) std::fprintf(stderr, "note: %s\n", note.c_str());
-    std::fputs(sav::to_edit_json(sav::plain_edit(found.shoot, shot_frames)).c_str(), stdout);
+    const sav::Footage footage = sav::ingest(sources, sav::Cache(cache));
+    for (const std::string& note : footage.notes) std::fprintf(stderr, "note: %s\n", sav::with_flags(note).c_str());
+    std::fputs(sav::to_edit_json(sav::plain_edit(sav::with_given_roles(footage), shot_frames)).c_str(), stdout);
     return 0;
   } catch (const std::exception& error) {
-    std::fprintf(stderr, "error: %s\n", error.what());
+    std::fprintf(stderr, "error: %s\n", sav::with_flags(error.what()).c_str());
     return dynamic_cast<const sav::Error*>(&error) != nullptr ? 2 : 1;
   }
 }

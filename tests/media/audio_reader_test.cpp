@@ -1,9 +1,9 @@
-#include "media/audio_reader.h"
+#include "media/sound/audio_reader.h"
 
 #include <algorithm>
 #include <numeric>
 
-#include "media/probe.h"
+#include "media/probe/probe.h"
 #include "media/studio.h"
 #include "support/matchers.h"
 

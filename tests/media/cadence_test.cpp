@@ -1,4 +1,4 @@
-#include "media/cadence.h"
+#include "media/probe/cadence.h"
 
 #include <random>
 

@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include "core/text.h"
-#include "media/damaged_spans.h"
-#include "media/frame_sampler.h"
-#include "media/probe.h"
+#include "media/decode/damaged_spans.h"
+#include "media/decode/frame_sampler.h"
+#include "media/probe/probe.h"
 #include "media/studio.h"
 #include "support/matchers.h"
 #include "support/seeded_random.h"
@@ -50,7 +50,7 @@ TEST(WholeParts, LieAroundTheDamageAndKeepTheClipsPlace) {
   const Clip clip{.media = {.duration = 10s}, .offset = 5s, .part = TimeSpan{-1s, 11s}};
   const auto spans = [&](const std::vector<TimeSpan>& damage) {
     std::vector<TimeSpan> found;
-    for (const Clip& part : whole_parts(clip, damage)) found.push_back(part.span());
+    for (const Clip& part : undamaged_parts(clip, damage)) found.push_back(part.span());
     return found;
   };
   EXPECT_THAT(spans({}), ElementsAre(TimeSpan{4s, 16s}));

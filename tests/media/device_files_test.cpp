@@ -2,9 +2,9 @@
 
 #include "core/file_kinds.h"
 #include "core/text.h"
-#include "media/frame_sampler.h"
+#include "media/decode/frame_sampler.h"
 #include "media/libav.h"
-#include "media/probe.h"
+#include "media/probe/probe.h"
 #include "media/studio.h"
 
 namespace sav::testing {

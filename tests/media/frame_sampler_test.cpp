@@ -1,11 +1,12 @@
-#include "media/frame_sampler.h"
+#include "media/decode/frame_sampler.h"
 
 #include <numeric>
 
-#include "media/picture_converter.h"
-#include "media/probe.h"
+#include "media/decode/nvdec.h"
+#include "media/decode/video_decoder.h"
+#include "media/picture/picture_converter.h"
+#include "media/probe/probe.h"
 #include "media/studio.h"
-#include "media/video_decoder.h"
 #include "support/matchers.h"
 
 namespace sav::testing {
@@ -41,18 +42,33 @@ std::vector<DecodedFrame> decode_all(const std::filesystem::path& file, const Fr
 }
 
 /// Without a GPU this shows the way back to the CPU, and that NVDEC's layout changes nothing.
-TEST_F(Sampling, NvdecGivesTheSamePictures) {
-  const MediaInfo media = probe(make("a.mp4", pattern("30", 2) + kH264 + "-pix_fmt yuv420p"));
-  const auto raw = [&](const std::string& layout) {
-    return probe(make(layout + ".nut", "-i a.mp4 -c:v rawvideo -pix_fmt " + layout));
-  };
-  const auto pictures = [](const MediaInfo& file, std::optional<int> gpu) {
+class GpuSampling : public Sampling {
+ protected:
+  static std::vector<std::vector<uint8_t>> pictures(const MediaInfo& file, std::optional<int> gpu = {}) {
     std::vector<std::vector<uint8_t>> all;
     for (const Image& image : sample_all(file, {.size = {56, 28}, .gpu = gpu})) all.push_back(image.rgb);
     return all;
+  }
+  MediaInfo h264() { return probe(make("a.mp4", pattern("30", 2) + kH264 + "-pix_fmt yuv420p")); }
+};
+
+TEST_F(GpuSampling, NvdecGivesTheSamePictures) {
+  if (!nvdec_available(0)) GTEST_SKIP() << "there is no CUDA GPU";
+  const MediaInfo media = h264();
+  EXPECT_TRUE(pictures(media, 0) == pictures(media));
+}
+
+TEST_F(GpuSampling, WithoutTheGpuTheCpuDecodes) {
+  constexpr int kAbsentGpu = 999;
+  EXPECT_FALSE(pictures(h264(), kAbsentGpu).empty());
+}
+
+TEST_F(GpuSampling, NvdecsPixelLayoutGivesTheSamePictures) {
+  h264();
+  const auto raw = [&](const std::string& layout) {
+    return probe(make(layout + ".nut", "-i a.mp4 -c:v rawvideo -pix_fmt " + layout));
   };
-  EXPECT_TRUE(pictures(media, 0) == pictures(media, {}));
-  EXPECT_TRUE(pictures(raw("nv12"), {}) == pictures(raw("yuv420p"), {}));
+  EXPECT_TRUE(pictures(raw("nv12")) == pictures(raw("yuv420p")));
 }
 
 TEST(SampleCount, CountsTheTimesBeforeTheEnd) {

@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 
-#include "media/frame_sampler.h"
-#include "media/probe.h"
-#include "media/render.h"
+#include "media/decode/frame_sampler.h"
+#include "media/probe/probe.h"
+#include "media/render/render.h"
 #include "media/studio.h"
 
 namespace sav::testing {

@@ -2,10 +2,10 @@
 
 #include <fmt/format.h>
 
-#include "media/probe.h"
-#include "media/render.h"
+#include "media/decode/video_reader.h"
+#include "media/probe/probe.h"
+#include "media/render/render.h"
 #include "media/studio.h"
-#include "media/video_reader.h"
 
 namespace sav::testing {
 namespace {

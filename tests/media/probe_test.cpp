@@ -1,8 +1,8 @@
-#include "media/probe.h"
+#include "media/probe/probe.h"
 
 #include <fmt/format.h>
 
-#include "media/render.h"
+#include "media/render/render.h"
 #include "media/studio.h"
 #include "support/matchers.h"
 

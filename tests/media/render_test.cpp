@@ -1,12 +1,12 @@
-#include "media/render.h"
+#include "media/render/render.h"
 
 #include <cmath>
 #include <numbers>
 
 #include <fmt/format.h>
 
-#include "media/mp4_writer.h"
-#include "media/probe.h"
+#include "media/probe/probe.h"
+#include "media/render/mp4_writer.h"
 #include "media/studio.h"
 #include "support/matchers.h"
 
@@ -133,7 +133,7 @@ TEST_F(Render, AMixPastFullScaleIsLimitedAndNotClipped) {
   const MediaInfo tone = probe(make("a.wav", sound("0.9*sin(400*PI*t)", 1)));
   SoundMixer mixer({{tone, 0s, {0s, 1s}}, {tone, 0s, {0s, 1s}}}, {48000, 1});
   std::vector<float> samples(24000);
-  limited(mixer, 1)(samples);
+  with_limiter(mixer, 1)(samples);
   for (int i = 12000; i < 12240; ++i) EXPECT_NEAR(samples[i], std::sin(i * std::numbers::pi / 120), 0.12) << i;
 }
 

@@ -1,8 +1,8 @@
 #include <gmock/gmock.h>
 
-#include "media/flatness.h"
-#include "media/probe.h"
-#include "media/shot_survey.h"
+#include "media/probe/probe.h"
+#include "media/shots/flatness.h"
+#include "media/shots/shot_detector.h"
 #include "media/studio.h"
 
 namespace sav::testing {
@@ -64,11 +64,11 @@ TEST_F(Shots, EachShotThatIsSampledHasItsOwnThumbnail) {
   const MediaInfo media = probe(make("a.mp4",
                                      "-f lavfi -i color=red:d=1.2 -f lavfi -i color=white:d=0.2 "
                                      "-f lavfi -i color=blue:d=1.6 -filter_complex concat=n=3 "));
-  ShotSurvey survey({}, {2, 1});
-  FrameSampler sampler(media,
-                       {{2, 1}, {32, 18}, 1, [&](const AVFrame& frame, Time time) { survey.see_frame(frame, time); }});
-  while (const std::optional<SampledFrame> sample = sampler.next()) survey.see_sample(*sample);
-  const SurveyedShots shots = survey.finish(media.duration);
+  ShotDetector detector({}, {2, 1});
+  FrameSampler sampler(
+      media, {{2, 1}, {32, 18}, 1, [&](const AVFrame& frame, Time time) { detector.add_frame(frame, time); }});
+  while (const std::optional<SampledFrame> sample = sampler.next()) detector.add_sample(*sample);
+  const DetectedShots shots = detector.finish(media.duration);
 
   ASSERT_THAT(shots.spans, ElementsAre(TimeSpan{0s, 1200ms}, TimeSpan{1200ms, 1400ms}, TimeSpan{1400ms, 3s}));
   const auto colour = [&](size_t shot) {

@@ -8,6 +8,7 @@
 #include <gmock/gmock.h>
 
 #include "core/image.h"
+#include "media/libav_log.h"
 #include "sav/media_info.h"
 #include "support/scratch.h"
 
@@ -50,6 +51,8 @@ std::string bytes_of(const std::filesystem::path& file);
 /// Makes and inspects files with the ffmpeg program, which is the tests' independent reader.
 class Studio : public ::testing::Test {
  protected:
+  Studio() { capture_libav_log(); }
+
   /// Runs ffmpeg in the scratch folder with `arguments`, to write `name`.
   std::filesystem::path make(const std::string& name, const std::string& arguments) const;
   /// A copy of the first `share` of `file`.

@@ -1,8 +1,8 @@
-#include "media/video_reader.h"
+#include "media/decode/video_reader.h"
 
 #include <random>
 
-#include "media/probe.h"
+#include "media/probe/probe.h"
 #include "media/studio.h"
 #include "support/matchers.h"
 

@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "metrics/operating_points.h"
+#include "metrics/ranking.h"
 #include "metrics/switch_metrics.h"
 #include "metrics/votes.h"
 #include "support/seeded_random.h"

@@ -103,8 +103,8 @@ TEST(Bootstrap, CopiesInsideAGroupAddNoCertainty) {
 }
 
 TEST(Bootstrap, TheIntervalInterpolatesPercentiles) {
-  EXPECT_EQ(central_interval({40, 0}), (Interval<double>{1, 39}));
-  EXPECT_EQ(central_interval({}), std::nullopt);
+  EXPECT_EQ(percentile_interval({40, 0}), (Interval<double>{1, 39}));
+  EXPECT_EQ(percentile_interval({}), std::nullopt);
 }
 
 }  // namespace

@@ -28,7 +28,7 @@ TensorMap run() {
   for (size_t i = 0; i < videos.size(); ++i)
     out["video." + std::to_string(i)] = videos[i].features = at::randn({11, 12});
   const auto new_model = [&](int64_t lstm_width) {
-    HighlightModel model({12, 10, 6, 7, lstm_width, 4, {View::kEgo, View::kExo}}, at::kCPU);
+    HighlightModel model({12, 10, 6, 7, lstm_width, 4, {View::kEgo, View::kExo}}, at::kCPU, /*seed=*/3);
     // New biases are zero, which would hide a fault in them.
     for (const auto& [name, tensor] : model.parameters()) tensor.add_(0.1 * at::randn_like(tensor));
     model.standardize_by(2 * videos[0].features + 1);
@@ -53,7 +53,7 @@ TensorMap run() {
 
 int main(int argc, char** argv) try {
   if (argc != 2) throw std::invalid_argument("usage: run_highlight_model OUTPUT");
-  sav::write_safetensors(argv[1], {sav::run()});
+  sav::write_array_file(argv[1], sav::to_arrays(sav::run()));
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';
   return 1;

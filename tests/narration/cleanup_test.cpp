@@ -15,7 +15,7 @@ namespace {
 using namespace std::chrono_literals;
 using ::testing::ElementsAre;
 
-CleanNarration clean(std::vector<DraftCue> cues) { return clean_up({std::move(cues)}); }
+CleanNarration clean(std::vector<RawUtterance> utterances) { return clean_up({std::move(utterances)}); }
 
 std::string speech_in(const char* text) {
   const Narration narration = clean({{1, 0s, 2s, text}}).narration;
@@ -25,8 +25,8 @@ std::string speech_in(const char* text) {
 TEST(CleanUp, RepairsBrokenCuesAndSaysWhere) {
   const CleanNarration result =
       clean({{2, 10s, 12s, "b"}, {6, 8s, 11s, "a"}, {10, 13s, 13s, "c"}, {14, 20s, 5s, "d"}, {18, 30s, 31s, " "}});
-  EXPECT_THAT(result.narration,
-              ElementsAre(Cue{{8s, 10s}, "a"}, Cue{{10s, 12s}, "b"}, Cue{{13s, 14s}, "c"}, Cue{{20s, 21s}, "d"}));
+  EXPECT_THAT(result.narration, ElementsAre(Utterance{{8s, 10s}, "a"}, Utterance{{10s, 12s}, "b"},
+                                            Utterance{{13s, 14s}, "c"}, Utterance{{20s, 21s}, "d"}));
   EXPECT_EQ(result.repairs,
             "dropped 1 cue without text (line 18); ended 1 cue early to remove an overlap (line 6); estimated the end "
             "of 2 cues that did not end after the start (lines 10, 14); moved 1 cue into order (line 6)");
@@ -38,12 +38,12 @@ TEST(CleanUp, SaysNothingOfASoundFile) {
 
 TEST(CleanUp, JoinsCuesThatStartTogether) {
   EXPECT_THAT(clean({{1, 1s, 2s, "Ready?"}, {2, 1s, 2s, "Ready?"}, {3, 1s, 3s, "Yes."}}).narration,
-              ElementsAre(Cue{{1s, 3s}, "Ready? Yes."}));
+              ElementsAre(Utterance{{1s, 3s}, "Ready? Yes."}));
 }
 
 TEST(CleanUp, DoesNotSqueezeACueInFrontOfAnInterjection) {
   EXPECT_THAT(clean({{1, 1s, 5s, "Now push the pin through the outer plate."}, {2, 1500ms, 2s, "Right."}}).narration,
-              ElementsAre(Cue{{1s, 5s}, "Now push the pin through the outer plate. Right."}));
+              ElementsAre(Utterance{{1s, 5s}, "Now push the pin through the outer plate. Right."}));
 }
 
 TEST(CleanUp, DropsSoundTagsButNotAsides) {
@@ -68,19 +68,19 @@ TEST(CleanUp, KeepsBracketsThatAreSpoken) {
 
 TEST(CleanUp, KeepsWordTimesAroundASoundTag) {
   const Narration narration = clean({{1, 0s, 9s, "[Music] Fold", {{0, 0s, 8s}, {8, 8s, 9s}}}}).narration;
-  EXPECT_THAT(narration, ElementsAre(Cue{{8s, 9s}, "Fold", {{{8s, 9s}, "Fold"}}}));
+  EXPECT_THAT(narration, ElementsAre(Utterance{{8s, 9s}, "Fold", {{{8s, 9s}, "Fold"}}}));
 }
 
 TEST(CleanUp, KeepsAPhraseSaidOverAndOver) {
-  std::vector<DraftCue> cues(10, {.text = "Knit one, purl one."});
-  for (int i = 0; i < 10; ++i) cues[i].begin = i * 2s;
-  EXPECT_EQ(clean(cues).narration.size(), 10);
+  std::vector<RawUtterance> utterances(10, {.text = "Knit one, purl one."});
+  for (int i = 0; i < 10; ++i) utterances[i].begin = i * 2s;
+  EXPECT_EQ(clean(utterances).narration.size(), 10);
   EXPECT_EQ(speech_in("Tap, tap, tap, tap, tap, tap, tap."), "Tap, tap, tap, tap, tap, tap, tap.");
 }
 
 TEST(CleanUp, ShortensACueThatSwallowedThePauseBeforeIt) {
   EXPECT_THAT(clean({{1, 30s, 64s, "Now fold the edge."}}).narration,
-              ElementsAre(Cue{{61500ms, 64s}, "Now fold the edge."}));
+              ElementsAre(Utterance{{61500ms, 64s}, "Now fold the edge."}));
   EXPECT_EQ(clean({{1, 30s, 64s, "Now fold", {{0, 30s, 63s}, {4, 63s, 64s}}}}).narration.at(0).span,
             (TimeSpan{61s, 64s}));
 }
@@ -93,38 +93,38 @@ TEST(CleanUp, DoesNotTakeASlowChineseClauseForAPause) {
   EXPECT_EQ(clean({{1, 1s, 5s, "切洋葱。", {{0, 1s, 2s}, {6, 4s, 5s}}}}).narration.at(0).span, (TimeSpan{1s, 5s}));
 }
 
-Draft random_draft(std::mt19937& random) {
+RawNarration random_draft(std::mt19937& random) {
   constexpr std::array kTexts = {"fold ", "it, ", "flat. ", "[Music] ", "好。", "(", "\n"};
   const auto time = [&] { return Time(random() % 30 * (random() % 4 == 0 ? 1 : 1'000'000)); };
   const auto maybe_time = [&] { return random() % 4 == 0 ? std::nullopt : std::optional(time()); };
-  Draft draft{std::vector<DraftCue>(random() % 8)};
-  for (DraftCue& cue : draft.cues) {
-    cue = {.begin = time(), .end = maybe_time()};
+  RawNarration raw{std::vector<RawUtterance>(random() % 8)};
+  for (RawUtterance& utterance : raw.utterances) {
+    utterance = {.begin = time(), .end = maybe_time()};
     const bool marked = random() % 2 == 0;
     for (size_t words = random() % 12; words > 0; --words) {
-      if (marked && random() % 3 != 0) cue.marks.push_back({cue.text.size(), time(), maybe_time()});
-      cue.text += kTexts[random() % kTexts.size()];
+      if (marked && random() % 3 != 0) utterance.marks.push_back({utterance.text.size(), time(), maybe_time()});
+      utterance.text += kTexts[random() % kTexts.size()];
     }
   }
-  return draft;
+  return raw;
 }
 
 /// Checks what Narration promises, and returns all its text.
 std::string check_promises(const Narration& narration) {
   std::string all;
   Time now{};
-  for (const Cue& cue : narration) {
-    EXPECT_TRUE(cue.span.begin >= now && !cue.span.empty() && !cue.text.empty());
-    now = cue.span.begin;
+  for (const Utterance& utterance : narration) {
+    EXPECT_TRUE(utterance.span.begin >= now && !utterance.span.empty() && !utterance.text.empty());
+    now = utterance.span.begin;
     std::string joined;
-    for (const Word& word : cue.words) {
-      EXPECT_TRUE(now <= word.span.begin && word.span.begin <= word.span.end && word.span.end <= cue.span.end);
+    for (const Word& word : utterance.words) {
+      EXPECT_TRUE(now <= word.span.begin && word.span.begin <= word.span.end && word.span.end <= utterance.span.end);
       now = word.span.end;
       append_word(joined, word.text);
     }
-    EXPECT_TRUE(cue.words.empty() || joined == cue.text);
-    now = cue.span.end;
-    append_word(all, cue.text);
+    EXPECT_TRUE(utterance.words.empty() || joined == utterance.text);
+    now = utterance.span.end;
+    append_word(all, utterance.text);
   }
   return all;
 }

@@ -16,7 +16,7 @@ using ::testing::IsEmpty;
 
 Narration read(const char* name, std::string_view text) { return read_narration(testing::Scratch().write(name, text)); }
 
-auto says(const char* text) { return Field(&Cue::text, text); }
+auto says(const char* text) { return Field(&Utterance::text, text); }
 
 const Narration kTwoCues = {{{1s, 3500ms}, "Fold it, gently."}, {{64s, 66s}, "Now press."}};
 
@@ -42,9 +42,9 @@ TEST(Subtitles, KeepsSpeechThatLooksLikeSyntax) {
   for (const char* speech :
        {"350", "10:30 is late", "red --> blue", "keep it <5 mm & >2 mm", "NOTE the gap", "If a<b and c>d, take a[i].",
         "if x<i and y>0", "a<b>c", "if u<v or w>z", "a List<s> of <div> tags"}) {
-    const std::string cues = fmt::format("00:01.000 --> 00:03.000\n{}\n\n00:04.000 --> 00:05.000\nok", speech);
-    EXPECT_THAT(read("a.srt", cues), ElementsAre(says(speech), says("ok")));
-    EXPECT_THAT(read("a.vtt", "WEBVTT\n\n" + cues), ElementsAre(says(speech), says("ok")));
+    const std::string utterances = fmt::format("00:01.000 --> 00:03.000\n{}\n\n00:04.000 --> 00:05.000\nok", speech);
+    EXPECT_THAT(read("a.srt", utterances), ElementsAre(says(speech), says("ok")));
+    EXPECT_THAT(read("a.vtt", "WEBVTT\n\n" + utterances), ElementsAre(says(speech), says("ok")));
   }
 }
 
@@ -60,10 +60,11 @@ TEST(Subtitles, CountsEachWordOfRollingCaptionsOnce) {
                                    "00:02.010 --> 00:30.000\nnow fold\nthe<00:00:02.500><c> edge</c>\n\n"
                                    "00:30.000 --> 00:30.010\nthe edge\n \n\n"
                                    "00:30.010 --> 00:59.000\nthe edge\ndone\n");
-  EXPECT_THAT(narration,
-              ElementsAre(Cue{{1s, 2s}, "now fold", {{{1s, 1200ms}, "now"}, {{1200ms, 2s}, "fold"}}},
-                          Cue{{2010ms, 3500ms}, "the edge", {{{2010ms, 2500ms}, "the"}, {{2500ms, 3500ms}, "edge"}}},
-                          Cue{{30010ms, 31010ms}, "done"}));
+  EXPECT_THAT(
+      narration,
+      ElementsAre(Utterance{{1s, 2s}, "now fold", {{{1s, 1200ms}, "now"}, {{1200ms, 2s}, "fold"}}},
+                  Utterance{{2010ms, 3500ms}, "the edge", {{{2010ms, 2500ms}, "the"}, {{2500ms, 3500ms}, "edge"}}},
+                  Utterance{{30010ms, 31010ms}, "done"}));
 }
 
 TEST(Subtitles, KeepsWhatIsSaidTwice) {
@@ -104,7 +105,7 @@ TEST(Subtitles, KeepsABoldLineThatIsSaidAgain) {
 
 TEST(Subtitles, ReadsTheUnpaddedMillisecondsOfTeams) {
   EXPECT_THAT(read("a.vtt", "WEBVTT\n\n9f1c/12-0\n0:0:2.90 --> 0:0:4.480\n<v Lee, Ann>Fold it.</v>\n"),
-              ElementsAre(Cue{{2090ms, 4480ms}, "Fold it."}));
+              ElementsAre(Utterance{{2090ms, 4480ms}, "Fold it."}));
 }
 
 TEST(Subtitles, NamesTheLineOfDamagedTimes) {
@@ -139,7 +140,7 @@ TEST(JsonTranscript, ReadsEachWhisper) {
 
 TEST(JsonTranscript, EstimatesTheOpenEndOfALastChunk) {
   EXPECT_THAT(read("a.json", R"({"chunks": [{"timestamp": [4, null], "text": "Now press."}]})"),
-              ElementsAre(Cue{{4s, 5500ms}, "Now press."}));
+              ElementsAre(Utterance{{4s, 5500ms}, "Now press."}));
 }
 
 TEST(JsonTranscript, PlacesUntimedAndCorrectedWordsBetweenTheirNeighbours) {
@@ -149,7 +150,7 @@ TEST(JsonTranscript, PlacesUntimedAndCorrectedWordsBetweenTheirNeighbours) {
         [{{"word": "Add", "start": 1, "end": 1.5}}, {}, {{"word": "grams.", "start": 2, "end": 3}}]}}])",
                                    middle));
     EXPECT_THAT(narration,
-                ElementsAre(Cue{
+                ElementsAre(Utterance{
                     {1s, 3s}, "Add 250 grams.", {{{1s, 1500ms}, "Add"}, {{1500ms, 2s}, "250"}, {{2s, 3s}, "grams."}}}));
   }
 }
@@ -169,7 +170,7 @@ TEST(JsonTranscript, ReadsACharacterThatTwoTokensShare) {
                           "tokens": [{{"text": "{}"}}, {{"text": "{}"}}]}}]}})",
                        text, "\xE6\xB4", "\x8B");
   };
-  EXPECT_THAT(read("a.json", transcript("洋")), ElementsAre(Cue{{1s, 3s}, "洋"}));
+  EXPECT_THAT(read("a.json", transcript("洋")), ElementsAre(Utterance{{1s, 3s}, "洋"}));
   EXPECT_THAT([&] { read("a.json", transcript("saut\xE9")); }, fails_with("a.json", "Windows-1252"));
   EXPECT_THAT(read("a.json", R"([{"start": 1, "text": "a\ufffd"}])"), ElementsAre(says("a\uFFFD")));
 }
@@ -204,12 +205,14 @@ TEST(CsvTranscript, ReadsSecondsClocksAndMilliseconds) {
        }) {
     EXPECT_EQ(read("a.csv", text), kTwoCues) << text;
   }
-  EXPECT_THAT(read("a.csv", "start,end,text\n1000,1003,Now press.\n"), ElementsAre(Cue{{1000s, 1003s}, "Now press."}));
+  EXPECT_THAT(read("a.csv", "start,end,text\n1000,1003,Now press.\n"),
+              ElementsAre(Utterance{{1000s, 1003s}, "Now press."}));
 }
 
 TEST(CsvTranscript, EndsARowByItsWordsOrAtTheNextRow) {
   EXPECT_THAT(read("a.csv", "start,text\n1,Fold it over.\n2,Now press.\n60,Done.\n"),
-              ElementsAre(Cue{{1s, 2s}, "Fold it over."}, Cue{{2s, 3500ms}, "Now press."}, Cue{{60s, 61s}, "Done."}));
+              ElementsAre(Utterance{{1s, 2s}, "Fold it over."}, Utterance{{2s, 3500ms}, "Now press."},
+                          Utterance{{60s, 61s}, "Done."}));
 }
 
 TEST(CsvTranscript, AsksForTheUnitWhenThePaceDoesNotTell) {

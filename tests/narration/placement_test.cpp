@@ -76,7 +76,7 @@ TEST(Placement, LetsTheSpeechDecideBetweenTwoStartsOrElseRefuses) {
   const NarratedFootage footage = footage_of(2h);
   EXPECT_EQ(start_of(cue_at("01:00"), with_speech(footage, {{3s, 6s}})), 1);
   EXPECT_EQ(start_of(cue_at("01:00"), with_speech(footage, {{1h + 3s, 1h + 6s}})), 3601);
-  EXPECT_THAT([&] { place(cue_at("01:00"), footage); }, fails_with("0:00.0", "1:00:00.0", "--start-timecode"));
+  EXPECT_THAT([&] { place(cue_at("01:00"), footage); }, fails_with("0:00.0", "1:00:00.0", "`start_timecode`"));
 }
 
 TEST(Placement, FollowsAnotherFileOnlyIfTheSpeechSaysSo) {

@@ -17,9 +17,9 @@ inline void PrintTo(const Word& word, std::ostream* out) {
   *out << " " << word.text;
 }
 
-inline void PrintTo(const Cue& cue, std::ostream* out) {
-  PrintTo(Word{cue.span, cue.text}, out);
-  for (const Word& word : cue.words) PrintTo(word, &(*out << " | "));
+inline void PrintTo(const Utterance& utterance, std::ostream* out) {
+  PrintTo(Word{utterance.span, utterance.text}, out);
+  for (const Word& word : utterance.words) PrintTo(word, &(*out << " | "));
 }
 
 }  // namespace sav

@@ -13,7 +13,7 @@ using ::testing::ElementsAre;
 
 std::vector<std::string> sentences_in(const Narration& narration) {
   std::vector<std::string> texts;
-  for (const Cue& cue : to_sentences(narration)) texts.push_back(cue.text);
+  for (const Utterance& utterance : to_sentences(narration)) texts.push_back(utterance.text);
   return texts;
 }
 
@@ -28,9 +28,9 @@ Narration patter(int count, int pause_at, Time pause) {
 }
 
 TEST(Sentences, FollowPunctuationAcrossCues) {
-  // The second cue is 12 letters long with its spaces and its breath, so each takes 100 ms.
+  // The second utterance is 12 letters long with its spaces and its breath, so each takes 100 ms.
   EXPECT_THAT(to_sentences({{{0s, 1s}, "Fold"}, {{1s, 2200ms}, "it. Glue"}, {{2500ms, 3s}, "it!"}}),
-              ElementsAre(Cue{{0s, 1400ms}, "Fold it."}, Cue{{1700ms, 3s}, "Glue it!"}));
+              ElementsAre(Utterance{{0s, 1400ms}, "Fold it."}, Utterance{{1700ms, 3s}, "Glue it!"}));
 }
 
 TEST(Sentences, ShareTimeByLettersInAnyScript) {
@@ -39,11 +39,22 @@ TEST(Sentences, ShareTimeByLettersInAnyScript) {
   }
 }
 
+TEST(Words, AreFoundAndComparedInAnyScript) {
+  EXPECT_THAT(split_words(" a\u00A0b\u3000好了，继续。c\xFF d "),
+              ElementsAre("a", "b", "好了，", "继续。", "c\xFF", "d"));
+  EXPECT_EQ(count_words("これを半分に折る now"), 5);
+  EXPECT_THAT(normalized_words("ÉTAPE: - Музыка!"), ElementsAre("étape", "музыка"));
+  EXPECT_TRUE(begins_with_capital("Émile"));
+  EXPECT_FALSE(begins_with_capital("茶"));
+  EXPECT_FALSE(has_lower_case("ИВАН 2"));
+  EXPECT_TRUE(has_lower_case("Иван"));
+}
+
 TEST(Sentences, UseWordTimes) {
   const Word fold{{0s, 200ms}, "Fold."};
   const Word glue{{3s, 4s}, "Glue."};
   EXPECT_THAT(to_sentences({{{0s, 4s}, "Fold. Glue.", {fold, glue}}}),
-              ElementsAre(Cue{fold.span, "Fold.", {fold}}, Cue{glue.span, "Glue.", {glue}}));
+              ElementsAre(Utterance{fold.span, "Fold.", {fold}}, Utterance{glue.span, "Glue.", {glue}}));
 }
 
 TEST(Sentences, SeeThroughAbbreviationsDecimalsAndQuotes) {

@@ -135,16 +135,17 @@ TEST(XmlCaptions, NamesTheCause) {
   EXPECT_THAT([] { read("a.ttml", R"(<tt><body><p begin="soon">Hi</p></body></tt>)"); }, fails_with("soon"));
 }
 
-std::string said_in(const std::vector<std::string>& cues) {
+std::string said_in(const std::vector<std::string>& utterances) {
   std::string vtt = "WEBVTT\n\n";
-  for (size_t i = 0; i < cues.size(); ++i) vtt += fmt::format("0:{:02} --> 0:{:02}\n{}\n\n", 2 * i, 2 * i + 1, cues[i]);
+  for (size_t i = 0; i < utterances.size(); ++i)
+    vtt += fmt::format("0:{:02} --> 0:{:02}\n{}\n\n", 2 * i, 2 * i + 1, utterances[i]);
   std::vector<std::string> texts;
-  for (const Cue& cue : read("a.vtt", vtt)) texts.push_back(cue.text);
+  for (const Utterance& utterance : read("a.vtt", vtt)) texts.push_back(utterance.text);
   return fmt::to_string(fmt::join(texts, " "));
 }
 
 TEST(Speakers, TakesNamesForLabels) {
-  for (const std::vector<std::string>& cues : std::vector<std::vector<std::string>>{
+  for (const std::vector<std::string>& utterances : std::vector<std::vector<std::string>>{
            {"Ann Lee: Fold it.", "Ann Lee: Note: it tears.", "Bo: Why?"},
            {"Ann: Fold it.", "Bo: Note: it tears.", "Why?"},
            {"Lee, Ann (she/her): Fold it.", "Note: it tears.", "Lee, Ann (she/her): Why?"},
@@ -157,12 +158,12 @@ TEST(Speakers, TakesNamesForLabels) {
            {"Fold it.", "Note: it tears.", "Speaker 2: Why?"},
            {"- ANN: Fold it.\n- BO: Note: it tears.", ">> SPEAKER_01: Why?"},
        }) {
-    EXPECT_EQ(said_in(cues), "Fold it. Note: it tears. Why?") << cues[0];
+    EXPECT_EQ(said_in(utterances), "Fold it. Note: it tears. Why?") << utterances[0];
   }
 }
 
 TEST(Speakers, KeepsWhatIsSaidBeforeAColon) {
-  for (const std::vector<std::string>& cues : std::vector<std::vector<std::string>>{
+  for (const std::vector<std::string>& utterances : std::vector<std::vector<std::string>>{
            {"Step one: Fold it.", "Step two: Press.", "Step 3: Wait."},
            {"Note: It tears.", "Note: It burns.", "WARNING: Hot.", "Pro Tip: Wait."},
            {"Flour: two cups.", "Sugar: One cup.", "Brown Rice: 200 grams."},
@@ -173,7 +174,7 @@ TEST(Speakers, KeepsWhatIsSaidBeforeAColon) {
            {"Here is the trick: Wait.", "The ratio is 3:1.", "std::vector grows."},
            {"Fold it.", "Press.", "Merke: Es reißt.", "Wait.", "Merke: Es brennt."},
        }) {
-    EXPECT_EQ(said_in(cues), fmt::to_string(fmt::join(cues, " ")));
+    EXPECT_EQ(said_in(utterances), fmt::to_string(fmt::join(utterances, " ")));
   }
 }
 

@@ -10,7 +10,7 @@
 int main(int argc, char** argv) try {
   for (const std::string file : std::span(argv + 1, argc - 1)) {
     try {
-      sav::write_safetensors(file + ".safetensors", {sav::read_torch_checkpoint(file)});
+      sav::write_array_file(file + ".safetensors", sav::to_arrays(sav::read_torch_checkpoint(file)));
       std::cout << "ok\n";
     } catch (const sav::Error& error) {
       std::cout << error.what() << '\n';

@@ -1,8 +1,8 @@
 #include <gmock/gmock.h>
 
-#include "nn/attention.h"
 #include "nn/frozen_linear.h"
 #include "nn/keyed_dropout.h"
+#include "nn/transformer.h"
 #include "support/every_compute.h"
 
 namespace sav {
@@ -30,7 +30,7 @@ TEST_P(LayersOn, FrozenLinearEqualsThePlainOperators) {
 
 TEST(FrozenLinear, GoesThroughOneDnnOnACpu) {
   if (!at::hasMKLDNN()) GTEST_SKIP() << "this LibTorch has no oneDNN";
-  EXPECT_TRUE(FrozenLinear(at::ones({8, 8}), std::nullopt, choose_compute("cpu", "auto")).packed());
+  EXPECT_TRUE(FrozenLinear(at::ones({8, 8}), std::nullopt, choose_compute("cpu", std::nullopt)).packed());
 }
 
 TEST_P(LayersOn, AttentionEqualsItsFormulaAtAnySize) {
@@ -53,12 +53,13 @@ TEST_P(LayersOn, AttentionEqualsItsFormulaAtAnySize) {
 TEST(KeyedDropout, DropsAtItsRateAndIndependentlyAtEachPlace) {
   at::manual_seed(0);
   const KeyedDropout dropout(0.25, 2, 64, at::kCPU);
-  const at::Tensor ones = at::ones({4000, 64}), chance = at::randint(int64_t{1} << 32, {4000}, at::kLong);
-  const at::Tensor first = dropout(ones, chance, 0);
+  const at::Tensor ones = at::ones({4000, 64}), dropout_keys = at::randint(int64_t{1} << 32, {4000}, at::kLong);
+  const at::Tensor first = dropout(ones, dropout_keys, 0);
   EXPECT_NEAR(first.mean().item<double>(), 1, 0.01);
   EXPECT_LT((first.eq(0).to(at::kFloat).mean(0) - 0.25).abs().max().item<double>(), 0.03);
-  EXPECT_NEAR((first.eq(0) & dropout(ones, chance, 1).eq(0)).to(at::kFloat).mean().item<double>(), 0.25 * 0.25, 0.005);
-  EXPECT_TRUE(dropout(ones.slice(0, 7, 9), chance.slice(0, 7, 9), 0).equal(first.slice(0, 7, 9)));
+  EXPECT_NEAR((first.eq(0) & dropout(ones, dropout_keys, 1).eq(0)).to(at::kFloat).mean().item<double>(), 0.25 * 0.25,
+              0.005);
+  EXPECT_TRUE(dropout(ones.slice(0, 7, 9), dropout_keys.slice(0, 7, 9), 0).equal(first.slice(0, 7, 9)));
   EXPECT_TRUE(dropout(ones, {}, 0).equal(ones));
 }
 

@@ -8,10 +8,14 @@ from material import ffmpeg
 from playwright.sync_api import expect, sync_playwright
 from support import ROOT, Edit
 
+# The workers take whole files in this order and then the rest, so that neither is left alone with a long one.
+LONGEST_FIRST = ["planted_rule", "learning", "cpp", "reproduce", "transcription", "train_heads", "sync", "pseudolabel"]
+LONGEST_FIRST += ["takes", "real_takes", "sound", "faults", "outputs", "encoders", "highlights", "select", "cluster"]
+
 
 def pytest_collection_modifyitems(items):
-    """The longest test goes first, so that no worker is left alone with it."""
-    items.sort(key=lambda item: item.path.name != "test_planted_rule.py")
+    ranks = {f"test_{name}": rank for rank, name in enumerate(LONGEST_FIRST)}
+    items.sort(key=lambda item: ranks.get(item.path.stem, len(ranks)))
 
 
 @pytest.fixture(scope="session")
@@ -59,6 +63,36 @@ def cameras(tmp_path_factory) -> list[Path]:
     for name, source in (("close", "testsrc2"), ("wide", "testsrc")):
         ffmpeg(f"-f lavfi -i {source}=s=160x90:r=25:d=8 -f lavfi -i sine=d=8 -pix_fmt yuv420p", folder / f"{name}.mp4")
     return [folder / "close.mp4", folder / "wide.mp4"]
+
+
+@pytest.fixture(scope="session")
+def tiny_starter(bin_dir, cameras, tmp_path_factory):
+    """A starter over generated encoders, for --model or --classifier where what the pictures show does not matter."""
+    folder = tmp_path_factory.mktemp("starter")
+    (folder / "views.csv").write_text(f"file,view\n{cameras[0]},ego\n{cameras[1]},exo\n")
+    (folder / "words.csv").write_text("text,view\nLook closely.,ego\nWelcome back to the workshop.,exo\n")
+    for command in ("classifier views.csv -o classifier", "starter words.csv --classifier classifier -o starter"):
+        subprocess.run(
+            [bin_dir / "sav-train", *command.split(), "--config=tiny", "--cache=cache"], cwd=folder, check=True
+        )
+    return folder / "starter"
+
+
+@pytest.fixture(scope="session")
+def site(bin_dir, cameras, tmp_path_factory):
+    """Holds eight videos that cut between the cameras' two patterns, a cheap classifier, and the corpus of both."""
+    folder = tmp_path_factory.mktemp("site")
+    (folder / "videos").mkdir()
+    sources = "-f lavfi -i testsrc=s=160x90:r=5:d=30 -f lavfi -i testsrc2=s=160x90:r=5:d=30"
+    for i in range(8):
+        cuts = f"-filter_complex overlay=enable='gt(sin(t*{0.5 + i / 20}+{i}),0)' -preset ultrafast"
+        ffmpeg(sources, cuts, folder / f"videos/{i}.mp4")
+    (folder / "labels.csv").write_text(f"file,view\n{cameras[0]},ego\n{cameras[1]},exo\n")
+    cheap = ["--set=frames.patches=4", "--set=frames.per_second=1", "--cache=cache"]
+    subprocess.run([bin_dir / "sav-train", "classifier", "labels.csv", "-o", "cheap", *cheap], cwd=folder, check=True)
+    labelling = [folder / "videos", "--classifier", folder / "cheap", "-o", "corpus"]
+    subprocess.run([bin_dir / "sav-pseudolabel", *labelling], cwd=folder, check=True)
+    return folder
 
 
 @pytest.fixture

@@ -7,10 +7,18 @@ from fractions import Fraction
 from pathlib import Path
 
 import numpy as np
+import pytest
 from huggingface_hub import constants
-from material import ffmpeg
+from material import FRAME_MODEL, TEXT_MODEL, ffmpeg
 
 ROOT = Path(__file__).resolve().parents[2]
+# The preset's small models over the real encoders, which the shipped starter and the stored samples need.
+TINY_WITH_REAL_ENCODERS = ["--config=tiny", f"--set=frames.encoder={FRAME_MODEL}", f"--set=text.encoder={TEXT_MODEL}"]
+
+
+def slow(*values, **options):
+    """A case of a parametrised test that only `scripts/test --all` runs."""
+    return pytest.param(*values, marks=pytest.mark.slow, **options)
 
 
 def read_frames(path, width, height, filters="null"):

@@ -24,7 +24,7 @@ def gopro(camera_file):
     return folder, camera_file(folder / "GX010043.MP4", 130, 10, rate=NTSC)
 
 
-def test_a_shoot_goes_from_cards_to_a_cut(place, sav, gopro, camera_file, reference_sound):
+def test_a_shoot_goes_from_cards_to_a_cut(place, sav, gopro, camera_file, reference_sound, tiny_starter):
     folder, later = gopro
     for litter in ("GL010042.LRV", "GX010042.THM", "._GX010042.MP4", "GOPR0044.JPG"):
         (folder / litter).write_text("litter")
@@ -38,6 +38,7 @@ def test_a_shoot_goes_from_cards_to_a_cut(place, sav, gopro, camera_file, refere
     ffmpeg("-ss 90 -t 60 -i", reference_sound, f"{POLY_WAV} time_reference=1728000000 poly.wav")
 
     shoot = ["--ego", "gopro", "--exo", "wide", "--exo", "phone.mov", "--audio", "poly.wav", "--no-transcribe"]
+    shoot += ["--model", tiny_starter]
     log = sav("select", *shoot, "--min-shot", 1, "-o", "cut.json", "-o", "cut.otio", "-o", "cut.mp4").stderr
     for found in (
         "Found gopro: 2 recordings; 3 other files passed over",

@@ -9,31 +9,13 @@ import time
 from pathlib import Path
 
 import pytest
-from material import ffmpeg
 from safetensors.numpy import load_file
 from slurm import one_node_slurm
-from support import ROOT, log_of, read_rows
+from support import ROOT, log_of, read_rows, slow
 
-VIDEOS = 8
 # Two layers, dropout, and a batch that neither the ranks nor the micro-batch divide.
 TRAINING = ["--config=tiny", "--set=model.layers=2", "--set=train.batch=17", "--set=train.micro_batch=5"]
 TRAINING += ["--set=train.validation_share=0.4", "--set=train.patience=1000", "--device=cpu"]
-
-
-@pytest.fixture(scope="module")
-def site(bin_dir, cameras, tmp_path_factory):
-    """Holds videos, a cheap classifier, and the corpus that one process makes of them."""
-    folder = tmp_path_factory.mktemp("cluster")
-    (folder / "videos").mkdir()
-    sources = "-f lavfi -i testsrc=s=160x90:r=5:d=30 -f lavfi -i testsrc2=s=160x90:r=5:d=30"
-    for i in range(VIDEOS):
-        cuts = f"-filter_complex overlay=enable='gt(sin(t*{0.5 + i / 20}+{i}),0)' -preset ultrafast"
-        ffmpeg(sources, cuts, folder / f"videos/{i}.mp4")
-    (folder / "labels.csv").write_text(f"file,view\n{cameras[0]},ego\n{cameras[1]},exo\n")
-    cheap = ["--set=frames.patches=4", "--set=frames.per_second=1", "--cache=cache"]
-    subprocess.run([bin_dir / "sav-train", "classifier", "labels.csv", "-o", "cheap", *cheap], cwd=folder, check=True)
-    subprocess.run([bin_dir / "sav-pseudolabel", *labelling(folder)], cwd=folder, check=True)
-    return folder
 
 
 def labelling(site):
@@ -59,7 +41,7 @@ def test_shards_at_once_and_a_killed_one_again_give_the_whole_corpus(sav, bin_di
     assert [task.wait() for task in tasks] == [0, 0, 0]
     shares = [{row["video"] for row in read_rows(Path(f"{i}.csv"))} for i in range(3)]
     assert all(shares)
-    assert sum(map(len, shares)) == VIDEOS
+    assert sum(map(len, shares)) == len(list(site.glob("videos/*")))
     assert contents("corpus") == contents(site / "corpus")
     assert not Path("corpus/shots.html").exists()
     sav("pseudolabel", *labelling(site), "--shard", "1/3", "--csv", "again.csv")
@@ -85,8 +67,9 @@ def test_the_index_follows_the_corpus(sav, site):
         return next(line for line in run.stderr.splitlines() if line.startswith("Training on"))
 
     before = train()
-    first, second, *_ = sorted(Path("corpus/videos").iterdir())
-    shutil.copy(first, second)
+    first, *others = sorted(Path("corpus/videos").iterdir())
+    for other in others:  # Two videos alone may give the same counts.
+        shutil.copy(first, other)
     indexed = train()
     next(Path("corpus/index").iterdir()).write_bytes(b"damaged")
     assert train() == indexed != before
@@ -151,7 +134,7 @@ def test_two_ranks_train_and_evaluate_as_one_does(sav, ranks, site):
 
 @pytest.mark.parametrize(
     ("fate", "message"),
-    [(signal.SIGKILL, "BAD TERMINATION"), (signal.SIGSTOP, "has been silent"), (signal.SIGTERM, "Saved at step")],
+    [(signal.SIGKILL, "BAD TERMINATION"), slow(signal.SIGSTOP, "has been silent"), (signal.SIGTERM, "Saved at step")],
 )
 def test_a_lost_rank_ends_the_job_which_goes_on_with_other_ranks(sav, ranks, site, fate, message):
     command = ["detector", site / "corpus", *TRAINING]
@@ -208,7 +191,7 @@ def test_the_slurm_templates_label_and_train(sav, slurm, site):
     assert contents("corpus") == contents(site / "corpus")
     shutil.rmtree("corpus/videos")
     slurm("label.sbatch", "--array=1", *labelling(site), env={"SHARDS": "3"})
-    assert 0 < len(list(Path("corpus/videos").iterdir())) < VIDEOS
+    assert 0 < len(list(Path("corpus/videos").iterdir())) < len(list(site.glob("videos/*")))
 
     slurm("ranks.sbatch", "--ntasks-per-node=2", "sav-train", "detector", site / "corpus", *TRAINING, "-o", "two")
     assert next(Path().glob("sav-ranks-*.log")).read_text().count("Step 60") == 1

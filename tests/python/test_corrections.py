@@ -7,22 +7,30 @@ from pathlib import Path
 
 import pytest
 from material import ffmpeg
-from support import Edit
+from support import TINY_WITH_REAL_ENCODERS, Edit
 
 RATE = 25
 # The editor goes close exactly while the close-up camera shows a red box.
 CUTS = [0, 4, 10, 13, 18, 24, 27, 30, 35, 39, 45, 50, 53, 57, 62, 66, 69, 75, 78, 82, 86, 90, 93, 96]
 SHOTS = list(zip(itertools.cycle(["exo", "ego"]), CUTS, CUTS[1:], strict=False))
-QUICK = ["--from-scratch", "--config", "tiny", "--set", "finetune.rate=0.003", "--device", "cpu"]
+# The shipped starter is measured too, so the real encoders have to run in any case.
+QUICK = ["--from-scratch", *TINY_WITH_REAL_ENCODERS, "--set", "finetune.rate=0.003", "--device", "cpu"]
 
 
-@pytest.fixture(scope="module")
-def folder(tmp_path_factory):
+@pytest.fixture
+def shots():
+    """Enough to train on, though not to learn the habit."""
+    return SHOTS[:8]
+
+
+@pytest.fixture
+def folder(shots, tmp_path_factory):
     folder = tmp_path_factory.mktemp("shoot")
-    close = "+".join(f"gte(t,{begin})*lt(t,{end})" for camera, begin, end in SHOTS if camera == "ego")
+    close = "+".join(f"gte(t,{begin})*lt(t,{end})" for camera, begin, end in shots if camera == "ego")
     for name, picture in (("exo", "smptebars"), ("ego", "rgbtestsrc")):
         box = f"-vf drawbox=w=50:h=40:c=red:t=fill:enable='{close}'" if name == "ego" else ""
-        ffmpeg(f"-f lavfi -i {picture}=s=128x72:r={RATE}:d={CUTS[-1]} {box} -pix_fmt yuv420p", folder / f"{name}.mp4")
+        path = folder / f"{name}.mp4"
+        ffmpeg(f"-f lavfi -i {picture}=s=128x72:r={RATE}:d={shots[-1][2]} {box} -pix_fmt yuv420p", path)
     return folder
 
 
@@ -33,10 +41,10 @@ def write_edit(path, shots):
 
 
 @pytest.fixture
-def final(sav, folder):
+def final(sav, folder, shots):
     """The tool's own cut.json, and the editor's final.json."""
     sav("select", "--ego", folder / "ego.mp4", "--exo", folder / "exo.mp4", "-o", "cut.json")
-    write_edit("final.json", SHOTS)
+    write_edit("final.json", shots)
 
 
 def agreement(model):
@@ -48,6 +56,8 @@ def weights(model):
 
 
 @pytest.mark.usefixtures("final")
+@pytest.mark.slow
+@pytest.mark.parametrize("shots", [SHOTS], ids=["whole"])
 def test_the_editors_habit_is_learned_and_reported_as_sav_select_would_show_it(sav, folder):
     result = sav("finetune", "--edit", "final.json", *QUICK, "-o", "first")
     assert "Agreement with 0:16.0" in result.stdout
@@ -61,12 +71,12 @@ def test_the_editors_habit_is_learned_and_reported_as_sav_select_would_show_it(s
         same = sum(edit.seconds(camera, max(begin, 80), end) for camera, begin, end in SHOTS if end > 80)
         assert rows[name]["same_camera"] == pytest.approx(100 * same / 16)
 
-    sav("finetune", "--edit", "final.json", "--detector", "first", "--config", "tiny", "-o", "second")
+    sav("finetune", "--edit", "final.json", "--detector", "first", *TINY_WITH_REAL_ENCODERS, "-o", "second")
     assert agreement("second")["scorers"]["before"] == rows["after"]
 
 
 @pytest.mark.usefixtures("final")
-def test_every_form_of_an_edit_teaches_the_same_and_the_held_out_part_teaches_nothing(sav, folder):
+def test_every_form_of_an_edit_teaches_the_same_and_the_held_out_part_teaches_nothing(sav, folder, shots):
     few_steps = [*QUICK, "--set", "train.max_steps=10"]
     sav("finetune", "--edit", "final.json", *few_steps, "-o", "json")
     sav("select", "--edit", "final.json", "-o", "final.edl", "-o", "final.otio", "-o", "final.xml")
@@ -74,7 +84,7 @@ def test_every_form_of_an_edit_teaches_the_same_and_the_held_out_part_teaches_no
         sav("finetune", "--edit", timeline, shoot, *few_steps, "--force", "-o", "other")
         assert weights("other") == weights("json"), timeline
 
-    write_edit("changed.json", [*SHOTS[:-4], ("exo", 82, 96)])
+    write_edit("changed.json", [*shots[:-1], ("ego", 30, 33), ("exo", 33, 35)])
     sav("finetune", "--edit", "changed.json", *few_steps, "-o", "changed")
     assert weights("changed") == weights("json")
     assert agreement("changed") != agreement("json")

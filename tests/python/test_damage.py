@@ -23,10 +23,11 @@ def blank_frame(name, frame):
         file.write(bytes(int(packet["size"])))
 
 
-def test_a_camera_does_not_roll_where_it_is_damaged(sav, camera_file):
+def test_a_camera_does_not_roll_where_it_is_damaged(sav, camera_file, tiny_starter):
     camera_file("wide.mp4", 100, 12, "-vf negate")
     blank_frame(camera_file("close.mp4", 100, 12, KEY_FRAME_EVERY_2_S), 126)
     command = ["select", "--exo", "wide.mp4", "--ego", "close.mp4", "--no-transcribe", "--force", "-o", "cut.json"]
+    command += ["--model", tiny_starter]
     for outputs in (["-o", "cut.mp4", "-o", "cut.html"], []):
         result = sav(*command, "--pin", "close@0-5", "--pin", "close@8-12", *outputs)
         assert "close.mp4 has 1.00 s of damaged picture at 0:05.0" in result.stdout
@@ -39,13 +40,13 @@ def test_a_camera_does_not_roll_where_it_is_damaged(sav, camera_file):
         assert np.abs(shown - source).mean() < 10
 
 
-def test_a_summary_and_a_corpus_use_what_is_whole(sav, camera_file):
+def test_a_summary_and_a_corpus_use_what_is_whole(sav, camera_file, tiny_starter):
     blank_frame(camera_file("video.mp4", 100, 12, KEY_FRAME_EVERY_2_S), 101)
     result = sav("summarize", "video.mp4", "--keep", "60%", "--no-transcribe", "-o", "short.json")
     assert "damaged picture" in result.stdout
     assert all(shot["end"] <= 100 or shot["begin"] >= 150 for shot in Edit("short.json").json["shots"])
 
-    result = sav("pseudolabel", "video.mp4", "-o", "corpus", "--csv", "shots.csv")
+    result = sav("pseudolabel", "--classifier", tiny_starter, "video.mp4", "-o", "corpus", "--csv", "shots.csv")
     assert "damaged picture" in result.stderr
     assert [float(row["start_s"]) for row in read_rows(Path("shots.csv"))] == [0, 4, 6]
     assert load_file(next(Path("corpus/videos").iterdir()))["shots.card"].tolist() == [0, 1, 0]
@@ -66,6 +67,7 @@ def test_drop_frame_labels_at_30_fps_are_the_same_in_both_xml_formats(sav):
     assert {clip.get("tcFormat") for clip in fcpxml.iter("asset-clip")} == {"DF"}
 
 
-def test_a_real_gopro_starts_at_the_timecode_that_ffmpeg_reads(sav, shared_data):
-    sav("select", "--ego", shared_data / "cameras/gopro_karma.mp4", "--no-transcribe", "-o", "cut.edl")
+def test_a_real_gopro_starts_at_the_timecode_that_ffmpeg_reads(sav, shared_data, tiny_starter):
+    gopro = shared_data / "cameras/gopro_karma.mp4"
+    sav("select", "--ego", gopro, "--model", tiny_starter, "--no-transcribe", "-o", "cut.edl")
     assert "19:26:48:04" in Path("cut.edl").read_text()

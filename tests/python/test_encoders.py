@@ -2,14 +2,15 @@
 
 import subprocess
 
-import miniatures
+import generated_models
 import pytest
 import torch
 import transformers
-from material import FRAME_MODEL, TEXT_MODEL, model_folder
+from material import FRAME_MODEL, TEXT_MODEL, ffmpeg, model_folder
+from miniatures import SENTENCES
 from safetensors.torch import load_file, save_file
-from support import read_frames, read_rows
-from transformers.image_utils import OPENAI_CLIP_MEAN, OPENAI_CLIP_STD
+from support import read_frames, read_rows, slow
+from transformers.utils.constants import OPENAI_CLIP_MEAN, OPENAI_CLIP_STD
 
 PRECISIONS = pytest.mark.parametrize(("precision", "least_cosine"), [("fp32", 0.9999), ("bf16", 0.995)])
 
@@ -52,10 +53,11 @@ def pooled(tokens):
 
 
 @PRECISIONS
-def test_dinov2_on_real_frames(encode, shared_data, precision, least_cosine):
+@pytest.mark.parametrize("rate", ["1/15", slow("1/6")])
+def test_dinov2_on_real_frames(encode, shared_data, rate, precision, least_cosine):
     sizes = {"cooking/aria": (168, 168), "bike_repair/cam03": (224, 126), "robot_1/wrist": (126, 224)}
     pixels = [
-        torch.from_numpy(read_frames(shared_data / f"multicam/{name}.mp4", *size, "fps=1/6"))
+        torch.from_numpy(read_frames(shared_data / f"multicam/{name}.mp4", *size, f"fps={rate}"))
         for name, size in sizes.items()
     ]
     ours, theirs = encode(model_folder(FRAME_MODEL), precision, pixels), dinov2_tokens(pixels)
@@ -65,10 +67,11 @@ def test_dinov2_on_real_frames(encode, shared_data, precision, least_cosine):
 
 
 @PRECISIONS
-def test_llama_on_real_sentences(encode, shared_data, precision, least_cosine):
+@pytest.mark.parametrize("every", [4000, slow(500)])
+def test_llama_on_real_sentences(encode, shared_data, every, precision, least_cosine):
     folder = model_folder(TEXT_MODEL)
     tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
-    rows = read_rows(shared_data / "narration/youcook2.csv")[::500]
+    rows = read_rows(shared_data / "narration/youcook2.csv")[::every]
     sequences = [torch.tensor(tokenizer(row["text"]).input_ids) for row in rows]
     ours, theirs = encode(folder, precision, sequences), llama_states(folder, sequences)
     assert lowest_cosine([s.mean(0) for s in ours], [s.mean(0) for s in theirs]) >= least_cosine
@@ -101,7 +104,7 @@ def test_llama_2_and_3_on_generated_shards(encode, tmp_path, variant):
 
 
 def test_the_cache_holds_the_features_of_the_whole_picture(sav, shared_data, tmp_path):
-    video = shared_data / "multicam/robot_1/external0.mp4"
+    ffmpeg("-i", shared_data / "multicam/robot_1/external0.mp4", "-t 3", video := tmp_path / "start.mp4")
     sav("select", video, "--cache", "store", "-o", "cut.edl")
     (entry,) = (tmp_path / "store").glob("frames-*/*.safetensors")
     ours = load_file(entry)["picture"]
@@ -110,6 +113,7 @@ def test_the_cache_holds_the_features_of_the_whole_picture(sav, shared_data, tmp
     assert lowest_cosine([ours], [pooled(dinov2_tokens([pixels])[0]).flatten(1)]) > 0.99
 
 
+@pytest.mark.slow
 def test_dinov2_base_on_real_frames(encode, shared_data):
     """The `paper` preset's frame encoder."""
     pixels = [torch.from_numpy(read_frames(shared_data / "multicam/cooking/cam04.mp4", 294, 168, "fps=1/15"))]
@@ -117,13 +121,20 @@ def test_dinov2_base_on_real_frames(encode, shared_data):
     assert lowest_cosine(encode(model_folder(base), "fp32", pixels), dinov2_tokens(pixels, base)) >= 0.9999
 
 
+NARROW = {"hidden_size": 128, "num_attention_heads": 2}
+
+
 @PRECISIONS
-@pytest.mark.parametrize("activation", ["quick_gelu", "gelu"])
-def test_clip_on_generated_weights(encode, tmp_path, precision, least_cosine, activation):
-    sizes = {"num_hidden_layers": 2, "hidden_act": activation, "intermediate_size": 256}  # Otherwise as in ViT-B/32.
-    model = miniatures.clip(tmp_path / "clip", sizes, sizes)
+@pytest.mark.parametrize(
+    ("activation", "widths"),
+    [("quick_gelu", NARROW), ("gelu", NARROW), slow("quick_gelu", {}), slow("gelu", {})],
+)
+def test_clip_on_generated_weights(encode, tmp_path, precision, least_cosine, activation, widths):
+    # What is not given is as in ViT-B/32.
+    sizes = {"num_hidden_layers": 2, "hidden_act": activation, "intermediate_size": 256} | widths
+    model = generated_models.clip(tmp_path / "clip", sizes, sizes)
     tokenizer = transformers.CLIPTokenizer.from_pretrained(tmp_path / "clip")
-    texts = [*miniatures.SENTENCES[:3], " ".join(miniatures.SENTENCES[:20])]
+    texts = [*SENTENCES[:3], " ".join(SENTENCES[:20])]
     pixels = torch.randint(256, (2, 7, 7, 3), dtype=torch.uint8).repeat_interleave(32, 1).repeat_interleave(32, 2)
     ours = encode(tmp_path / "clip", precision, [pixels, *map(torch.tensor, tokenizer(texts).input_ids)])
     mean, deviation = map(torch.tensor, (OPENAI_CLIP_MEAN, OPENAI_CLIP_STD))
@@ -134,27 +145,26 @@ def test_clip_on_generated_weights(encode, tmp_path, precision, least_cosine, ac
     assert lowest_cosine([ours[0][0] - ours[0][1]], [theirs.image_embeds[0] - theirs.image_embeds[1]]) >= least_cosine
 
 
-@pytest.fixture(scope="module")
-def slow_r50(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("slow")
+def slow_r50(folder, **sizes):
     (folder / "config.json").write_text('{"model_type": "slow_r50"}')
-    return folder, miniatures.slow_r50(folder / "SLOW_8x8_R50.pyth")
+    return generated_models.slow_r50(folder / "SLOW_8x8_R50.pyth", **sizes)
 
 
-def test_the_generated_slow_r50_has_the_published_tensors(slow_r50, shared_data):
+def test_the_generated_slow_r50_has_the_published_tensors(shared_data, tmp_path):
     published = (shared_data / "formats/slow-r50/slow_r50_keys.tsv").read_text().splitlines()[1:]
     assert [
-        f"{key}\t{'x'.join(map(str, tensor.shape))}" for key, tensor in slow_r50[1].state_dict().items()
+        f"{key}\t{'x'.join(map(str, tensor.shape))}" for key, tensor in slow_r50(tmp_path).state_dict().items()
     ] == published
 
 
 @PRECISIONS
-def test_slow_r50_and_its_gradients_on_generated_weights(encode, slow_r50, tmp_path, precision, least_cosine):
-    folder, model = slow_r50
+@pytest.mark.parametrize("width", [8, slow(64)])
+def test_slow_r50_and_its_gradients_on_generated_weights(encode, tmp_path, width, precision, least_cosine):
+    (folder := tmp_path / "model").mkdir()
+    model = slow_r50(folder, stem_dim_out=width)
     pixels = torch.randint(256, (2, 8, 12, 12, 3), dtype=torch.uint8).repeat_interleave(8, 2).repeat_interleave(8, 3)
     pixels[1] //= 3
     (ours,) = encode(folder, precision, [pixels])
-    model.zero_grad()
     theirs = torch.nn.Sequential(*model.blocks[:5])(((pixels / 255 - 0.45) / 0.225).permute(0, 4, 1, 2, 3)).mean(
         (2, 3, 4)
     )

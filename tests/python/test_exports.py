@@ -1,5 +1,6 @@
 """Every timeline format names the same frames, as judged by melt, OpenTimelineIO and the FCPXML DTD."""
 
+import functools
 import json
 import os
 import shutil
@@ -15,6 +16,7 @@ from material import ffmpeg
 from studio import BEEP_S, CAMERAS, FILES, HOSTILE, JUMPING_SHOTS, RATE, SHOTS, Studio, cuts, frames_in
 from support import visible_clips
 
+EXTENSIONS = [".otio", ".xml", ".edl", ".fcpxml", ".mlt", ".kdenlive"]
 RATES = {name: rate for name, rate, *_ in FILES}
 both_edits = pytest.mark.parametrize("shots", [SHOTS, JUMPING_SHOTS], ids=["plain", "jumping"])
 
@@ -24,8 +26,16 @@ def studio(bin_dir, tmp_path_factory):
     return Studio(tmp_path_factory.mktemp("Café & 寿司 #1 it's 100%", numbered=False), bin_dir / "sav-select")
 
 
+@functools.cache
+def exported_files(studio, edit_text, names, options):
+    studio.export(json.loads(edit_text), *names, options=options)
+    return {name: (studio.folder / name).read_bytes() for name in names}
+
+
 def export(studio, edit, name, *options):
-    studio.export(edit, name, options=options)
+    """Starting the tool costs more than an export, so one run writes every format that the options allow."""
+    names = (name,) if "--for" in options else tuple(f"cut{extension}" for extension in EXTENSIONS)
+    (studio.folder / name).write_bytes(exported_files(studio, json.dumps(edit), names, options)[name])
     return studio.folder / name
 
 
@@ -156,7 +166,7 @@ def markers_of(path):
     ]
 
 
-TIMELINES = pytest.mark.parametrize("extension", [".otio", ".xml", ".edl", ".fcpxml", ".mlt", ".kdenlive"])
+TIMELINES = pytest.mark.parametrize("extension", EXTENSIONS)
 
 
 @TIMELINES

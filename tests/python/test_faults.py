@@ -1,6 +1,6 @@
 """Killed runs, full disks, read-only folders, runs at once and damaged files.
 
-SAV_KILLS is how many times each of the four jobs is killed.
+SAV_KILLS is how many times each of the four jobs is killed in the slow test.
 """
 
 import hashlib
@@ -17,7 +17,7 @@ import pytest
 from loopback_hub import serve
 from material import FRAME_MODEL, model_folder
 from miniatures import film
-from safetensors.torch import load_file
+from safetensors.numpy import load_file
 
 KILLS = int(os.environ.get("SAV_KILLS", "2"))
 TINY = "--config=tiny --set=frames.per_second=1"
@@ -80,16 +80,18 @@ class Job:
 
 
 @pytest.fixture(scope="module")
-def footage(bin_dir, tmp_path_factory):
+def footage(bin_dir, tiny_starter, tmp_path_factory):
     folder = tmp_path_factory.mktemp("faults")
+    (folder / "starter").symlink_to(tiny_starter)
     for index in range(4):
         film(folder / f"videos/{index}.mp4", [("ego", 4), ("exo", 3 + index), ("ego", 6 - index), ("exo", 4)])
     (folder / "videos/0.srt").write_text("1\n00:00:01,000 --> 00:00:03,000\nLook closely.\n")
+    select = "select --model=starter --ego videos/1.mp4 --exo videos/2.mp4"
     for command in (
-        f"pseudolabel videos -o corpus {TINY}",
-        f"train detector corpus -o detector {TINY} --set=train.max_steps=2 --cache=cache",
-        "select --ego videos/1.mp4 --exo videos/2.mp4 --pin 1@0-5 --pin 2@5-9 -o new.json --cache=cache",
-        "select --ego videos/1.mp4 --exo videos/2.mp4 --pin 2 -o old.json --cache=cache",
+        f"pseudolabel videos -o corpus --classifier=starter {TINY}",
+        f"train detector corpus -o detector --classifier=starter {TINY} --set=train.max_steps=2 --cache=cache",
+        f"{select} --pin 1@0-5 --pin 2@5-9 -o new.json --cache=cache",
+        f"{select} --pin 2 -o old.json --cache=cache",
     ):
         job = Job(bin_dir, command, "")
         assert job.run(cwd=folder) == 0, job.errors
@@ -99,11 +101,13 @@ def footage(bin_dir, tmp_path_factory):
 @pytest.fixture(params=["label", "train", "download", "export"])
 def job(request, bin_dir, footage, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    label = f"pseudolabel --classifier={footage}/starter -o out {TINY}"
     train = f"train detector {footage}/corpus -o out {TINY} --cache=cache --set=train.validate_every=5"
     export = "-o out/cut.mp4 -o out/cut.otio -o out/cut.edl -o out/cut.html --force"
-    fetch = f"summarize {footage}/videos/1.mp4 --keep=4s -o cut.json --force --cache=cache --set=frames.encoder"
+    fetch = f"summarize {footage}/videos/1.mp4 --keep=4s -o cut.json --force --cache=cache"
+    fetch += " --set=frames.per_second=1 --set=frames.encoder"
     commands = {
-        "label": [f"pseudolabel {footage}/videos/{files} -o out {TINY}" for files in ("", "3.mp4")],
+        "label": [f"{label} {footage}/videos/{files}" for files in ("", "3.mp4")],
         "train": [f"{train} --set=train.patience=99 --set=train.max_steps={steps}" for steps in (100, 5)],
         "download": [f"{fetch}=acme/new", f"{fetch}=acme/old"],
         "export": [f"select --edit {footage}/{edit}.json {export}" for edit in ("new", "old")],
@@ -120,14 +124,22 @@ def job(request, bin_dir, footage, tmp_path, monkeypatch):
         yield job
 
 
-def test_a_job_survives_kills_a_full_disk_and_a_read_only_folder(job):
-    chance, kills = random.Random(0), 0
-    while kills < KILLS:
+def kill_and_recover(job, times, chance):
+    while times:
         with job.start() as process:
             time.sleep(chance.uniform(0.1, 1) * job.seconds)
             process.kill()
-        kills += process.returncode == -9
+        times -= process.returncode == -9
         job.check_recovery()
+
+
+@pytest.mark.slow
+def test_a_job_survives_many_kills(job):
+    kill_and_recover(job, KILLS, random.Random(1))
+
+
+def test_a_job_survives_a_kill_a_full_disk_and_a_read_only_folder(job):
+    kill_and_recover(job, 1, random.Random(0))
 
     # A limit on a file's size fails a write halfway, as a full disk does, and needs no privilege.
     assert job.run(preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (3000, 3000))) == 1, job.errors
@@ -148,14 +160,15 @@ def test_a_read_only_corpus_and_model_can_be_used(sav, bin_dir, footage):
     for name in ("corpus", "detector"):
         shutil.copytree(footage / name, name, ignore=shutil.ignore_patterns("index"))
     subprocess.run(["chmod", "-R", "a-w", "corpus", "detector"], check=True)
-    job = Job(bin_dir, f"train detector corpus -o new {TINY} --set=train.max_steps=2 --cache=cache", "")
+    options = f"--classifier={footage}/starter {TINY} --set=train.max_steps=2 --cache=cache"
+    job = Job(bin_dir, f"train detector corpus -o new {options}", "")
     assert job.run(before=AS_A_USER) == 0, job.errors
     assert contents("new") == contents("detector")
     subprocess.run(["chmod", "-R", "u+w", "corpus", "detector"], check=True)
 
 
-def test_runs_at_once_share_a_cache(sav, bin_dir, cameras):
-    job = Job(bin_dir, f"select {cameras[0]} {cameras[1]} --no-transcribe", "")
+def test_runs_at_once_share_a_cache(sav, bin_dir, cameras, tiny_starter):
+    job = Job(bin_dir, f"select {cameras[0]} {cameras[1]} --no-transcribe --model={tiny_starter}", "")
     caches = {"first": "shared", "second": "shared", "alone": "own"}
     runs = [job.start(f"{job.command} --cache={cache} -o {name}/cut.json") for name, cache in caches.items()]
     for run in runs:
@@ -175,13 +188,14 @@ def damage(path, how):
 
 
 @pytest.mark.parametrize("how", ["cut", "flipped"])
-def test_a_damaged_cache_is_made_again(sav, camera_file, how):
+def test_a_damaged_cache_is_made_again(sav, camera_file, how, tiny_starter):
     cameras = [camera_file("a.mp4", 0, 9), camera_file("b.mp4", 1, 9)]
     Path("talk.csv").write_text("start,text\n1,Look closely.\n")
-    command = ["select", *cameras, "--narration", "talk.csv", "--cache", "cache", "-o"]
+    command = ["select", "--model", tiny_starter, *cameras, "--narration", "talk.csv", "--cache", "cache", "-o"]
     sav(*command, "before/cut.json")
     whole = {name: digest for name, digest in contents("cache").items() if not name.endswith("recipe.json")}
-    assert {name.partition("/")[0].partition("-")[0] for name in whole} == {"store.json", "frames", "text", "sound"}
+    kinds = {name.partition("/")[0].partition("-")[0] for name in whole}
+    assert kinds == {"store.json", "frames", "text", "sound", "speech"}
     for path in [*Path("cache/hashes").glob("*"), *(Path("cache", name) for name in whole)]:
         damage(path, how)
     assert "will be made again" in sav(*command, "after/cut.json").stderr
@@ -191,7 +205,7 @@ def test_a_damaged_cache_is_made_again(sav, camera_file, how):
 
 @pytest.mark.parametrize("how", ["cut", "flipped"])
 def test_a_damaged_model_checkpoint_or_corpus_is_named(sav, footage, how):
-    train = f"train detector corpus -o detector {TINY} --set=train.max_steps=3".split()
+    train = f"train detector corpus -o detector --classifier={footage}/starter {TINY} --set=train.max_steps=3".split()
     commands = {
         "detector/model.safetensors": ["select", footage / "videos/1.mp4", "--model", "detector", "-o", "cut.json"],
         "detector/last.safetensors": train,

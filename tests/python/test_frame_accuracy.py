@@ -26,7 +26,7 @@ def make_camera(path, camera, rate, timecode):
     frames = bars.repeat(BAR, 1)[:, None].repeat(72, 1)
     ffmpeg(
         f"-f rawvideo -pix_fmt gray -s {BITS * BAR}x72 -r {rate} -i - -f lavfi -i sine=f={300 + 400 * camera}:r=48000",
-        f"-t {SECONDS} -pix_fmt yuv420p -c:a pcm_s16le -timecode {timecode}",
+        f"-t {SECONDS} -pix_fmt yuv420p -preset veryfast -c:a pcm_s16le -timecode {timecode}",
         path,
         stdin=frames.tobytes(),
     )
@@ -60,7 +60,7 @@ def frames_named(timeline, first_frames):
         ("60000/1001", "00:10:57;00"),
     ],
 )
-def test_every_rendered_frame_is_the_one_that_the_timelines_name(sav, tmp_path, rate, start):
+def test_every_rendered_frame_is_the_one_that_the_timelines_name(sav, tmp_path, rate, start, tiny_starter):
     first_frames = {}
     for camera, (name, late) in enumerate(zip(NAMES, LATE_FRAMES, strict=True)):
         timecode = Timecode(rate, start, force_non_drop_frame=";" not in start)
@@ -71,7 +71,7 @@ def test_every_rendered_frame_is_the_one_that_the_timelines_name(sav, tmp_path, 
     sav(
         *("select", "--ego", NAMES[0], "--exo", NAMES[1], "--exo", NAMES[2], "--sync", "timecode"),
         *("--min-shot", 0.7, "--max-shot", 1.3, "--pin", "side@4.21-5.1", "--start-timecode", start),
-        *("-o", "cut.mp4", "-o", "cut.edl", "-o", "cut.otio"),
+        *("--model", tiny_starter, "-o", "cut.mp4", "-o", "cut.edl", "-o", "cut.otio"),
     )
 
     shown = frames_shown(tmp_path / "cut.mp4")

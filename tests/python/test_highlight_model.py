@@ -8,6 +8,7 @@ import torch
 from peer_detector import scoped
 from peer_highlights import C3D, Highlighter
 from safetensors.torch import load_file, save_file
+from support import slow
 from torch import nn
 from torch.nn import functional
 
@@ -81,7 +82,7 @@ def test_the_bilstm_its_loss_and_its_scores_equal_pytorch(saved):
     torch.testing.assert_close(stage["scores"], odds.nanmean(0).sigmoid())
 
 
-@pytest.mark.parametrize("narrower", [1, 16])
+@pytest.mark.parametrize("narrower", [slow(1), 16])
 def test_c3d_and_its_gradients_equal_pytorch(bin_dir, tmp_path, narrower):
     torch.manual_seed(0)
     model = C3D(narrower)

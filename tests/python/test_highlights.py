@@ -14,9 +14,9 @@ from peer_highlights import C3D
 from safetensors.torch import load_file
 from scipy import io, stats
 from sklearn import metrics
-from support import ROOT, Edit, log_of, read_frames, read_rows
+from support import ROOT, TINY_WITH_REAL_ENCODERS, Edit, log_of, read_frames, read_rows
 
-TINY = ("--config", "tiny", "--set", "frames.patches=4", "--set", "frames.per_second=1")
+TINY = (*TINY_WITH_REAL_ENCODERS, "--set", "frames.patches=4", "--set", "frames.per_second=1")
 SECONDS, FRAMES = 28, 140
 
 
@@ -230,6 +230,7 @@ def test_a_cut_matlab_file_is_named(sav, downloads, kept_bytes):
     assert "download it again" in error
 
 
+@pytest.mark.slow
 def test_first_person_videos_help_on_planted_highlights(bin_dir, tmp_path):
     command = [sys.executable, ROOT / "tests/study/highlight_study.py", bin_dir, tmp_path, "--size", "small"]
     result = subprocess.run(command, capture_output=True, text=True, check=False)

@@ -25,6 +25,7 @@ def prefix(bin_dir, tmp_path_factory):
     return (folder / "first").rename(folder / "moved here")
 
 
+@pytest.mark.slow
 def test_the_tools_run_from_wherever_they_are_moved(prefix, cameras, tmp_path):
     assert {path.name for path in (prefix / "bin").iterdir()} == {f"sav-{tool}" for tool in TOOLS}
     for tool in (prefix / "bin").iterdir():
@@ -34,6 +35,7 @@ def test_the_tools_run_from_wherever_they_are_moved(prefix, cameras, tmp_path):
     assert Edit(tmp_path / "cut.json").shots[-1][2] == 8
 
 
+@pytest.mark.slow
 def test_a_users_program_links_the_library(prefix, cameras, tmp_path):
     compiler = f"-DCMAKE_CXX_COMPILER={shutil.which('c++')}"
     run("cmake", "-S", ROOT / "tests/install", "-B", tmp_path, "-G", "Ninja", compiler, f"-DCMAKE_PREFIX_PATH={prefix}")
@@ -76,7 +78,7 @@ def test_every_command_has_the_common_options_and_form_of_error(bin_dir, command
         ("src/train/a.h", '"media/probe.h"'),
         ("src/report/a.cpp", '"nn/compute.h"'),
         ("src/director/a.cpp", "<ATen/ATen.h>"),
-        ("src/pipeline/a.cpp", "<libavformat/avformat.h>"),
+        ("src/analysis/a.cpp", "<libavformat/avformat.h>"),
         ("include/sav/a.h", "<fmt/format.h>"),
         ("include/sav/a.h", '"core/files.h"'),
     ],
@@ -89,3 +91,13 @@ def test_the_check_of_the_floors_catches_a_breach(tmp_path, file, header):
     result = subprocess.run(check, capture_output=True, text=True, check=False)
     assert result.returncode == 1
     assert f"may not include {header[1:-1]}" in result.stderr
+
+
+def test_the_tools_have_a_flag_for_every_field_that_the_library_names():
+    flags = set(re.findall(r'{"([^"]*`)", "-', (ROOT / "tools/flag_names.cpp").read_text()))
+    # sav-eval refuses this case itself, in its own words.
+    sources = [file for file in (ROOT / "src").rglob("*.cpp") if file != ROOT / "src/commands/eval/views.cpp"]
+    code = re.sub(r"//.*", "", "".join(file.read_text() for file in sources))
+    named = set(re.findall(r"`[\w.: =]+`", code))
+    assert len(named) > 30
+    assert not [field for field in named if not any(flag.endswith(field) for flag in flags)]

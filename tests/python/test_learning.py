@@ -1,8 +1,9 @@
-"""From edited videos to an edit. On ten minutes of video this is a smoke test: it shows that the chain works."""
+"""From edited videos to an edit. On minutes of video these are smoke tests: they show that the chain works."""
 
 import json
 import re
 import shlex
+import shutil
 import signal
 import subprocess
 from pathlib import Path
@@ -10,6 +11,16 @@ from xml.etree import ElementTree
 
 import pytest
 from support import ROOT, Edit, environment_with_cache, log_of, page_data, read_rows
+
+TINY = ["--config", "tiny", "--device", "cpu", "--set", "train.patience=99", "--set", "train.max_steps=200"]
+
+
+@pytest.fixture(scope="module")
+def unbroken(bin_dir, site, tmp_path_factory):
+    """A detector whose training was never stopped."""
+    folder = tmp_path_factory.mktemp("unbroken") / "detector"
+    subprocess.run([bin_dir / "sav-train", "detector", site / "corpus", *TINY, "-o", folder], check=True)
+    return folder
 
 
 @pytest.fixture(scope="module")
@@ -30,6 +41,7 @@ def taught(shared_data, cache, tmp_path_factory):
     return folder
 
 
+@pytest.mark.slow
 def test_the_guide_ends_in_edits_a_log_and_a_plot(taught):
     assert (taught / "cut.otio").exists()
     assert (taught / "better.otio").exists()
@@ -42,6 +54,7 @@ def test_the_guide_ends_in_edits_a_log_and_a_plot(taught):
 
 
 @pytest.mark.parametrize("model", ["my-detector", "my-selector"])
+@pytest.mark.slow
 def test_an_edit_keeps_the_pace_of_the_training_videos(sav, taught, model):
     result = sav("select", *sorted(taught.glob("shoot/*.mp4")), "--model", taught / model, "-o", "cut.json")
     learned = float(re.search(r"the model learned ([\d.]+)", result.stderr)[1])
@@ -52,20 +65,19 @@ def test_an_edit_keeps_the_pace_of_the_training_videos(sav, taught, model):
     assert (len(Edit("cut.json").shots) - 1) / 0.5 == pytest.approx(learned, rel=0.25)
 
 
-def test_evaluation_leaves_out_what_was_trained_on_and_can_be_repeated_from_its_predictions(sav, taught):
-    model = ("--corpus", taught / "my-corpus", "--model", taught / "my-detector")
+def test_evaluation_leaves_out_what_was_trained_on_and_can_be_repeated_from_its_predictions(sav, site, unbroken):
+    model = ("--corpus", site / "corpus", "--model", unbroken)
     result = sav("eval", *model, "--json", "a.json", "--save-predictions", "p.csv")
     assert "that the model was trained on" in result.stderr
     sav("eval", "--predictions", "p.csv", "--json", "b.json")
     first, second = (json.loads(Path(name).read_text()) for name in ("a.json", "b.json"))
     assert first["auc"] == second["auc"]
-    assert first["auc"] == pytest.approx(
-        [row for row in log_of(taught / "my-detector") if row["best"]][-1]["auc"], abs=0.1
-    )
+    assert first["auc"] == pytest.approx([row for row in log_of(unbroken) if row["best"]][-1]["auc"], abs=0.1)
     assert list(first["scorers"]) == ["detector", "all-ego", "all-exo", "random", "last-frame"]
     assert first["scorers"]["all-ego"]["accuracy"] == first["scorers"]["last-frame"]["auc"] == 50
 
 
+@pytest.mark.slow
 def test_the_starter_is_evaluated_on_true_labels_and_on_takes(sav, taught, shared_data):
     sav("eval", "--corpus", taught / "my-corpus", "--truth", shared_data / "edited/shots.csv", "--json", "corpus.json")
     assert json.loads(Path("corpus.json").read_text())["auc"] == 50  # These videos have no narration.
@@ -74,37 +86,34 @@ def test_the_starter_is_evaluated_on_true_labels_and_on_takes(sav, taught, share
     assert "last-frame, paper's history" in result.stdout
 
 
-TINY = ["--config", "tiny", "--device", "cpu", "--set", "train.patience=99", "--set", "train.max_steps=300"]
-
-
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
-def test_a_resumed_run_equals_an_unbroken_one(sav, bin_dir, taught, stop):
-    command = ["detector", taught / "my-corpus", *TINY]
-    sav("train", *command, "-o", "unbroken")
+def test_a_resumed_run_equals_an_unbroken_one(sav, bin_dir, site, unbroken, stop):
+    command = ["detector", site / "corpus", *TINY]
     with subprocess.Popen([bin_dir / "sav-train", *command, "-o", "broken"], stderr=subprocess.PIPE, text=True) as run:
         next(line for line in run.stderr if line.startswith("Step 40"))
         run.send_signal(stop)
         assert ("Saved at step" in run.stderr.read()) == (stop != signal.SIGKILL)
-    assert log_of("broken")[-1]["step"] < 300
+    assert log_of("broken")[-1]["step"] < 200
     assert "Going on from step" in sav("train", *command, "-o", "broken").stderr
     for name in ("last.safetensors", "model.safetensors", "log.jsonl"):
-        assert Path("broken", name).read_bytes() == Path("unbroken", name).read_bytes(), name
+        assert Path("broken", name).read_bytes() == (unbroken / name).read_bytes(), name
 
 
-def test_a_run_with_other_settings_is_not_resumed(sav, taught):
-    command = ["detector", taught / "my-corpus", "--config", "tiny", "-o", "model"]
+def test_a_run_with_other_settings_is_not_resumed(sav, site):
+    command = ["detector", site / "corpus", "--config", "tiny", "-o", "model"]
     sav("train", *command)
     assert "--force" in sav("train", *command, "--set", "train.rate=0.01", code=2).stderr
     sav("train", *command, "--set", "train.max_steps=80")
     assert [row["step"] for row in log_of("model")] == [0, 20, 40, 60, 80]
 
 
-def test_a_loss_that_is_not_finite_keeps_the_last_good_model(sav, taught):
+def test_a_loss_that_is_not_finite_keeps_the_last_good_model(sav, site):
     wild = ["--config", "tiny", "--set", "train.rate=1e6"]
-    assert "not finite" in sav("train", "detector", taught / "my-corpus", *wild, "-o", "model", code=1).stderr
-    sav("eval", "--corpus", taught / "my-corpus", "--model", "model")
+    assert "not finite" in sav("train", "detector", site / "corpus", *wild, "-o", "model", code=1).stderr
+    sav("eval", "--corpus", site / "corpus", "--model", "model")
 
 
+@pytest.mark.slow
 def test_the_papers_model_takes_steps_at_batch_48(sav, taught):
     quick = ["train.max_steps=2", "train.warmup_steps=0", "train.validation_samples=8"]
     sav("train", "detector", taught / "my-corpus", "--config", "paper", *(f"--set={s}" for s in quick), "-o", "paper")
@@ -119,14 +128,15 @@ def test_the_papers_model_takes_steps_at_batch_48(sav, taught):
     [
         ("gone,0,4,ego,", ["gone", "no such folder"]),
         ("cooking,4,2,ego,", ["line 2"]),
-        ("cooking,20,50,ego,", ["line 2", "0:30.0"]),
+        ("cooking,2,50,ego,", ["line 2", "0:08.0"]),
         ("cooking,0,4,ego,cam09", ["line 2", "cam09"]),
         ("cooking,0,4,ego,", ["1 take", "held out"]),
     ],
 )
-def test_bad_best_view_labels_are_named(sav, shared_data, rows, words):
+def test_bad_best_view_labels_are_named(sav, cameras, tiny_starter, rows, words):
+    shutil.copytree(cameras[0].parent, "cooking")
     Path("labels.csv").write_text(f"take,start_s,end_s,view,best_exo\n{rows}\n")
-    arguments = ["labels.csv", "--takes", shared_data / "multicam", "--from-scratch", "-q", "-o", "model"]
+    arguments = ["labels.csv", "--takes", ".", "--from-scratch", "--classifier", tiny_starter, "-q", "-o", "model"]
     message = sav("finetune", *arguments, code=2).stderr
     assert all(word in message for word in words), message
     assert not Path("model").exists()

@@ -75,6 +75,7 @@ def test_a_subset_with_one_view_is_null(evaluate):
     assert first_scorer(result)["same_view"]["auc"] > 50
 
 
+@pytest.mark.slow
 def test_intervals_cover_the_true_values(evaluate):
     truth = balanced_reference(*draw(3, 400_000))
     trials = [first_scorer(evaluate(*draw(seed, 600), np.arange(600) // 15)) for seed in range(100, 130)]

@@ -9,11 +9,11 @@ from pathlib import Path
 
 import pytest
 from material import ffmpeg
-from support import ROOT, Edit
+from support import ROOT, TINY_WITH_REAL_ENCODERS, Edit
 
 STORED = ROOT / "tests/stored/v1"
 QUICK = "--no-transcribe --set=starter.words_weight=0"
-TINY = "--config=tiny --set=frames.per_second=1 --set=precision=fp32"
+TINY = " ".join([*TINY_WITH_REAL_ENCODERS, "--set=frames.per_second=1", "--set=precision=fp32"])
 
 
 def snapshot():

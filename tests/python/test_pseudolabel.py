@@ -1,6 +1,7 @@
 """sav-pseudolabel."""
 
 import csv
+import functools
 import json
 import shutil
 import subprocess
@@ -13,7 +14,7 @@ import scenedetect
 from material import ffmpeg
 from safetensors.numpy import load_file
 from scenedetect.detector import FlashFilter
-from support import read_rows
+from support import read_rows, slow
 
 SUBTITLE = "1\n00:00:00,500 --> 00:00:02,000\n{}\n"
 
@@ -48,8 +49,14 @@ def videos(tmp_path):
     return folder
 
 
-def test_shots_tile_each_video_and_take_the_mean_of_their_clips(sav, videos):
-    result = sav("pseudolabel", "videos", "-o", "corpus", "--csv", "shots.csv", "--set", "text.encoder=not/needed")
+@pytest.fixture
+def label(sav, tiny_starter):
+    """Runs sav-pseudolabel with generated encoders."""
+    return functools.partial(sav, "pseudolabel", "--config=tiny", "--classifier", tiny_starter)
+
+
+def test_shots_tile_each_video_and_take_the_mean_of_their_clips(label, videos):
+    result = label("videos", "-o", "corpus", "--csv", "shots.csv", "--set", "text.encoder=not/needed")
     assert Path("shots.csv").read_text().startswith("video,start_s,end_s,view,p_ego\nvideos/a.mp4,0.000,5.000,")
     spans = {name: [shot[:2] for shot in shots] for name, shots in shots_by_video("shots.csv").items()}
     assert spans == {"a.mp4": [(0, 5), (5, 5.6), (5.6, 7.6)], "B.MOV": [(0, 2), (2, 3)]}
@@ -61,20 +68,10 @@ def test_shots_tile_each_video_and_take_the_mean_of_their_clips(sav, videos):
     assert Path("corpus/shots.html").read_text().count("data:image/jpeg;base64,/9j/") == 5
 
 
-def test_the_features_are_those_that_sav_select_would_keep(sav, videos):
-    sav("pseudolabel", "videos", "-o", "corpus")
-    sav(
-        "select",
-        "--ego",
-        "videos/a.mp4",
-        "--exo",
-        "videos/more/B.MOV",
-        "--sync=none",
-        "--cache",
-        "store",
-        "-o",
-        "e.json",
-    )
+def test_the_features_are_those_that_sav_select_would_keep(sav, label, videos, tiny_starter):
+    label("videos", "-o", "corpus")
+    cameras = ["--ego", "videos/a.mp4", "--exo", "videos/more/B.MOV", "--sync=none"]
+    sav("select", *cameras, "--model", tiny_starter, "--cache", "store", "-o", "e.json")
     entries = [
         {p.relative_to(root): p.read_bytes() for p in Path(root).glob("frames-*/*")} for root in ("corpus", "store")
     ]
@@ -82,33 +79,33 @@ def test_the_features_are_those_that_sav_select_would_keep(sav, videos):
     assert entries[0] == entries[1]
 
 
-def test_black_and_lettering_are_cards_but_a_held_photograph_is_not(sav, shared_data):
+def test_black_and_lettering_are_cards_but_a_held_photograph_is_not(label, shared_data):
     lettering = "color=0x204080,drawbox=60:100:200:12:white:fill"
     join("cards.mp4", ("color=black", 2), ("testsrc2", 2), (lettering, 2))
     photograph = sorted(shared_data.glob("views/ego/*.jpg"))[0]
     ffmpeg("-loop 1 -t 2 -i", photograph, "-s 320x180 -pix_fmt yuv420p held.mp4")
-    sav("pseudolabel", "cards.mp4", "held.mp4", "-o", "corpus")
+    label("cards.mp4", "held.mp4", "-o", "corpus")
     cards = {name: record["shots.card"].tolist() for name, record in records("corpus").items()}
     assert cards == {"cards.mp4": [1, 0, 1], "held.mp4": [0]}
 
 
-def test_a_rerun_does_only_what_is_missing_or_damaged(sav, videos):
-    sav("pseudolabel", "videos/a.mp4", "-o", "corpus")
-    assert "2 videos (1 new" in sav("pseudolabel", "videos", "-o", "corpus", "--csv", "first.csv").stdout
-    assert "already exists" in sav("pseudolabel", "videos", "-o", "corpus", "--csv", "first.csv", code=2).stderr
+def test_a_rerun_does_only_what_is_missing_or_damaged(label, videos):
+    label("videos/a.mp4", "-o", "corpus")
+    assert "2 videos (1 new" in label("videos", "-o", "corpus", "--csv", "first.csv").stdout
+    assert "already exists" in label("videos", "-o", "corpus", "--csv", "first.csv", code=2).stderr
     for shelf in ("videos", "frames-*", "thumbnails"):
         entry = next(Path("corpus").glob(f"{shelf}/*.safetensors"))
         whole = entry.read_bytes()
         entry.write_bytes(whole[:-1] + bytes([whole[-1] ^ 1]))
-        result = sav("pseudolabel", "videos", "-o", "corpus", "--csv", "again.csv", "--force")
+        result = label("videos", "-o", "corpus", "--csv", "again.csv", "--force")
         assert f"{entry} is damaged" in result.stderr
         assert "2 videos (1 new" in result.stdout
         assert entry.read_bytes() == whole
         assert Path("again.csv").read_text() == Path("first.csv").read_text()
 
 
-def test_narration_is_picked_up_without_decoding_again(sav, videos):
-    sav("pseudolabel", "videos", "-o", "corpus")
+def test_narration_is_picked_up_without_decoding_again(label, videos):
+    label("videos", "-o", "corpus")
     assert "text" not in json.loads(Path("corpus/corpus.json").read_text())["encoders"]
     (videos / "a.info.json").write_text("{}")
     (videos / "A.de.srt").write_text("Not chosen, so never read.")
@@ -116,32 +113,32 @@ def test_narration_is_picked_up_without_decoding_again(sav, videos):
     entries = set()
     for words in ("Fold the edge.", "Press it flat."):
         (videos / "A.en.SRT").write_text(SUBTITLE.format(words))
-        result = sav("pseudolabel", "videos", "-o", "corpus")
+        result = label("videos", "-o", "corpus")
         assert "2 videos (0 new, 1 with narration)" in result.stdout
         assert "b.srt" in result.stderr
         record = records("corpus")["a.mp4"]
         assert record["speech.span_us"].tolist() == [[500_000, 2_000_000]]
         entries.add(record["speech.entry"].tobytes().decode())
     (videos / "A.en.SRT").write_text("Damaged.")
-    assert "1 with narration" in sav("pseudolabel", "videos", "-o", "corpus").stdout
+    assert "1 with narration" in label("videos", "-o", "corpus").stdout
     assert [load_file(Path("corpus", entry))["states"].shape[0] for entry in entries] == [1, 1]
     assert "text" in json.loads(Path("corpus/corpus.json").read_text())["encoders"]
 
 
-def test_the_narration_of_a_copy_counts(sav, videos):
+def test_the_narration_of_a_copy_counts(label, videos):
     shutil.copy(videos / "a.mp4", videos / "copy.mp4")
     (videos / "copy.srt").write_text(SUBTITLE.format("Fold the edge."))
-    assert "2 videos (2 new, 1 with narration)" in sav("pseudolabel", "videos", "-o", "corpus").stdout
+    assert "2 videos (2 new, 1 with narration)" in label("videos", "-o", "corpus").stdout
 
 
-def test_bad_videos_are_listed_and_the_rest_go_on(sav, videos):
+def test_bad_videos_are_listed_and_the_rest_go_on(label, videos):
     whole = (videos / "a.mp4").read_bytes()
     (videos / "damaged.mp4").write_bytes(whole[:300])
     (videos / "empty.mp4").touch()
     (videos / "words.mkv").write_text("not a video")
     (videos / "._a.mp4").write_text("a resource fork")
     shutil.copy(videos / "a.mp4", videos / "copy.mp4")
-    result = sav("pseudolabel", "videos", "videos/a.mp4", "absent.mp4", "-o", "corpus", "--csv", "shots.csv")
+    result = label("videos", "videos/a.mp4", "absent.mp4", "-o", "corpus", "--csv", "shots.csv")
     assert "Left out 4 videos" in result.stdout
     for name in ("damaged.mp4", "empty.mp4", "words.mkv", "absent.mp4"):
         assert f"{name}: " in result.stdout
@@ -150,28 +147,27 @@ def test_bad_videos_are_listed_and_the_rest_go_on(sav, videos):
     assert shots["a.mp4"] == shots["copy.mp4"]
     assert records("corpus").keys() == {"a.mp4", "B.MOV"}
 
-    assert "damaged.mp4" in sav("pseudolabel", "videos/damaged.mp4", "-o", "none", "--csv", "none.csv", code=2).stderr
+    assert "damaged.mp4" in label("videos/damaged.mp4", "-o", "none", "--csv", "none.csv", code=2).stderr
     assert not Path("none.csv").exists()
-    assert "also an input" in sav("pseudolabel", "videos", "-o", "c", "--csv", "videos/a.mp4", "--force", code=2).stderr
+    assert "also an input" in label("videos", "-o", "c", "--csv", "videos/a.mp4", "--force", code=2).stderr
 
 
-def test_writers_share_a_corpus_unless_their_settings_differ(sav, videos, bin_dir):
+def test_writers_share_a_corpus_unless_their_settings_differ(label, videos, bin_dir, tiny_starter):
+    options = ["-o", "corpus", "--quiet", "--classifier", tiny_starter]
     writers = [
-        subprocess.Popen(
-            [bin_dir / "sav-pseudolabel", inputs, "-o", "corpus", "--quiet", f"--set=precision={precision}"]
-        )
+        subprocess.Popen([bin_dir / "sav-pseudolabel", inputs, *options, f"--set=precision={precision}"])
         for inputs, precision in (("videos", "fp32"), ("videos/a.mp4", "bf16"))
     ]
     assert [writer.wait() for writer in writers] == [0, 0]
-    assert "2 videos (0 new" in sav("pseudolabel", "videos", "-o", "corpus").stdout
+    assert "2 videos (0 new" in label("videos", "-o", "corpus").stdout
     for setting, remedy in (("frames.per_second=4", "frames.per_second=2"), ("shots.clip_s=1", "shots.clip_s=2")):
-        assert f"--set {remedy}" in sav("pseudolabel", "videos", "-o", "corpus", "--set", setting, code=2).stderr
+        assert f"--set {remedy}" in label("videos", "-o", "corpus", "--set", setting, code=2).stderr
 
 
-def test_file_names_stay_text(sav, videos):
+def test_file_names_stay_text(label, videos):
     name = '=1+1,"<img src=x>".mp4'
     shutil.copy(videos / "more/B.MOV", name)
-    sav("pseudolabel", name, "-o", "corpus", "--csv", "shots.csv", "--sheet", "page.html")
+    label(name, "-o", "corpus", "--csv", "shots.csv", "--sheet", "page.html")
     assert {row["video"] for row in read_rows(Path("shots.csv"))} == {f"./{name}"}
     assert "<img src=x>" not in Path("page.html").read_text()
 
@@ -192,10 +188,8 @@ def reference_cuts(video, detectors):
     return [[time for which, time in cuts if which == index] for index in range(len(detectors))]
 
 
-def test_cuts_fall_on_the_same_frames_as_pyscenedetects(sav, shared_data, cameras):
-    # Labels do not matter here, so the cheapest classifier will do.
-    Path("labels.csv").write_text(f"file,view\n{cameras[0]},ego\n{cameras[1]},exo\n")
-    sav("train", "classifier", "labels.csv", "-o", "cheap", "--set=frames.patches=4", "--set=frames.per_second=1")
+@pytest.mark.parametrize(("others", "least_cuts"), [("vlog_01.mp4", 3), slow("[!n]*.mp4", 50)])
+def test_cuts_fall_on_the_same_frames_as_pyscenedetects(label, shared_data, others, least_cuts):
     content, suppress = scenedetect.ContentDetector, FlashFilter.Mode.SUPPRESS
     cases = {
         "method=content threshold=27 fast_cuts=merge min_s=2": lambda: content(min_scene_len=2.0),
@@ -206,16 +200,16 @@ def test_cuts_fall_on_the_same_frames_as_pyscenedetects(sav, shared_data, camera
     }
     # Of this file's two pictures OpenCV reads the first, and we read the default one, which has another frame rate.
     ffmpeg("-i", shared_data / "edited/nasa_13013.mp4", "-an -sn -c copy nasa.mp4")
-    videos = [Path("nasa.mp4"), *sorted(shared_data.glob("edited/[!n]*.mp4"))]
+    videos = [Path("nasa.mp4"), *sorted(shared_data.glob(f"edited/{others}"))]
     expected = {video.name: reference_cuts(video, [make() for make in cases.values()]) for video in videos}
     for index, settings in enumerate(cases):
         options = [f"--set=shots.{setting}" for setting in settings.split()]
-        sav("pseudolabel", *videos, "-o", index, "--csv", f"{index}.csv", "--classifier", "cheap", *options)
+        label(*videos, "-o", index, "--csv", f"{index}.csv", "--set=frames.per_second=1", *options)
         ours = [(name, shot[0]) for name, shots in shots_by_video(f"{index}.csv").items() for shot in shots[1:]]
         theirs = [(name, time) for name, cuts in expected.items() for time in cuts[index]]
         same = sum(name == other and abs(time - then) < 0.005 for name, time in ours for other, then in theirs)
         print(f"{settings}: {same} of our {len(ours)} cuts and their {len(theirs)}")
-        assert len(theirs) > 50
+        assert len(theirs) > least_cuts
         assert same >= 0.98 * max(len(ours), len(theirs))
 
 
@@ -224,6 +218,7 @@ def overlaps(record, level, begin, end):
     return np.diff(np.clip(record[f"{level}.span_us"] / 1e6, begin, end))[:, 0]
 
 
+@pytest.mark.slow
 def test_labels_agree_with_the_reference_on_unseen_groups(sav, shared_data):
     # The vlogs of views/ and edited/ are one channel's, and nothing says which MSR-VTT clips share an upload.
     rows = [row for row in read_rows(shared_data / "views/labels.csv") if row["group"] != "g001"]

@@ -2,7 +2,9 @@
 
 import pytest
 from material import ffmpeg
-from support import Edit, read_rows
+from support import Edit, read_rows, slow
+
+ARIA_AND_CAM04 = "*[a4].mp4"
 
 
 def edit_take(sav, shared_data, take, pattern="*.mp4", *options):
@@ -15,9 +17,11 @@ def labelled_spans(shared_data, take):
     return [(row, float(row["start_s"]), float(row["end_s"])) for row in rows if row["take"] == take]
 
 
-@pytest.mark.parametrize("take", ["cooking", "bike_repair"])
-def test_the_edit_agrees_with_the_best_view(sav, shared_data, take):
-    edit, result = edit_take(sav, shared_data, take)
+@pytest.mark.parametrize(
+    ("take", "pattern"), [("cooking", ARIA_AND_CAM04), slow("cooking", "*.mp4"), slow("bike_repair", "*.mp4")]
+)
+def test_the_edit_agrees_with_the_best_view(sav, shared_data, take, pattern):
+    edit, result = edit_take(sav, shared_data, take, pattern)
     assert [name for name, role in edit.roles.items() if role == "ego"] == ["aria"]
     assert "Recognised aria as ego" in result.stderr
     for view in ("ego", "exo"):
@@ -27,6 +31,7 @@ def test_the_edit_agrees_with_the_best_view(sav, shared_data, take):
         assert agreement >= 0.75
 
 
+@pytest.mark.slow
 def test_wide_cameras_alone_follow_the_work(sav, shared_data):
     edit, _ = edit_take(sav, shared_data, "cooking", "cam*.mp4")
     assert set(edit.roles.values()) == {"exo"}
@@ -36,12 +41,13 @@ def test_wide_cameras_alone_follow_the_work(sav, shared_data):
 
 
 @pytest.mark.parametrize("take", ["robot_1", "robot_2"])
+@pytest.mark.slow
 def test_a_wrist_camera_is_the_close_up_among_near_cameras(sav, shared_data, take):
     edit, _ = edit_take(sav, shared_data, take)
     assert edit.roles == {"external0": "exo", "external1": "exo", "wrist": "ego"}
 
 
-@pytest.mark.parametrize("fault", ["gblur=sigma=8", "lutyuv=y=16+(val-16)/12", "drawbox=c=gray:t=fill"])
+@pytest.mark.parametrize("fault", ["gblur=sigma=8", slow("lutyuv=y=16+(val-16)/12"), slow("drawbox=c=gray:t=fill")])
 def test_a_spoilt_picture_is_shunned(sav, shared_data, fault):
     take = shared_data / "multicam/cooking"
     ffmpeg("-i", take / "aria.mp4", f"-t 12 -vf {fault}:enable='between(t,5,9)' aria.mp4")
@@ -57,7 +63,7 @@ def test_talk_takes_the_edit_wide_during_handiwork(sav, shared_data, tmp_path):
         "1\n00:00:00,200 --> 00:00:06,000\nHi, welcome back, my grandmother loved this dish when I was a boy.\n\n"
         "2\n00:00:06,400 --> 00:00:11,500\nNow curl your fingers and slice the lemon thinly, right along here.\n"
     )
-    edit, _ = edit_take(sav, shared_data, "cooking", "*.mp4", "--narration", "talk.srt")
+    edit, _ = edit_take(sav, shared_data, "cooking", ARIA_AND_CAM04, "--narration", "talk.srt")
     view_changes = [start for camera, start, _ in edit.shots if camera == "aria"]
     assert 6.0 <= view_changes[0] <= 6.4
     assert edit.seconds("ego", 6.5, 11.5) == 5

@@ -12,6 +12,7 @@ import sys
 from itertools import combinations
 from pathlib import Path
 
+import generated_models
 import miniatures
 import numpy as np
 import pytest
@@ -81,7 +82,7 @@ def work(bin_dir, tmp_path_factory):
     work = Workspace(folder := tmp_path_factory.mktemp("reproduce"), bin_dir)
     for write in (miniatures.howto100m, miniatures.egoexo4d, miniatures.charades_ego):
         write(folder / "data" / write.__name__.replace("_", "-"))
-    (folder / "miniature.json").write_text(json.dumps(miniatures.paper_in_miniature(folder)))
+    (folder / "miniature.json").write_text(json.dumps(generated_models.paper_in_miniature(folder)))
     plan = json.loads(re.search(r"```json\n(.*?)```", GUIDE, re.DOTALL)[1])
     (folder / "study.json").write_text(
         json.dumps(plan | {"label_counts": [8, 16], "frame_spans_s": [2], "narration_spans_s": [4]})
@@ -114,6 +115,7 @@ def test_a_dry_run_foresees_the_size_of_the_corpus(work):
     assert json.loads((work.folder / "size.json").read_text())["videos_selected"] == 6
 
 
+@pytest.mark.slow
 def test_a_gigabyte_of_captions_is_read_in_little_memory(bin_dir, tmp_path):
     miniatures.film(tmp_path / "wanted.mp4", [("ego", 2)])
     (tmp_path / "HowTo100M_v1.csv").write_text("video_id,category_1,category_2\nwanted,a,b\n")
@@ -154,6 +156,7 @@ def test_slow_r50_is_fine_tuned_and_labels_the_shots(work):
         "sav-finetune train-views.csv --takes data/egoexo4d --detector report/models/detector",
     ],
 )
+@pytest.mark.slow
 def test_two_ranks_fine_tune_as_one_does(work, command):
     logs = []
     for launcher in ((), ("mpirun", "-n", "2")):
@@ -297,6 +300,7 @@ def test_the_tables_equal_sav_eval_and_mark_the_papers_figures(work):
     assert len({row["value"] for row in results_of(work, "table3").values()}) > 12
 
 
+@pytest.mark.slow
 def test_a_study_goes_on_where_it_stopped(work):
     report = work.folder / "report"
     before = (report / "index.html").read_bytes()
@@ -328,6 +332,7 @@ def test_a_bad_study_is_named_before_any_training(work, change, words):
     assert not (work.folder / "bad").exists()
 
 
+@pytest.mark.slow
 def test_the_real_takes_run_as_a_download_of_egoexo4d(work, sav, shared_data):
     root, takes, descriptions = work.folder / "real", [], {}
     for name, best_exo in (("cooking", "cam04"), ("bike_repair", None)):

@@ -20,6 +20,7 @@ def assert_refused(result, *words):
     assert not list(Path().glob("out/*"))
 
 
+@pytest.mark.slow
 def test_the_demo_cuts_between_the_hands_and_the_presenter(tmp_path):
     subprocess.run([ROOT / "scripts/demo", tmp_path], env=environment_with_cache(tmp_path), check=True)
     edit = Edit(tmp_path / "cut.json")
@@ -55,14 +56,15 @@ def test_one_camera_gives_one_shot(sav, cameras):
     assert Edit("cut.json").shots == [("close", 0, 8)]
 
 
-def test_features_follow_the_content_and_the_edit_is_the_same(sav, cameras, tmp_path):
-    assert "Analysing 2 files" in sav("select", *cameras, "--cache", "store", "-o", "first.json").stderr
+def test_features_follow_the_content_and_the_edit_is_the_same(sav, cameras, tmp_path, tiny_starter):
+    select = ["select", "--model", tiny_starter, "--cache", "store"]
+    assert "Analysing 2 files" in sav(*select, *cameras, "-o", "first.json").stderr
     copies = [shutil.copy(camera, tmp_path) for camera in cameras]
-    assert "analysed before" in sav("select", *copies, "--cache", "store", "-o", "second.json").stderr
+    assert "analysed before" in sav(*select, *copies, "-o", "second.json").stderr
     assert Edit("first.json").json["shots"] == Edit("second.json").json["shots"]
 
     next(tmp_path.glob("store/frames-*/*.safetensors")).write_bytes(b"spoilt")
-    assert "Analysing 1 file" in sav("select", *copies, "--cache", "store", "-o", "third.json").stderr
+    assert "Analysing 1 file" in sav(*select, *copies, "-o", "third.json").stderr
     assert Edit("first.json").json["shots"] == Edit("third.json").json["shots"]
 
 

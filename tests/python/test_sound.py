@@ -46,11 +46,11 @@ def test_a_camera_without_a_voice_is_not_heard(render, fault):
     assert_heard_in_step("cut.mp4", ROOM)
 
 
-def test_the_cleaner_camera_is_heard_and_narration_keeps_the_wide_cameras_clock(place, sav):
+def test_the_cleaner_camera_is_heard_and_narration_keeps_the_wide_cameras_clock(place, sav, tiny_starter):
     shoot = ["--exo", record("wide.mp4", ROOM / 4, 2, 14, noise_db=-42), "--ego", record("head.mp4", ROOM, 0, 14)]
     assert heard(place(*shoot)) == [("head.mp4", None), ("wide.mp4", None)]
     Path("talk.srt").write_text("1\n00:00:03,000 --> 00:00:05,000\nFold it over.\n")
-    sav("select", *shoot, "--narration", "talk.srt", "-o", "cut.json")
+    sav("select", "--model", tiny_starter, *shoot, "--narration", "talk.srt", "-o", "cut.json")
     assert '"begin_s": 5,' in Path("cut.json").read_text()
 
 

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 from safetensors import safe_open
-from safetensors.torch import load_file, save_file
-from support import ROOT, log_of, read_rows
+from safetensors.numpy import load_file, save_file
+from support import ROOT, TINY_WITH_REAL_ENCODERS, log_of, read_rows
 
 STORED = ROOT / "tests/stored"
 VERSIONS = ["v1"]
@@ -51,7 +51,7 @@ def test_the_samples_give_what_they_gave_when_they_were_stored(sav, sample):
 
 
 def test_a_stored_corpus_is_reused_and_a_stored_run_goes_on(sav, sample):
-    options = ["--config=tiny", "--set=frames.per_second=1", "--set=precision=fp32"]
+    options = [*TINY_WITH_REAL_ENCODERS, "--set=frames.per_second=1", "--set=precision=fp32"]
     before = {path: path.read_bytes() for path in Path("corpus").rglob("*.safetensors")}
     assert "Analysing" not in sav("pseudolabel", "head.mp4", "wide.mp4", "-o", "corpus", *options).stderr
     assert {path for path in Path("corpus").rglob("*.safetensors")} == before.keys()
@@ -62,9 +62,9 @@ def test_a_stored_corpus_is_reused_and_a_stored_run_goes_on(sav, sample):
 
 def test_a_later_version_is_refused_and_a_model_may_be_changed_from_python(sav, sample):
     model, command = "detector/model.safetensors", ["eval", "--corpus", "corpus", "--model", "detector"]
-    with safe_open(model, "pt") as file:
+    with safe_open(model, "np") as file:
         header = json.loads(file.metadata()["sav"])
-    tensors = {name: tensor.clone() for name, tensor in load_file(model).items()}
+    tensors = {name: tensor.copy() for name, tensor in load_file(model).items()}
     save_file(tensors, model, {"sav": json.dumps(header)})
     sav(*command)
     save_file(tensors, model, {"sav": json.dumps(header | {"version": 99})})

@@ -50,11 +50,24 @@ def test_a_real_head_camera_keeps_the_work_and_not_the_walk(sav, shared_data):
 
 
 @pytest.mark.parametrize(("keep", "seconds"), [("8 S", 8), ("0:12", 12), ("27,5%", 5.5)])
-def test_a_multi_camera_edit_is_shortened_in_sync_between_sentences(sav, take, keep, seconds):
+def test_a_multi_camera_edit_is_shortened_in_sync_between_sentences(sav, take, keep, seconds, tiny_starter):
     ffmpeg("-ss 1 -i", take, "-vf hflip -an late.mp4")
     Path("talk.csv").write_text("start,end,text\n" + "".join(f"{a},{b},We say this.\n" for a, b in SENTENCES))
     cameras = ["--exo", take, "--ego", "late.mp4", "--offset", "late=1", "--narration", "talk.csv"]
-    sav("select", *cameras, "--set", "starter.words_weight=0", "--keep", keep, "-o", "cut.json", "-o", "cut.otio")
+    sav(
+        "select",
+        "--model",
+        tiny_starter,
+        *cameras,
+        "--set",
+        "starter.words_weight=0",
+        "--keep",
+        keep,
+        "-o",
+        "cut.json",
+        "-o",
+        "cut.otio",
+    )
     shots = Edit("cut.json").shots
     assert sum(end - begin for _, begin, end in shots) == pytest.approx(seconds, abs=4.3)
     for time in {shot[1] for shot in shots} ^ {shot[2] for shot in shots}:

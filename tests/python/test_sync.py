@@ -9,6 +9,7 @@ import pytest
 from field_sound import HOUSING, PHONE, ROOM, Device, long_talk
 from material import ffmpeg
 from pytest import approx
+from support import slow
 
 MINUTE, HOUR = 60, 3600
 MILLISECOND = 0.001
@@ -19,6 +20,7 @@ def speeches(shared_data):
     return sorted(shared_data.glob("edited/vlog_*.mp4"))
 
 
+@pytest.mark.slow
 def test_real_speech_keeps_every_shot_within_half_a_frame_for_45_minutes(place, sav, speeches):
     devices = {
         "recorder.wav": Device(0, HOUR + 46 * MINUTE),
@@ -56,9 +58,10 @@ def test_real_speech_keeps_every_shot_within_half_a_frame_for_45_minutes(place, 
     assert max(errors) <= frame / 2 + clock_error + 1e-5
 
 
-def test_no_two_real_clips_are_synced_to_each_other(place, speeches):
+@pytest.mark.parametrize("clips", [4, slow(None)])
+def test_no_two_real_clips_are_synced_to_each_other(place, speeches, clips):
     """They share their presenters, rooms and music."""
-    for first, second in itertools.combinations(speeches, 2):
+    for first, second in itertools.combinations(speeches[:clips], 2):
         assert "cannot sync" in place(first, second, "--sync", "audio", code=2)
 
 
@@ -163,6 +166,6 @@ def test_sound_is_listened_to_once_and_a_damaged_cache_is_made_again(place, came
     first, again = place(*shoot), place(*shoot)
     assert "Listened to 2" in first.log
     assert "Listened" not in again.log
-    for entry in Path("cache/sound").iterdir():
+    for entry in Path("cache").glob("sound-*/*.safetensors"):
         entry.write_bytes(entry.read_bytes()[:-40] + bytes(40))
     assert place(*shoot).json == again.json == first.json

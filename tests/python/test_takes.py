@@ -9,6 +9,7 @@ from field_sound import long_talk
 from material import ffmpeg
 from pytest import approx
 from simulated_shoot import RATE, assert_heard_in_step, assert_shows, babble, record, sound_of, times_shown
+from support import slow
 
 ROOM = babble(120, 7)
 ELSEWHERE = babble(20, 8)
@@ -29,9 +30,19 @@ def test_takes_that_share_no_sound_are_synced_apart_and_laid_in_order(render):
     assert "takes that share no sound" in edit.log
 
 
-@pytest.mark.parametrize("witness_s", [0, 8, 30], ids=["alone", "brief witness", "full witness"])
-@pytest.mark.parametrize(("tail", "overlap", "stamped"), [(0.2, 0, True), (2, 0, False), (8, 1, False), (2, 0.6, True)])
-def test_a_recording_split_by_size_is_seamless(render, tail, overlap, stamped, witness_s):
+def pairings(first, second):
+    """Every pair of values. The quick set takes only enough of them to have each value once."""
+    quick = {(i % len(first), i % len(second)) for i in range(max(len(first), len(second)))}
+    return [(a, b) if (i, j) in quick else slow(a, b) for i, a in enumerate(first) for j, b in enumerate(second)]
+
+
+@pytest.mark.parametrize(
+    ("split", "witness_s"),
+    pairings([(0.2, 0, True), (2, 0, False), (8, 1, False), (2, 0.6, True)], [0, 8, 30]),
+    ids=str,
+)
+def test_a_recording_split_by_size_is_seamless(render, split, witness_s):
+    tail, overlap, stamped = split
     for name, start, length in (("C1", 1, 10), ("C2", 11 - overlap, tail + overlap)):
         record(f"card/{name}.mp4", ROOM, start, length, timecode(start) if stamped else "", noise_db=-200)
     edit = render("card", *(["--audio", record("rec.wav", ROOM, 0, witness_s)] if witness_s else []))
@@ -58,8 +69,7 @@ def find_dropout(sound, room):
     return np.flatnonzero((spoken > 0.03) & (heard < 0.003)).tolist()
 
 
-@pytest.mark.parametrize("faulty", ["wide.mp4", "head.mp4", "rec.wav"])
-@pytest.mark.parametrize("size", [0.52, -0.4])
+@pytest.mark.parametrize(("faulty", "size"), pairings(["wide.mp4", "head.mp4", "rec.wav"], [0.52, -0.4]))
 def test_a_step_in_any_clock_is_corrected(render, faulty, size):
     for name, start in (("wide.mp4", 1), ("head.mp4", 2), ("rec.wav", 0)):
         record(name, ROOM, start, 40, lost=(24, size * (name == faulty)))
@@ -82,15 +92,15 @@ def test_two_seconds_of_shared_sound_are_enough(place):
     assert edit.starts("a.mp4")["b.mp4"] == approx(28, abs=0.001)
 
 
-def test_what_belongs_to_nothing_is_left_out_and_listed_in_the_summary(sav):
+def test_what_belongs_to_nothing_is_left_out_and_listed_in_the_summary(sav, tiny_starter):
     today, before = (f"-metadata creation_time=2024-05-{day}T10:00:00Z" for day in (20, 11))
     record("phone/IMG_0001.mov", ELSEWHERE, 0, 12, before), record("phone/IMG_0002.mov", ELSEWHERE, 14, 2, today)
     record("phone/IMG_0003.mov", ROOM, 0, 8, today)
     shoot = ["--exo", record("wide.mp4", ROOM, 1, 8), "--ego", "phone", "--no-transcribe"]
-    summary = sav("select", *shoot, "-o", "cut.json").stdout
+    summary = sav("select", "--model", tiny_starter, *shoot, "-o", "cut.json").stdout
     assert "IMG_0001.mov: it is from another day" in summary
     assert "IMG_0002.mov: it lasts 0:02.0, too short to sync" in summary
-    assert "IMG_0001.mov" in sav("select", *shoot, "-q", "-o", "quiet.json").stderr
+    assert "IMG_0001.mov" in sav("select", "--model", tiny_starter, *shoot, "-q", "-o", "quiet.json").stderr
 
 
 def test_a_mute_recording_is_placed_by_its_cameras_timecode_or_else_refused(place):
@@ -142,11 +152,11 @@ def test_a_wildcard_may_catch_one_cameras_files_sidecars_and_a_recorder(place):
     assert [recorder["name"] for recorder in place("dji", "recorder").json["recorders"]] == ["recorder"]
 
 
-def test_an_earlier_render_is_left_out_and_can_be_replaced(sav):
+def test_an_earlier_render_is_left_out_and_can_be_replaced(sav, tiny_starter):
     shoot = [record("a.mp4", ROOM, 0, 6), record("b.mp4", ROOM, 1, 6), "--no-transcribe"]
-    sav("select", *shoot, "-o", "cut.mp4")
+    sav("select", "--model", tiny_starter, *shoot, "-o", "cut.mp4")
     for output in ("other.json", "cut.mp4"):
-        summary = sav("select", "cut.mp4", *shoot, "-o", output, "--force").stdout
+        summary = sav("select", "--model", tiny_starter, "cut.mp4", *shoot, "-o", output, "--force").stdout
         assert "cut.mp4: it is an edit that this program rendered" in summary
         assert "  cut " not in summary
 
@@ -160,6 +170,7 @@ def test_skip_is_advised_and_taken_only_by_a_name_that_means_one_file(place):
     assert [len(camera["clips"]) for camera in place("wide", "head", "--skip", "head/C2.mp4").json["cameras"]] == [2, 1]
 
 
+@pytest.mark.slow
 def test_many_takes_are_matched_in_order_and_a_refusal_stays_short(place):
     for take in range(20):
         record(f"wide/W{take}.mp4", ROOM, 6 * take, 5), record(f"mute/M{take}.mp4", ROOM, 6 * take, 1, "-an")
@@ -168,7 +179,7 @@ def test_many_takes_are_matched_in_order_and_a_refusal_stays_short(place):
     starts = place("wide", "head").starts("W0.mp4")
     assert [starts[f"H{take}.mp4"] - starts[f"W{take}.mp4"] for take in (0, 4, 11, 19)] == approx([0.2] * 4, abs=0.001)
     assert np.diff([starts[f"W{take}.mp4"] for take in range(20)]).min() > 4.99
-    assert len(list(Path("cache/sound").glob("*match"))) < 20 * 14 * 0.7
+    assert 0 < len(list(Path("cache").glob("sound-matches-*/*.safetensors"))) < 20 * 14 * 0.7
     assert len(place("wide", "head", "mute", code=2)) < 1500
 
 
@@ -240,12 +251,13 @@ def check_random_shoot(render, place, seed, room):
 SEEDS = range(int(os.environ.get("SAV_SHOOTS", "6")))
 
 
-@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("seed", [0, *map(slow, SEEDS[1:])])
 def test_each_second_of_a_random_shoot_has_the_right_picture_and_sound(render, place, seed):
     check_random_shoot(render, place, seed, ROOM)
 
 
 @pytest.mark.parametrize("seed", SEEDS[: len(SEEDS) // 2])
+@pytest.mark.slow
 def test_the_same_with_real_speech(render, place, seed, shared_data):
     talk = long_talk(sorted(shared_data.glob("edited/vlog_*.mp4"))[:6], 120, seed, silent_work=False)
     check_random_shoot(render, place, 1000 + seed, talk)

@@ -8,12 +8,12 @@ import subprocess
 from collections.abc import Callable
 from pathlib import Path
 
-import miniatures
+import generated_models
 import pytest
 import sentencepiece
+import transformers
 from huggingface_hub import hf_hub_download, snapshot_download
 from tokenizers import Regex, Tokenizer, models, pre_tokenizers, processors, trainers
-from transformers import AutoTokenizer, LlamaTokenizer, PreTrainedTokenizerFast
 
 SENTENCES_FILE = Path(__file__).parents[2] / "configs" / "starter" / "sentences.csv"
 
@@ -72,18 +72,18 @@ def smollm2() -> Path:
 @pytest.fixture
 def llama2(tmp_path: Path) -> Path:
     """A folder with a sentencepiece model trained with Llama 2's settings."""
-    miniatures.train_sentencepiece(tmp_path, SENTENCES + SCRIPTS[:5] * 20)
+    generated_models.train_sentencepiece(tmp_path, SENTENCES + SCRIPTS[:5] * 20)
     return tmp_path
 
 
 def test_smollm2_on_real_narration(assert_ids: Compare, smollm2: Path, shared_data: Path) -> None:
     texts = text_column(shared_data / "narration" / "youcook2.csv")
-    assert_ids(smollm2, texts, AutoTokenizer.from_pretrained(smollm2)(texts).input_ids)
+    assert_ids(smollm2, texts, transformers.AutoTokenizer.from_pretrained(smollm2)(texts).input_ids)
 
 
 def test_smollm2_on_awkward_text(assert_ids: Compare, smollm2: Path) -> None:
     # transformers 5's AutoTokenizer drops the file's Digits step; this class follows the file.
-    reference = PreTrainedTokenizerFast.from_pretrained(smollm2)
+    reference = transformers.PreTrainedTokenizerFast.from_pretrained(smollm2)
     assert_ids(smollm2, TEXTS, reference(TEXTS).input_ids)
 
 
@@ -105,7 +105,7 @@ def test_llama3_style(assert_ids: Compare, tmp_path: Path) -> None:
     del description["model"]["merges"][-500:]  # Leaves tokens that only ignore_merges reaches.
     (tmp_path / "tokenizer.json").write_text(json.dumps(description))
 
-    assert_ids(tmp_path, TEXTS, PreTrainedTokenizerFast.from_pretrained(tmp_path)(TEXTS).input_ids)
+    assert_ids(tmp_path, TEXTS, transformers.PreTrainedTokenizerFast.from_pretrained(tmp_path)(TEXTS).input_ids)
 
 
 def without_transformers_differences(texts: list[str]) -> list[str]:
@@ -131,11 +131,11 @@ def test_llama2_style_against_sentencepiece(assert_ids: Compare, llama2: Path) -
 )
 def test_llama2_style_against_transformers(assert_ids: Compare, llama2: Path, config: dict[str, bool]) -> None:
     (llama2 / "tokenizer_config.json").write_text(json.dumps(config))
-    assert_ids(llama2, TEXTS, LlamaTokenizer.from_pretrained(llama2)(TEXTS).input_ids)
+    assert_ids(llama2, TEXTS, transformers.LlamaTokenizer.from_pretrained(llama2)(TEXTS).input_ids)
 
 
 def test_clip_style(assert_ids: Compare, tmp_path: Path) -> None:
-    reference = miniatures.clip_tokenizer(TEXTS)
+    reference = generated_models.clip_tokenizer(TEXTS)
     reference.save_pretrained(tmp_path)
     assert_ids(tmp_path, TEXTS, reference(TEXTS).input_ids)
 

@@ -15,6 +15,7 @@ from support import ROOT, Edit, environment_with_cache, read_rows
 SHIPPED = ROOT / "configs/starter"
 
 
+@pytest.mark.slow
 def test_the_shipped_starter_is_what_the_data_gives(shared_data, cache, tmp_path):
     (tmp_path / "switch-a-view").symlink_to(cache)
     environment = environment_with_cache(tmp_path)
@@ -34,13 +35,24 @@ def test_the_shipped_starter_is_what_the_data_gives(shared_data, cache, tmp_path
         assert measured[head] == [pytest.approx(row, abs=2.5) for row in rows]
 
 
-def test_a_starter_from_ones_own_sentences_equals_scikit_learn_and_edits(sav, cameras):
+def test_a_starter_from_ones_own_sentences_equals_scikit_learn_and_edits(sav, cameras, tiny_starter):
     rows = read_rows(SHIPPED / "sentences.csv")[::20]
     with Path("mine.csv").open("w", newline="", encoding="utf-8-sig") as file:
         csv.writer(file, delimiter=";").writerows(
             [["My sentences"], [], ["View", "Text"]] + [[row["view"].upper(), row["text"]] for row in rows]
         )
-    sav("train", "starter", "mine.csv", "--cache", "store", "-o", "starter")
+    sav(
+        "train",
+        "starter",
+        "mine.csv",
+        "--config=tiny",
+        "--classifier",
+        tiny_starter,
+        "--cache",
+        "store",
+        "-o",
+        "starter",
+    )
 
     (entry,) = Path("store").glob("text-*/*.safetensors")
     features = load_file(entry)["states"].astype(float)
@@ -57,9 +69,9 @@ def test_a_starter_from_ones_own_sentences_equals_scikit_learn_and_edits(sav, ca
 
 def test_a_classifier_alone_cannot_edit(sav, cameras):
     Path("labels.csv").write_text(f"file,view\n{cameras[0]},ego\n{cameras[1]},exo\n")
-    assert "cannot be measured" in sav("train", "classifier", "labels.csv", "-o", "model").stderr
+    assert "cannot be measured" in sav("train", "classifier", "labels.csv", "--config=tiny", "-o", "model").stderr
     assert "sav-train starter" in sav("select", *cameras, "--model", "model", "-o", "cut.edl", code=2).stderr
-    assert "--force" in sav("train", "classifier", "labels.csv", "-o", "model", code=2).stderr
+    assert "--force" in sav("train", "classifier", "labels.csv", "--config=tiny", "-o", "model", code=2).stderr
 
 
 @pytest.mark.parametrize(

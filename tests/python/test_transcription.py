@@ -7,13 +7,14 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+import transformers
 from huggingface_hub import constants
 from material import FRAME_MODEL, SPEECH_MODEL, TEXT_MODEL, ffmpeg, model_folder
+from safetensors import safe_open
 from support import ROOT, Edit
-from transformers import pipeline
 
 RATE = 16000
-NO_TEXT_ENCODER = ["--set", "starter.words_weight=0", "--set", "frames.per_second=1"]
+NO_TEXT_ENCODER = ["--set", "starter.words_weight=0"]
 WHEEL = "Today we are going to fix a flat tire. First, take the wheel off the bike and let all the air out."
 PUMP = "Now check the inside for glass. Then put the new one in and pump it up."
 # In the `shoot`, in seconds.
@@ -43,7 +44,7 @@ def cache(tmp_path_factory):
 
 
 def cached_transcript(cache):
-    return max(cache.glob("sound/*.sav-transcript"), key=lambda entry: entry.stat().st_mtime_ns)
+    return max(cache.glob("transcript-*/*.safetensors"), key=lambda entry: entry.stat().st_mtime_ns)
 
 
 def samples_of(path):
@@ -98,12 +99,13 @@ def shoot(tmp_path_factory):
 
 
 @pytest.fixture
-def transcribe(sav):
+def transcribe(sav, tiny_starter):
     """Of sounds laid end to end."""
 
     def run(*sounds, options=()):
         video = film(Path("wide.mp4"), np.concatenate(sounds))
-        return Edit("cut.json", sav("select", video, *NO_TEXT_ENCODER, *options, "--force", "-o", "cut.json").stderr)
+        log = sav("select", video, "--model", tiny_starter, *options, "--force", "-o", "cut.json").stderr
+        return Edit("cut.json", log)
 
     return run
 
@@ -119,13 +121,15 @@ def test_speech_is_transcribed_with_no_option(sav, shoot):
         assert any(begin - 0.5 < line["begin_s"] < line["end_s"] < end + 0.5 for begin, end in (FIRST, SECOND)), line
 
 
-def test_words_and_their_times_on_ten_real_clips_agree_with_transformers(sav, shared_data, cache):
-    reference = pipeline("automatic-speech-recognition", SPEECH_MODEL, device="cpu")
+@pytest.mark.slow
+def test_words_and_their_times_on_ten_real_clips_agree_with_transformers(sav, shared_data, cache, tiny_starter):
+    reference = transformers.pipeline("automatic-speech-recognition", SPEECH_MODEL, device="cpu")
     greedy = {"num_beams": 1, "temperature": 0.0, "language": "en"}
     errors, extra, total = [], 0, 0
     for clip in sorted(shared_data.glob("vlogs/*.mp4"))[7::16]:
-        sav("select", clip, *NO_TEXT_ENCODER, "-o", f"{clip.stem}.json")
-        words, _ = json.JSONDecoder().raw_decode(cached_transcript(cache).read_text().splitlines()[1])
+        sav("select", clip, "--model", tiny_starter, "-o", f"{clip.stem}.json")
+        with safe_open(cached_transcript(cache), "np") as entry:
+            words = json.loads(entry.metadata()["words"])
         ours = [(text, begin / 1e6, end / 1e6) for begin, end, text in words]
         assert words_of(said(Edit(f"{clip.stem}.json"))) == words_of("".join(text for text, *_ in ours))
         # One clip ends in mid-sentence, which the model would finish in no time.
@@ -147,12 +151,14 @@ def test_words_and_their_times_on_ten_real_clips_agree_with_transformers(sav, sh
     assert np.percentile(errors, 90) < 0.3
 
 
+@pytest.mark.slow
 def test_nothing_is_invented_over_tools_and_music_and_speech_among_them_is_kept(transcribe):
     edit = transcribe(drill(22), spoken("pump"), drill(10), np.zeros(3 * RATE), music(28))
     assert likeness(said(edit), PUMP) > 0.9
     assert all(21 < line["begin_s"] < line["end_s"] < 27 for line in edit.json["transcript"])
 
 
+@pytest.mark.slow
 def test_nothing_is_lost_as_a_repeat_or_where_windows_meet(transcribe):
     edit = transcribe(spoken("wheel"), *[spoken("push")] * 14, spoken("pump"), spoken("wheel"))
     assert likeness(said(edit), " ".join([WHEEL, *["Push it down"] * 14, PUMP, WHEEL])) > 0.95
@@ -190,10 +196,10 @@ def test_cues_with_no_speech_under_them_are_flagged(sav, shoot):
     assert "no speech under 2 of 3 cues, the first at 0:25.0" in result.stderr
 
 
-def test_narration_follows_the_clock_that_is_named(sav, cameras):
+def test_narration_follows_the_clock_that_is_named(sav, cameras, tiny_starter):
     Path("talk.csv").write_text("start,end,text\n1,2,Look here.\n")
     shoot = ["--ego", cameras[0], "--exo", cameras[1], "--offset", "close=3", "--offset", "wide=0"]
-    shoot += ["--narration", "talk.csv", "--set", "starter.words_weight=0", "--force", "-o", "cut.json"]
+    shoot += ["--narration", "talk.csv", "--model", tiny_starter, "--force", "-o", "cut.json"]
     for clock, begin in (([], 1), (["--narration-clock", "close"], 4), (["--narration-clock", cameras[0]], 4)):
         sav("select", *shoot, *clock)
         assert Edit("cut.json").json["transcript"] == [{"begin_s": begin, "end_s": begin + 1, "text": "Look here."}]
@@ -211,7 +217,7 @@ def offline_with(*models):
 def test_no_model_is_needed_without_speech_or_when_turned_off(sav, shoot):
     offline = offline_with(FRAME_MODEL)
     for arguments in ([film(Path("quiet.mp4"), workshop(12))], [shoot, "--no-transcribe"]):
-        result = sav("select", *arguments, "--set", "frames.per_second=1", "--force", "-o", "cut.json", env=offline)
+        result = sav("select", *arguments, "--force", "-o", "cut.json", env=offline)
         assert "warning" not in result.stderr
         assert "pictures alone" in result.stderr
 

@@ -14,6 +14,7 @@ from pathlib import Path
 WORK = Path("/tmp/sav-samples")
 SETTINGS = ["frames.per_second=1", "model.width=4", "train.max_steps=4", "train.validate_every=2"]
 SETTINGS += ["highlights.hidden_width=2", "highlights.stage1.max_steps=4", "highlights.stage2.max_steps=2"]
+SETTINGS += ["frames.encoder=facebook/dinov2-small", "text.encoder=HuggingFaceTB/SmolLM2-135M-Instruct"]
 OPTIONS = ["--config=tiny", "--quiet", "--set=precision=fp32", *(f"--set={setting}" for setting in SETTINGS)]
 ANSWERS = {"view": ["first", "second"], "highlights": [[[2, 4.5]]]}
 

@@ -1,3 +1,8 @@
+if(NOT SAV_WITH_MEDIA)
+  return()
+endif()
+
+find_package(pugixml REQUIRED)
 sav_add_tests(timeline
   SOURCES
     edit_file_test.cpp
@@ -6,15 +11,11 @@ sav_add_tests(timeline
     media_files_test.cpp
     otio_test.cpp
     timecode_test.cpp
-  USES timeline)
+    xml_exports_test.cpp
+  USES timeline
+  LIBRARIES pugixml::pugixml)
 
-if(SAV_WITH_MEDIA)
-  find_package(pugixml REQUIRED)
-  target_sources(timeline_tests PRIVATE xml_exports_test.cpp)
-  target_link_libraries(timeline_tests PRIVATE pugixml::pugixml)
-
-  # For tests/python/test_import.py.
-  add_executable(print_showings print_showings.cpp)
-  target_link_libraries(print_showings PRIVATE sav_timeline)
-  add_dependencies(sav_tests print_showings)
-endif()
+# For tests/python/test_import.py.
+add_executable(print_showings print_showings.cpp)
+target_link_libraries(print_showings PRIVATE sav_timeline)
+add_dependencies(sav_tests print_showings)

@@ -1,4 +1,4 @@
-#include "timeline/edit_file.h"
+#include "timeline/edit_file/edit_file.h"
 
 #include <gtest/gtest.h>
 

@@ -1,4 +1,4 @@
-#include "timeline/edl.h"
+#include "timeline/exporters/edl.h"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "timeline/otio.h"
+#include "timeline/exporters/otio.h"
 
 #include <gtest/gtest.h>
 #include <nlohmann/json.hpp>

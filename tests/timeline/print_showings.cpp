@@ -6,8 +6,8 @@
 #include <spdlog/spdlog.h>
 
 #include "sav/error.h"
-#include "timeline/edit_file.h"
-#include "timeline/showings.h"
+#include "timeline/edit_file/edit_file.h"
+#include "timeline/importers/read_showings.h"
 
 int main(int argc, char** argv) {
   if (argc != 3) return 2;

@@ -5,9 +5,10 @@
 #include "support/matchers.h"
 #include "support/shoots.h"
 #include "timeline/editors.h"
-#include "timeline/fcpxml.h"
-#include "timeline/mlt.h"
-#include "timeline/xmeml.h"
+#include "timeline/exporters/fcpxml.h"
+#include "timeline/exporters/mlt.h"
+#include "timeline/exporters/xmeml.h"
+#include "timeline/formats.h"
 
 namespace sav::testing {
 namespace {
@@ -105,6 +106,24 @@ TEST(Mlt, EndsAreInclusiveAndCountAtTheProfilesRate) {
     EXPECT_THAT(find(xml, "//profile/@frame_rate_num"), ElementsAre("50"));
     EXPECT_THAT(find(xml, "//producer[*='/p25.mp4']/*[@name='length']"), ::testing::AllOf(Each("500"), Not(IsEmpty())));
     EXPECT_THAT(find(xml, "//playlist[@id='playlist0']/entry/@out"), ElementsAre("41"));
+  }
+}
+
+TEST(TimelineFormats, EachWritesItsOwnPathAndEachEditorHasOne) {
+  const Edit edit =
+      edit_of({{camera_rolling("wide", View::kExo, {{Time{}, std::chrono::seconds(10)}}, {25, 1})}}, {{0, {0, 50}}});
+  for (const TimelineFormat& format : timeline_formats()) {
+    const std::string path = "cut" + std::string(format.extension);
+    EXPECT_EQ(find_timeline_format(path), &format);
+    const std::vector<TimelineFile> files = format.write(edit, {}, path);
+    ASSERT_EQ(files.size(), 1U) << format.name;
+    EXPECT_EQ(files[0].path, path);
+    EXPECT_THAT(files[0].text, ::testing::HasSubstr("wide")) << format.name;
+  }
+  EXPECT_EQ(find_timeline_format("cut.mp4"), nullptr);
+  for (const char* name : {"premiere", "resolve", "finalcut", "kdenlive", "shotcut"}) {
+    const Editor editor = parse_editor(name);
+    EXPECT_NO_THROW(require_readable_by(editor, "cut" + std::string(editor_info(editor).best_extension)));
   }
 }
 

@@ -7,7 +7,7 @@
 
 #include "sav/error.h"
 #include "support/every_compute.h"
-#include "support/scenes.h"
+#include "support/random_videos.h"
 #include "train/switch_task.h"
 
 namespace sav {
@@ -15,10 +15,13 @@ namespace {
 
 using namespace std::chrono_literals;
 
+Ranks one_process;
+
 /// A small detector with dropout, on a device that holds at most `room` samples at once.
 class CrampedTask : public SwitchTask {
  public:
-  CrampedTask(const SwitchModel& model, int64_t room) : SwitchTask(model, video(), video(), {}), room_(room) {}
+  CrampedTask(const SwitchModel& model, int64_t room)
+      : SwitchTask(model, video(), video(), {}, {}, one_process), room_(room) {}
 
   [[nodiscard]] at::Tensor loss(const TensorMap& samples) const override {
     // After a part has gone through, so that there are gradients to throw away.
@@ -27,11 +30,11 @@ class CrampedTask : public SwitchTask {
   }
 
  private:
-  static Recordings video() {
+  static ShootSet video() {
     at::manual_seed(3);
-    auto recording = std::make_shared<const Recording>(testing::recording_of(
+    auto labelled = std::make_shared<const LabelledShoot>(testing::labelled_video(
         testing::random_video(30s, {{9s, 12s}, {14s, 15s}}), {{{0s, 10s}, 0}, {{10s, 20s}, 1}, {{20s, 30s}, 0}}));
-    return {{"video"}, [recording](const std::string&) { return recording; }};
+    return {{"video"}, [labelled](const std::string&) { return labelled; }};
   }
 
   int64_t room_;
@@ -39,14 +42,13 @@ class CrampedTask : public SwitchTask {
 };
 
 SwitchModel model_with_dropout(const Compute& compute, double dropout = 0.3) {
-  at::manual_seed(1);
-  return {{6, 4, SampleOptions{}.time_rows(), 32, 2, 2, 64, true, 1, dropout, dropout}, compute};
+  return {{6, 4, SampleOptions{}.time_rows(), 32, 2, 2, 64, true, 1, dropout, dropout}, compute, /*seed=*/1};
 }
 
 /// Of the first steps at a batch of 16.
 std::vector<float> losses(const SwitchModel& model, int micro_batch, int64_t room = 16) {
   const CrampedTask task(model, room);
-  Stepper stepper(task, {.batch = 16, .micro_batch = micro_batch});
+  Stepper stepper(task, {.batch = 16, .micro_batch = micro_batch}, one_process);
   std::vector<float> values(5);
   for (int step = 0; step < std::ssize(values); ++step) values[step] = stepper.step(step, 1e-3).item<float>();
   return values;
@@ -77,7 +79,7 @@ thread_local int operator_depth = 0;
 TEST(Stepper, AStepCallsNoOperatorThatWouldWaitForAGpu) {
   const SwitchModel model = model_with_dropout({});
   const CrampedTask task(model, 16);
-  Stepper stepper(task, {.batch = 16, .micro_batch = 8});
+  Stepper stepper(task, {.batch = 16, .micro_batch = 8}, one_process);
   const at::CallbackHandle watching =
       at::addThreadLocalCallback(at::RecordFunctionCallback(
                                      [](const at::RecordFunction& call) {

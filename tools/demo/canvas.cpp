@@ -1,24 +1,25 @@
 #include "canvas.h"
 
-#include <array>
-#include <limits>
+#include <algorithm>
+#include <span>
+
+#include <opencv2/imgproc.hpp>
 
 namespace sav::demo {
 namespace {
 
 constexpr double kNearest = 0.08;  ///< Metres. What is closer to the lens is cut off.
 constexpr int kCirclePoints = 28;
-constexpr int kLinesPerRow = 4;  ///< Edges are smoothed by measuring each row of pixels along this many lines.
-constexpr double kInfinity = std::numeric_limits<double>::infinity();
+constexpr int kFractionBits = 4;  ///< Of a projected point's coordinates.
 
-std::array<uint8_t, 3> channels_of(Colour colour, double brightness) {
+cv::Vec3b channels_of(Colour colour, double brightness) {
   const auto channel = [&](int shift) { return static_cast<uint8_t>((colour >> shift & 0xFF) * brightness); };
   return {channel(16), channel(8), channel(0)};
 }
 
 Colour dimmed(Colour colour, double brightness) {
-  const auto [red, green, blue] = channels_of(colour, brightness);
-  return red << 16 | green << 8 | blue;
+  const cv::Vec3b rgb = channels_of(colour, brightness);
+  return rgb[0] << 16 | rgb[1] << 8 | rgb[2];
 }
 
 std::vector<Vec> ring(Vec centre, double radius) {
@@ -26,11 +27,6 @@ std::vector<Vec> ring(Vec centre, double radius) {
   for (int i = 0; i < kCirclePoints; ++i) points[i] = centre + around(1.0 * i / kCirclePoints, radius);
   return points;
 }
-
-/// The part of a level line that lies inside a shape.
-struct Chord {
-  double left = kInfinity, right = -kInfinity;
-};
 
 }  // namespace
 
@@ -46,20 +42,23 @@ Vec Canvas::seen(Vec point) const {
   return {dot(point - eye_, right_), dot(point - eye_, down_), dot(point - eye_, forward_)};
 }
 
-Canvas::Point Canvas::project(Vec seen_point) const {
+cv::Point Canvas::project(Vec seen_point) const {
   const double scale = focal_pixels_ / seen_point.z;
-  return {image_.size.width / 2.0 + seen_point.x * scale, image_.size.height / 2.0 + seen_point.y * scale};
+  const cv::Point2d centre((image_.size.width - 1) / 2.0, (image_.size.height - 1) / 2.0);
+  return (centre + cv::Point2d(seen_point.x, seen_point.y) * scale) * (1 << kFractionBits);
 }
 
 void Canvas::solid(const std::vector<Vec>& corners, Colour colour, double shade) {
   std::vector<Vec> ahead, behind;
   for (const Vec corner : corners) (seen(corner).z >= kNearest ? ahead : behind).push_back(seen(corner));
-  std::vector<Point> points;
+  std::vector<cv::Point> points, outline;
   for (const Vec a : ahead) {
     points.push_back(project(a));
     for (const Vec b : behind) points.push_back(project(a + (b - a) * ((a.z - kNearest) / (a.z - b.z))));
   }
-  if (points.size() >= 3) fill(convex_hull(std::move(points)), colour, shade);
+  if (points.size() < 3) return;
+  cv::convexHull(points, outline);
+  fill(outline, colour, shade);
 }
 
 void Canvas::limb(Vec from, double from_radius, Vec to, double to_radius, Colour colour, double shade) {
@@ -99,77 +98,39 @@ void Canvas::box(Vec low, Vec high, Colour colour) {
   if (y != eye_.y) solid({{low.x, y, low.z}, {low.x, y, high.z}, {high.x, y, low.z}, {high.x, y, high.z}}, colour);
 }
 
-std::vector<Canvas::Point> Canvas::convex_hull(std::vector<Point> points) {
-  std::sort(points.begin(), points.end());
-  std::vector<Point> hull;
-  for (int side = 0; side < 2; ++side) {
-    const size_t start = hull.size();
-    for (const Point p : points) {
-      while (hull.size() >= start + 2) {
-        const Point a = hull[hull.size() - 2], b = hull.back();
-        if ((b.x - a.x) * (p.y - a.y) > (b.y - a.y) * (p.x - a.x)) break;
-        hull.pop_back();
-      }
-      hull.push_back(p);
-    }
-    hull.pop_back();
-    std::ranges::reverse(points);
+void Canvas::fill(const std::vector<cv::Point>& outline, Colour colour, double shade) {
+  cv::Mat picture = pixels();
+  const cv::Rect exact = cv::boundingRect(outline);
+  // With a margin for the smoothed edge.
+  const cv::Rect bounds(exact.tl() / (1 << kFractionBits) - cv::Point(2, 2),
+                        exact.br() / (1 << kFractionBits) + cv::Point(3, 3));
+  const cv::Rect visible = bounds & cv::Rect({}, picture.size());
+  if (visible.empty()) return;
+  if (shade == 0) {
+    cv::fillConvexPoly(picture, outline, channels_of(colour, 1), cv::LINE_AA, kFractionBits);
+    return;
   }
-  return hull;
-}
-
-void Canvas::fill(const std::vector<Point>& outline, Colour colour, double shade) {
-  const auto [width, height] = image_.size;
-  const auto within = [](double value, int limit) { return static_cast<int>(std::clamp<double>(value, 0, limit)); };
-  const auto [top, bottom] = std::ranges::minmax(outline, {}, &Point::y);
-  const int first_row = within(top.y, height), end_row = within(bottom.y + 1, height);
-  const int first_line = first_row * kLinesPerRow;
-  std::vector<Chord> chords((end_row - first_row) * kLinesPerRow);
-  for (size_t i = 0; i < outline.size(); ++i) {
-    const Point a = outline[i], b = outline[(i + 1) % outline.size()];
-    const auto line_from = [&](double y) { return within(std::ceil(y * kLinesPerRow), end_row * kLinesPerRow); };
-    for (int line = line_from(std::min(a.y, b.y)), end = line_from(std::max(a.y, b.y)); line < end; ++line) {
-      const double x = a.x + (b.x - a.x) * (1.0 * line / kLinesPerRow - a.y) / (b.y - a.y);
-      Chord& chord = chords[line - first_line];
-      chord = {std::min(chord.left, x), std::max(chord.right, x)};
-    }
-  }
-
-  for (int y = first_row; y < end_row; ++y) {
-    const Chord* lines = &chords[(y - first_row) * kLinesPerRow];
-    Chord touched, covered{-kInfinity, kInfinity};
-    for (int i = 0; i < kLinesPerRow; ++i) {
-      touched = {std::min(touched.left, lines[i].left), std::max(touched.right, lines[i].right)};
-      covered = {std::max(covered.left, lines[i].left), std::min(covered.right, lines[i].right)};
-    }
-    const auto paint = channels_of(colour, 1 - shade * std::clamp((y - top.y) / (bottom.y - top.y + 1), 0.0, 1.0));
-    const int covered_begin = within(covered.left + 1, width), covered_end = within(covered.right, width);
-    uint8_t* row = &image_.rgb[3 * y * width];
-    for (int x = covered_begin; x < covered_end; ++x) std::ranges::copy(paint, row + 3 * x);
-    for (int x = within(touched.left, width), end = within(touched.right + 1, width); x < end; ++x) {
-      if (x == covered_begin && covered_end > x) x = covered_end;
-      if (x == end) break;
-      double share = 0;
-      for (int i = 0; i < kLinesPerRow; ++i) {
-        share += std::max(0.0, std::min(x + 1.0, lines[i].right) - std::max(1.0 * x, lines[i].left)) / kLinesPerRow;
-      }
-      for (int c = 0; c < 3; ++c) row[3 * x + c] += static_cast<int>((paint[c] - row[3 * x + c]) * share);
+  // OpenCV fills with one colour only, so a shaded shape is painted row by row through a mask.
+  cv::Mat1b mask = cv::Mat1b::zeros(visible.size());
+  std::vector<cv::Point> in_mask = outline;
+  for (cv::Point& point : in_mask) point -= visible.tl() * (1 << kFractionBits);
+  cv::fillConvexPoly(mask, in_mask, 255, cv::LINE_AA, kFractionBits);
+  for (int y = 0; y < visible.height; ++y) {
+    const cv::Vec3b paint = channels_of(colour, 1 - shade * (visible.y + y - bounds.y) / bounds.height);
+    auto* const row = picture.ptr<cv::Vec3b>(visible.y + y, visible.x);
+    const std::span<const uint8_t> covers(mask[y], visible.width);
+    for (size_t x = 0; x < covers.size(); ++x) {
+      const int cover = covers[x];
+      if (cover == 0) continue;
+      cv::Vec3b pixel = paint;
+      for (int c = 0; c < 3 && cover < 255; ++c) pixel[c] = (paint[c] * cover + row[x][c] * (255 - cover)) / 255;
+      row[x] = pixel;
     }
   }
 }
 
 void Canvas::smear(int radius) {
-  if (radius == 0) return;
-  const auto [width, height] = image_.size;
-  std::vector<int> sums(3 * (width + 1));  // Of the pixels to the left, per channel.
-  for (int y = 0; y < height; ++y) {
-    uint8_t* row = &image_.rgb[3 * y * width];
-    for (int i = 0; i < 3 * width; ++i) sums[i + 3] = sums[i] + row[i];
-    for (int x = 0; x < width; ++x) {
-      const int begin = std::max(0, x - radius), end = std::min(width, x + radius + 1);
-      for (int c = 0; c < 3; ++c) row[3 * x + c] = (sums[3 * end + c] - sums[3 * begin + c]) / (end - begin);
-    }
-  }
+  if (radius > 0) cv::blur(pixels(), pixels(), {2 * radius + 1, 1});
 }
 
 }  // namespace sav::demo

@@ -3,6 +3,8 @@
 #include <cstdint>
 #include <vector>
 
+#include <opencv2/core.hpp>
+
 #include "core/image.h"
 #include "geometry.h"
 
@@ -39,16 +41,13 @@ class Canvas {
   void smear(int radius);
 
  private:
-  struct Point {
-    double x = 0, y = 0;
-    auto operator<=>(const Point&) const = default;
-  };
-
   /// To the camera's axes: right, down and forward.
   [[nodiscard]] Vec seen(Vec point) const;
-  [[nodiscard]] Point project(Vec seen_point) const;
-  static std::vector<Point> convex_hull(std::vector<Point> points);
-  void fill(const std::vector<Point>& outline, Colour colour, double shade);
+  /// To pixels, in fixed point.
+  [[nodiscard]] cv::Point project(Vec seen_point) const;
+  /// A view of the image for OpenCV to draw in.
+  cv::Mat pixels() { return {image_.size.height, image_.size.width, CV_8UC3, image_.rgb.data()}; }
+  void fill(const std::vector<cv::Point>& outline, Colour colour, double shade);
 
   Image image_;
   Vec eye_, forward_, right_, down_;

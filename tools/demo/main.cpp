@@ -10,7 +10,8 @@
 #include "core/fail.h"
 #include "core/interrupt.h"
 #include "core/output_set.h"
-#include "media/mp4_writer.h"
+#include "media/libav_log.h"
+#include "media/render/mp4_writer.h"
 #include "sav/error.h"
 #include "scene.h"
 #include "script.h"
@@ -92,6 +93,7 @@ int main(int argc, char** argv) {
   }
   try {
     sav::catch_interrupts();
+    sav::capture_libav_log();
     sav::demo::make_shoot(sav::direct_path(argument));
     return 0;
   } catch (const std::exception& error) {

@@ -39,9 +39,9 @@ void add_narration_options(CLI::App& app, NarrationOptions& narration) {
                             "Without --narration, go by the pictures alone")
                          ->group(kNarration);
   add("--whisper", narration.whisper, "MODEL",
-      "tiny, base (default), small, medium, large-v3, large-v3-turbo, a hub name or a folder")
+      "The speech model: tiny, base (default), small, medium, large-v3, large-v3-turbo, a hub name or a folder")
       ->excludes(file, off);
-  add("--language", narration.language, "CODE", "Of the speech, as in en, de or German (default: recognised)")
+  add("--language", narration.language, "CODE", "The spoken language, as in en, de or German (default: recognised)")
       ->excludes(file, off);
 }
 

@@ -1,10 +1,50 @@
-#include "ingest/source_options.h"
+#include <cmath>
+
+#include "core/fail.h"
+#include "core/text.h"
 #include "select/options.h"
 
 namespace sav {
 namespace {
 
 constexpr const char* kInputs = "Footage";
+
+Sync parse_sync(std::string_view text) {
+  const std::string name = to_lower(text);
+  if (name == "auto") return Sync::kAuto;
+  if (name == "none") return Sync::kNone;
+  if (name == "audio") return Sync::kAudio;
+  if (name == "timecode") return Sync::kTimecode;
+  fail("--sync {} is not available; use auto, none, audio or timecode", text);
+}
+
+/// Reads a number from 1, or "all".
+int parse_channel(std::string_view text) {
+  constexpr int kMostInAWav = 65535;
+  if (to_lower(text) == "all") return kAllChannels;
+  const std::optional<double> number = parse_number(text);
+  if (!number || *number < 1 || *number > kMostInAWav || *number != std::floor(*number)) {
+    fail("--audio-channel {} is not a channel; count them from 1, or write all", text);
+  }
+  return static_cast<int>(*number) - 1;
+}
+
+/// Reads "side=12.5" or "C0002.MP4=-1:15,5".
+NamedTime parse_named_time(std::string_view option, std::string_view text) {
+  constexpr std::string_view kTypesetMinus = "\u2212";
+  const size_t equals = text.rfind('=');
+  const std::string_view name = trim(text.substr(0, equals));
+  std::string_view value = equals == std::string_view::npos ? "" : trim(text.substr(equals + 1));
+  const bool negative = value.starts_with('-') || value.starts_with(kTypesetMinus);
+  if (negative || value.starts_with('+'))
+    value.remove_prefix(value.starts_with(kTypesetMinus) ? kTypesetMinus.size() : 1);
+  const std::optional<Time> time = parse_time(value);
+  if (name.empty() || !time) {
+    fail("{0} {1} is not NAME=SECONDS; write {0} side=12.5 or {0} C0002.MP4=-1:15.5, within {2}", option, text,
+         format_time(kMaxTime));
+  }
+  return {std::string(name), negative ? -*time : *time};
+}
 
 CLI::Option* add_cameras(CLI::App& app, const std::string& name, Sources& sources, std::optional<View> view,
                          const std::string& description) {
@@ -64,11 +104,11 @@ void add_footage_options(CLI::App& app, Sources& sources) {
   app.add_option_function<std::string>(
          "--sync", [&sources](const std::string& text) { sources.sync = parse_sync(text); },
          "auto (default): by sound, but silent files of equal length are in sync. audio: without that exception. "
-         "timecode: the devices were jammed. none: all start together")
+         "timecode: by jam-synced timecode. none: all start together")
       ->type_name("HOW")
       ->group(kInputs);
   add_named_times(app, "--offset", sources.offsets,
-                  "This camera or file starts so long after the first --exo camera, or else the first camera that is "
+                  "How long this camera or file starts after the first --exo camera, or else the first camera that is "
                   "not --ego, as in side=-2.5");
   add_named_times(app, "--nudge", sources.nudges, "Move this camera or file later than sync put it, as in wide=0.02");
 }

@@ -9,12 +9,7 @@ if(PKG_CONFIG_FOUND)
   pkg_check_modules(SAV_SENTENCEPIECE ${need} IMPORTED_TARGET GLOBAL sentencepiece)
 endif()
 
-sav_add_part(tokenizers
-  SOURCES
-    byte_spelling.cpp
-    special_tokens.cpp
-    tokenizer.cpp
-  USES core)
+sav_add_part(tokenizers EXCEPT "bpe|_tokenizer|split_pattern" USES core)
 
 if(TARGET PkgConfig::SAV_PCRE2)
   target_sources(sav_tokenizers PRIVATE bpe.cpp byte_level_tokenizer.cpp split_pattern.cpp)

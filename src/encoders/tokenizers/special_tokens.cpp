@@ -1,16 +1,14 @@
 #include "encoders/tokenizers/special_tokens.h"
 
+#include "core/unicode.h"
 #include "encoders/tokenizers/description.h"
 
 namespace sav::tokenizers {
 namespace {
 
 void require_utf8(std::string_view text) {
-  try {
-    nlohmann::json(text).dump();
-  } catch (const nlohmann::json::type_error&) {
+  if (!is_utf8(text))
     fail("the text {:?} is not UTF-8; save its source again with the UTF-8 encoding", text.substr(0, 60));
-  }
 }
 
 }  // namespace

@@ -29,7 +29,7 @@ bool is_clips(const nlohmann::json& description) {
 
 Tokenizer::~Tokenizer() = default;
 
-std::unique_ptr<Tokenizer> load_tokenizer(const std::string& model_name, const FileFinder& find_file) {
+std::unique_ptr<Tokenizer> load_tokenizer(const std::string& model_name, const ModelFileFinder& find_file) {
   const std::optional<fs::path> json_file = find_file("tokenizer.json");
   if (json_file) {
     const nlohmann::json description = read_json(*json_file);

@@ -22,13 +22,11 @@ class Tokenizer {
 };
 
 /// The local path of one of a model's files, or nothing if the model has no such file.
-using FileFinder = std::function<std::optional<std::filesystem::path>(const std::string& name)>;
+using ModelFileFinder = std::function<std::optional<std::filesystem::path>(const std::string& name)>;
 
 /// Byte-level BPE from tokenizer.json (GPT-2, SmolLM2, Llama 3, CLIP) or sentencepiece from tokenizer.model (Llama 2).
 /// Anything else in those files that would change the ids is refused by name. `model_name` is for messages.
-///
-/// tokenizer.json is followed as written, since that is how the model was trained. transformers 5 does so through
-/// PreTrainedTokenizerFast, but its AutoTokenizer drops SmolLM2's step that splits off digits.
-std::unique_ptr<Tokenizer> load_tokenizer(const std::string& model_name, const FileFinder& find_file);
+/// tokenizer.json is followed as written; docs/architecture.md says where transformers differs.
+std::unique_ptr<Tokenizer> load_tokenizer(const std::string& model_name, const ModelFileFinder& find_file);
 
 }  // namespace sav

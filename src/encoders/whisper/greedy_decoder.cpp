@@ -60,7 +60,7 @@ GreedyDecoder::GreedyDecoder(Whisper network, GenerationConfig config)
     : network_(std::move(network)),
       config_(std::move(config)),
       ids_(at::arange(config_.vocabulary, at::TensorOptions(at::kLong).device(network_.compute().device))),
-      limit_(windows_at_once(network_), "window", "pass a smaller --whisper model") {
+      limit_(windows_at_once(network_), "window", "pass a smaller `narration.whisper` model") {
   const at::Tensor listed = on_device(config_.suppressed);
   suppressed_ = listed.masked_select(listed < config_.end);
   forbidden_ = (ids_ > config_.end).logical_and_(ids_ < config_.first_timestamp).index_fill_(0, suppressed_, true);

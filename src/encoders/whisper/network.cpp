@@ -6,7 +6,6 @@
 
 #include "core/fail.h"
 #include "core/interrupt.h"
-#include "nn/attention.h"
 #include "nn/transfer.h"
 
 namespace sav {
@@ -67,11 +66,7 @@ class Whisper::Loader {
     return model_.get(name + ".weight", {rows, width}).to(compute.device, compute.dtype);
   }
 
-  [[nodiscard]] Norm norm(const std::string& name) const {
-    return {model_.get(name + ".weight", {width}).to(compute.device, compute.dtype),
-            model_.get(name + ".bias", {width}).to(compute.device, compute.dtype)};
-  }
-
+  [[nodiscard]] Norm norm(const std::string& name) const { return Norm::layer(model_ / name, width, 1e-5, compute); }
   [[nodiscard]] FrozenLinear convolution(const std::string& name, int64_t channels) const {
     return {model_.get(name + ".weight", {width, channels, kKernel}).transpose(1, 2).flatten(1),
             model_.get(name + ".bias", {width}), compute};
@@ -89,7 +84,7 @@ class Whisper::Loader {
     return {at::cat(matrices), at::cat(biases), compute};
   }
 
-  [[nodiscard]] Attention attention(const std::string& name, std::string_view parts, double query_scale) const {
+  [[nodiscard]] AttentionLayers attention(const std::string& name, std::string_view parts, double query_scale) const {
     return {norm(name + "_layer_norm"), projections(name, parts, query_scale),
             linear(name + ".out_proj", width, width)};
   }
@@ -115,7 +110,7 @@ class Whisper::Loader {
 
  private:
   [[nodiscard]] FrozenLinear linear(const std::string& name, int64_t outputs, int64_t inputs) const {
-    return {model_.get(name + ".weight", {outputs, inputs}), model_.get(name + ".bias", {outputs}), compute};
+    return load_linear(model_ / name, outputs, inputs, compute);
   }
 
   Weights whole_, model_;
@@ -150,12 +145,6 @@ Whisper::Whisper(const ModelConfig& config, const Loader& loader)
   }
 }
 
-at::Tensor Whisper::Norm::operator()(const at::Tensor& states) const {
-  return at::layer_norm(states, weight.sizes(), weight, bias);
-}
-
-at::Tensor Whisper::Mlp::operator()(const at::Tensor& states) const { return out.add(in.gelu(norm(states)), states); }
-
 /// In bf16 a CPU would compile a kernel for each length of text.
 at::ScalarType Whisper::cache_dtype() const { return compute_.device.is_cpu() ? at::kFloat : compute_.dtype; }
 
@@ -168,9 +157,9 @@ at::Tensor Whisper::encoder_states(const at::Tensor& samples) const {
   at::Tensor states = log_mel_(upload(samples, compute_.device)).to(compute_.dtype);
   states = first_convolution_.gelu(neighbourhoods(states, 1));
   states = second_convolution_.gelu(neighbourhoods(states, 2)).add_(sound_positions_);
-  for (const auto& [self, mlp] : encoder_) {
+  for (const TransformerBlock& block : encoder_) {
     throw_if_interrupted();
-    states = mlp(self.out.add(self_attention(self.in(self.norm(states)), encoder_heads_, /*causal=*/false), states));
+    states = block(states, encoder_heads_, /*causal=*/false);
   }
   return encoder_norm_(states);
 }

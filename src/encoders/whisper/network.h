@@ -4,8 +4,7 @@
 
 #include "encoders/model_config.h"
 #include "encoders/whisper/log_mel.h"
-#include "nn/frozen_linear.h"
-#include "nn/weights.h"
+#include "nn/transformer.h"
 
 namespace sav {
 
@@ -45,26 +44,9 @@ class Whisper {
   [[nodiscard]] at::Tensor step(const at::Tensor& ids, DecoderCache& cache) const;
 
  private:
-  struct Norm {
-    at::Tensor weight, bias;
-    at::Tensor operator()(const at::Tensor& states) const;
-  };
-  struct Attention {
-    Norm norm;
-    FrozenLinear in, out;
-  };
-  struct Mlp {
-    Norm norm;
-    FrozenLinear in, out;
-    at::Tensor operator()(const at::Tensor& states) const;
-  };
-  struct EncoderBlock {
-    Attention self;
-    Mlp mlp;
-  };
   /// The attention's scale is folded into both queries.
   struct DecoderBlock {
-    Attention self, cross;
+    AttentionLayers self, cross;
     FrozenLinear sound_key_value;
     Mlp mlp;
   };
@@ -82,7 +64,7 @@ class Whisper {
   at::Tensor sound_positions_, text_positions_, token_embeddings_;
   Norm encoder_norm_, decoder_norm_;
   FrozenLinear output_;
-  std::vector<EncoderBlock> encoder_;
+  std::vector<TransformerBlock> encoder_;
   std::vector<DecoderBlock> decoder_;
 };
 

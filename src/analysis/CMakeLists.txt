@@ -1,0 +1,2 @@
+sav_add_part(analysis USES cues datasets distributed hub ingest narration)
+sav_use_tensors(sav_analysis)

@@ -1,0 +1,27 @@
+#include "commands/common/run_context.h"
+
+#include "commands/common/settings_layers.h"
+
+namespace sav {
+
+Ranks& ranks_of(const RunOptions& run) {
+  static Ranks single_process;  // It never changes.
+  return run.ranks != nullptr ? *run.ranks : single_process;
+}
+
+Compute compute_of(const RunOptions& run, const Settings& settings) {
+  return choose_compute(ranks_of(run).own_device(run.device), settings.precision);
+}
+
+RunContext::RunContext(const RunOptions& run, const nlohmann::json& model_settings, const SettingsChange& change)
+    : settings(read_settings(run, model_settings, change)),
+      compute(compute_of(run, settings)),
+      cache(cache_root(run.cache)) {}
+
+StoredModel load_model(const std::filesystem::path& folder) {
+  if (!folder.empty()) return StoredModel::read(folder);
+  const std::string name = "the shipped starter";
+  return StoredModel::from_contents(parse_array_file(*shipped_file("configs/starter/model.safetensors"), name), name);
+}
+
+}  // namespace sav

@@ -1,0 +1,17 @@
+#pragma once
+
+// The commands that other commands run, with settings of their own.
+
+#include "commands/common/settings.h"
+#include "sav/highlights.h"
+#include "sav/select.h"
+#include "sav/train.h"
+
+namespace sav {
+
+SelectResult select_views(const SelectOptions& options, const SettingsChange& change);
+TrainingResult train_detector(const DetectorTrainingOptions& options, const SettingsChange& change);
+TrainingResult finetune(const FinetuneOptions& options, const SettingsChange& change);
+HighlightTrainingResult train_highlights(const HighlightTrainingOptions& options, const SettingsChange& change);
+
+}  // namespace sav

@@ -1,0 +1,20 @@
+#include "commands/select/shot_chooser.h"
+
+#include "models/heads.h"
+
+namespace sav {
+
+ShotChooser::ShotChooser(const StoredModel& model, const RunContext& context)
+    : scorers_(model, context.settings.scorer(context.compute)),
+      options_(model.is_switch_model() ? context.settings.style_search : context.settings.director) {
+  ViewClassifier::load(model.weights());  // Refuses a model that has none, and so cannot rate cameras.
+  if (model.is_switch_model()) style_ = model.style();
+}
+
+std::vector<Shot> ShotChooser::choose(const AnalyzedShoot& analyzed, const EditRequest& request) const {
+  TwoViewScorer scorer = scorers_.make(analyzed, request.rate.time_of(request.ranges.front().begin));
+  return style_ ? direct_in_style(analyzed.shoot, request, scorer, options_, *style_)
+                : direct(analyzed.shoot, request, scorer, options_);
+}
+
+}  // namespace sav

@@ -1,0 +1,73 @@
+#include "commands/summarize/highlight_picker.h"
+
+#include "core/fail.h"
+#include "core/segments.h"
+#include "core/text.h"
+#include "director/coverage.h"
+#include "narration/sentences.h"
+#include "story/interest.h"
+#include "story/shortening.h"
+
+namespace sav {
+namespace {
+
+/// By camera, clip and segment.
+std::vector<std::vector<std::vector<double>>> score_clips(const AnalyzedShoot& analyzed,
+                                                          const std::vector<TimeSpan>& sentences,
+                                                          HighlightScorer& scorer) {
+  const std::vector<Camera>& cameras = analyzed.shoot.cameras;
+  std::vector<VideoToScore> videos;
+  for (size_t camera = 0; camera < cameras.size(); ++camera) {
+    for (size_t i = 0; const Clip& clip : cameras[camera].clips) {
+      videos.push_back({clip.media, cameras[camera].view, {}, &analyzed.frames[camera][i++]});
+      for (const TimeSpan span : sentences)
+        videos.back().speech.push_back({clip.to_file(span.begin), clip.to_file(span.end)});
+    }
+  }
+  const std::vector<std::vector<double>> scores = scorer.score(videos);
+  std::vector<std::vector<std::vector<double>>> by_camera;
+  for (auto next = scores.begin(); const Camera& camera : cameras) {
+    by_camera.emplace_back(next, next + std::ssize(camera.clips));
+    next += std::ssize(camera.clips);
+  }
+  return by_camera;
+}
+
+}  // namespace
+
+HighlightPicker::HighlightPicker(const SelectOptions& options, const RunContext& context)
+    : keep_(options.keep.value_or(Keep{})),
+      least_piece_(std::max(options.rules.min_shot, Segments::kLength)),
+      cohesion_(context.settings.cohesion),
+      scorer_name_(options.highlight_model.empty() ? kTrainingFree : kHighlightModelKind),
+      scorer_(options.highlight_model.empty()
+                  ? training_free_scorer(context)
+                  : trained_scorer(StoredModel::read(options.highlight_model), options.run)) {
+  const bool is_valid = keep_.length ? *keep_.length > Time{0} : keep_.share > 0 && keep_.share <= 1;
+  if (!is_valid) fail("`keep` must be above 0 and at most 100%; write a share, as in 15%, or a length, as in 90s");
+}
+
+FrameSet HighlightPicker::choose(const AnalyzedShoot& analyzed, const Edit& edit, FrameSpan range) const {
+  FrameSet stretches = Coverage(edit.shoot, edit.rate, {range}).stretches;
+  const int64_t whole = total_length(stretches);
+  const int64_t wanted = keep_.length ? edit.rate.nearest_frame(*keep_.length) : std::llround(keep_.share * whole);
+  if (wanted > whole) {
+    spdlog::warn("the footage lasts {}, which is less than `keep` asks for, so all of it is kept",
+                 format_time(edit.rate.time_of(whole)));
+  }
+  if (wanted >= whole) return stretches;
+  if (scorer_name_ == kTrainingFree) {
+    spdlog::info("Finding highlights with the training-free scorer, by activity, novelty, speech and picture quality");
+  }
+  Narration lines;
+  for (const SpokenLine& line : edit.transcript) lines.push_back({line.span, line.text});
+  const std::vector<TimeSpan> sentences = whole_sentence_spans(lines);
+  const auto scores = score_clips(analyzed, sentences, *scorer_);
+  const auto interest = [&](Time time) { return interest_at(edit.shoot, scores, time); };
+  FrameSet kept = shorten(stretches, edit.rate, sentences, interest, {wanted, least_piece_, cohesion_});
+  spdlog::info("Keeping {} of {}, in {}", format_time(edit.rate.time_of(total_length(kept))),
+               format_time(edit.rate.time_of(whole)), counted(std::ssize(kept), "part"));
+  return kept;
+}
+
+}  // namespace sav

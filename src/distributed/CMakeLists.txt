@@ -1,0 +1,30 @@
+sav_add_part(distributed EXCEPT "mpi|nccl" USES core)
+sav_use_tensors(sav_distributed)
+
+# Without MPI a job is one process, and without NCCL gradients cross between GPUs through the host.
+if(SAV_WITH_MEDIA)
+  find_package(MPI COMPONENTS C)
+endif()
+if(MPI_C_FOUND)
+  # Not part of libsav, so that only the tools that run as ranks load MPI and its network drivers.
+  sav_add_part(mpi EXCEPT "^(ranks|nccl)")
+  sav_use_tensors(sav_mpi)
+  target_link_libraries(sav_mpi PRIVATE ${MPI_C_LIBRARIES})
+  target_include_directories(sav_mpi SYSTEM PRIVATE ${MPI_C_INCLUDE_DIRS})
+  target_compile_definitions(sav_mpi PUBLIC SAV_WITH_MPI PRIVATE MPICH_SKIP_MPICXX OMPI_SKIP_MPICXX)
+endif()
+if(MPI_C_FOUND AND SAV_TORCH_CUDA)
+  find_library(SAV_NCCL nccl)
+  find_path(SAV_NCCL_INCLUDE_DIR nccl.h)
+  find_path(SAV_CUDA_INCLUDE_DIR cuda_runtime.h
+    HINTS ${torch_library_dir}/../targets/${CMAKE_SYSTEM_PROCESSOR}-linux ENV CUDA_HOME /usr/local/cuda
+    PATH_SUFFIXES include)
+  if(SAV_NCCL AND SAV_NCCL_INCLUDE_DIR AND SAV_CUDA_INCLUDE_DIR)
+    target_sources(sav_mpi PRIVATE nccl_group.cpp)
+    target_include_directories(sav_mpi SYSTEM PRIVATE ${SAV_NCCL_INCLUDE_DIR} ${SAV_CUDA_INCLUDE_DIR})
+    target_link_libraries(sav_mpi PRIVATE ${SAV_NCCL})
+    target_compile_definitions(sav_mpi PRIVATE SAV_WITH_NCCL)
+  else()
+    message(WARNING "NCCL or the CUDA headers were not found, so training on several GPUs will be slow")
+  endif()
+endif()

@@ -1,0 +1,40 @@
+#include "export/render_plan.h"
+
+#include "ingest/soundtrack.h"
+#include "timeline/events.h"
+#include "timeline/timecode.h"
+
+namespace sav {
+namespace {
+
+RenderPiece picture_piece(const Event& event, const Edit& edit) {
+  const Clip& clip = *event.clip;
+  int64_t source = event.source_begin;
+  // A timeline holds the last frame of a split transport stream, but the true ones can be read from both files.
+  if (!clip.media.continued_in.empty() && source + 1 == whole_frames(clip.media, edit.rate)) {
+    const Shot& shot = edit.shots[event.shot];
+    const Time time = edit.rate.time_of(shot.shoot.begin + event.finished.begin - shot.finished.begin);
+    source = std::max(source, edit.rate.nearest_frame(clip.to_file(time)));
+  }
+  return {clip.media, edit.rate.time_of(source), event.finished};
+}
+
+}  // namespace
+
+RenderPlan render_plan(const Edit& edit) {
+  RenderPlan plan{.rate = edit.rate, .size = {edit.width, edit.height}};
+  for (const Event& event : picture_events(edit)) plan.picture.push_back(picture_piece(event, edit));
+  // Sound is placed to the sample. Lengths come from the finished frames, so that rounding does not add up.
+  std::vector<TimeSpan> spans;
+  for (const Shot& run : unbroken_runs(edit)) {
+    const Time begin = edit.rate.time_of(run.shoot.begin);
+    spans.push_back({begin, begin + edit.rate.times_of(run.finished).length()});
+  }
+  plan.sound = sound_pieces(edit.shoot, spans);
+  if (edit.start_frame != 0 || edit.drop_frame) {
+    plan.start_timecode = format_timecode(edit.start_frame, edit.rate, edit.drop_frame);
+  }
+  return plan;
+}
+
+}  // namespace sav

@@ -1,0 +1,2 @@
+sav_add_part(features USES nn)
+sav_use_tensors(sav_features)

@@ -1,0 +1,31 @@
+#include "media/decode/frame_sampler.h"
+
+#include <algorithm>
+
+#include "core/whole_frames.h"
+
+namespace sav {
+
+int64_t sample_count(Time duration, FrameRate rate) { return std::max<int64_t>(1, frames_at_least(duration, rate)); }
+
+int decoder_threads(int cores, int decoders) {
+  constexpr int kMaxThreads = 8;
+  return decoders >= cores ? 1 : std::min(2 * cores / decoders, kMaxThreads);
+}
+
+FrameSampler::FrameSampler(const MediaInfo& media, const SamplerOptions& options)
+    : options_(options),
+      reader_(media,
+              {.threads = options.threads, .sampled_at = options.rate, .watcher = options.watcher, .gpu = options.gpu}),
+      count_(sample_count(media.duration, options.rate)) {}
+
+std::optional<SampledFrame> FrameSampler::next() {
+  if (next_index_ == count_) {
+    damage_ = reader_.finish();
+    return std::nullopt;
+  }
+  const int64_t index = next_index_++;
+  return SampledFrame{index, reader_.image_at(options_.rate.time_of(index), options_.size)};
+}
+
+}  // namespace sav

@@ -1,0 +1,83 @@
+#include "media/render/render.h"
+
+#include <algorithm>
+#include <list>
+#include <stdexcept>
+#include <thread>
+
+#include "core/progress.h"
+#include "media/decode/video_reader.h"
+#include "media/render/mp4_writer.h"
+
+namespace sav {
+namespace {
+
+/// Each open decoder holds its reference frames and a frame for each of its threads.
+constexpr size_t kMaxOpenFiles = 6;
+constexpr unsigned kMaxDecoderThreads = 4;
+
+/// The readers of the files used last, so that a cut back to a camera goes on from where it was left.
+class OpenReaders {
+ public:
+  /// Valid until the next call.
+  VideoReader& of(const MediaInfo& media) {
+    const auto found = std::ranges::find(entries_, media.path, &Entry::path);
+    if (found != entries_.end()) {
+      entries_.splice(entries_.begin(), entries_, found);
+    } else {
+      if (entries_.size() == kMaxOpenFiles) entries_.pop_back();
+      const auto threads = static_cast<int>(std::min(std::thread::hardware_concurrency(), kMaxDecoderThreads));
+      entries_.push_front({media.path, VideoReader(media, {.threads = threads})});
+    }
+    return entries_.front().reader;
+  }
+
+ private:
+  struct Entry {
+    std::filesystem::path path;
+    VideoReader reader;
+  };
+  std::list<Entry> entries_;  ///< The latest first.
+};
+
+void require_order(const RenderPlan& plan) {
+  int64_t end = 0;
+  for (const RenderPiece& piece : plan.picture) {
+    if (piece.finished.begin != end || piece.finished.end < end) throw std::invalid_argument("picture must tile");
+    end = piece.finished.end;
+  }
+  if (end == 0) throw std::invalid_argument("a video needs a frame");
+}
+
+}  // namespace
+
+SoundSource with_limiter(SoundMixer& mixer, int channels) {
+  return with_sound_filters([&mixer](std::span<float> samples) { mixer.read(samples); }, {kMp4SampleRate, channels},
+                            "alimiter=limit=1:level=false:latency=true");
+}
+
+void render_mp4(const RenderPlan& plan, const std::filesystem::path& out) {
+  require_order(plan);
+  const int channels = channels_for(plan.sound);
+  OpenReaders cameras;
+  SoundMixer mixer(plan.sound, {kMp4SampleRate, channels});
+  const SoundSource sound = with_limiter(mixer, channels);
+  std::vector<float> samples;
+  Mp4Writer writer(out,
+                   {plan.rate, plan.size, channels, plan.start_timecode, Mp4Use::kDelivery, /*is_own_render=*/true});
+  Progress progress("Rendering", plan.picture.back().finished.end);
+  for (const RenderPiece& piece : plan.picture) {
+    VideoReader& camera = cameras.of(piece.media);
+    for (int64_t i = 0; i < piece.finished.length(); ++i) {
+      writer.write_frame(camera.frame_at(piece.source_begin + plan.rate.time_of(i)));
+      const int64_t frame = piece.finished.begin + i;
+      samples.resize((samples_in(frame + 1, plan.rate) - samples_in(frame, plan.rate)) * channels);
+      sound(samples);
+      writer.write_sound(samples);
+      progress.advance();
+    }
+  }
+  writer.finish();
+}
+
+}  // namespace sav

@@ -1,0 +1,45 @@
+#include "media/sound/sound_filter.h"
+
+#include <algorithm>
+#include <cmath>
+#include <vector>
+
+#include "media/filter_graph.h"
+
+namespace sav {
+namespace {
+
+FramePtr empty_sound_frame(AudioInfo format) {
+  FramePtr frame = make_frame();
+  frame->format = AV_SAMPLE_FMT_FLT;
+  frame->sample_rate = format.sample_rate;
+  av_channel_layout_default(&frame->ch_layout, format.channels);
+  return frame;
+}
+
+}  // namespace
+
+SoundSource with_sound_filters(SoundSource source, AudioInfo format, const std::string& filters) {
+  const auto graph = std::make_shared<FilterGraph>(filters + ",aformat=sample_fmts=flt", *empty_sound_frame(format));
+  return [source = std::move(source), format, graph, ready = std::vector<float>()](std::span<float> samples) mutable {
+    while (ready.size() < samples.size()) {
+      const FramePtr frame = empty_sound_frame(format);
+      const size_t count = samples.size() - ready.size();
+      frame->nb_samples = static_cast<int>(count) / format.channels;
+      check(av_frame_get_buffer(frame.get(), 0), "filter sound");
+      const std::span input(reinterpret_cast<float*>(frame->data[0]), count);
+      source(input);
+      // A float file can hold NaN or infinity, which would stay in a filter's state.
+      std::ranges::replace_if(input, [](float sample) { return !std::isfinite(sample); }, 0.0F);
+      graph->push(*frame);
+      while (const FramePtr out = graph->pull()) {
+        const auto* first = reinterpret_cast<const float*>(out->data[0]);
+        ready.insert(ready.end(), first, first + out->nb_samples * format.channels);
+      }
+    }
+    std::copy_n(ready.begin(), samples.size(), samples.begin());
+    ready.erase(ready.begin(), ready.begin() + std::ssize(samples));
+  };
+}
+
+}  // namespace sav

@@ -1,0 +1,2 @@
+sav_add_part(samples USES director features)
+sav_use_tensors(sav_samples)

@@ -1,0 +1,46 @@
+#include "scoring/predictions.h"
+
+#include "core/fail.h"
+#include "core/progress.h"
+
+namespace sav {
+
+void require_suited(const StoredModel& model, int frames_per_second, const Corpus& corpus) {
+  for (const auto& [input, identity] : corpus.info().encoders) {
+    if (model.encoders.contains(input)) model.require_encoder(input, identity);
+  }
+  if (model.is_switch_model() && corpus.info().rate != FrameRate{frames_per_second, 1}) {
+    fail_in(corpus.root(), "has {} frames a second, and the model takes {}; label it again with that frames.per_second",
+            corpus.info().rate.num, frames_per_second);
+  }
+}
+
+std::vector<Moment> test_moments(const LabelledShoot& labelled) {
+  std::vector<Moment> moments = labelled.moments;
+  std::erase_if(moments, [](const Moment& moment) { return !moment.previous; });
+  return moments;
+}
+
+std::vector<SwitchPrediction> run_scorer(const ScorerFactory& factory, const ShootSet& shoots, Ranks& ranks) {
+  std::vector<SwitchPrediction> predictions;
+  const std::span<const std::string> mine = ranks.share(shoots.keys);
+  Progress progress("Evaluating " + factory.name(), std::ssize(mine));
+  for (const std::string& key : mine) {
+    const auto group = static_cast<int>(&key - shoots.keys.data());
+    const std::shared_ptr<const LabelledShoot> labelled = shoots.load(key);
+    const std::vector<Moment> moments = test_moments(*labelled);
+    TwoViewScorer scorer = factory.make(labelled->analyzed);
+    std::vector<ViewQuery> queries;
+    queries.reserve(moments.size());
+    for (const Moment& moment : moments) queries.push_back(labelled->query(moment, scorer.memory()));
+    const std::vector<float> p_ego = scorer.p_ego(queries);
+    for (size_t i = 0; i < moments.size(); ++i)
+      predictions.push_back({{moments[i].target, p_ego[i]}, *moments[i].previous, group});
+    progress.advance();
+  }
+  predictions = ranks.gather(predictions);
+  if (predictions.empty()) fail("there is no labelled moment with a known view before it to evaluate on");
+  return predictions;
+}
+
+}  // namespace sav

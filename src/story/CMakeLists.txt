@@ -1,0 +1,1 @@
+sav_add_part(story USES core)

@@ -1,0 +1,1 @@
+sav_add_tests(analysis SOURCES roles_test.cpp USES analysis)

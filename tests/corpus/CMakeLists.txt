@@ -1,1 +1,0 @@
-target_sources(tensor_tests PRIVATE corpus_test.cpp feature_store_test.cpp sample_test.cpp)

@@ -1,0 +1,1 @@
+target_sources(tensor_tests PRIVATE encoder_identity_test.cpp)

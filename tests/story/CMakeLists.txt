@@ -1,0 +1,1 @@
+sav_add_tests(story SOURCES interest_test.cpp shortening_test.cpp USES story)

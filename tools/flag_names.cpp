@@ -1,0 +1,61 @@
+#include "flag_names.h"
+
+#include <map>
+
+namespace sav {
+
+std::string with_flags(std::string message) {
+  static const std::map<std::string, std::string> flags{
+      {"`View::kEgo`", "--ego"},
+      {"`View::kExo`", "--exo"},
+      {"`audio`", "--audio"},
+      {"`audio_channel`", "--audio-channel"},
+      {"`bans`", "--ban"},
+      {"`cache`", "--cache"},
+      {"`classifier`", "--classifier"},
+      {"`clips`", "--clips"},
+      {"`close_up_bias`", "--close-up-bias"},
+      {"`common_span`", "--common-span"},
+      {"`config`", "--config"},
+      {"`dataset`", "--dataset"},
+      {"an empty `detector`", "--from-scratch"},
+      {"`device`", "--device"},
+      {"`edits`", "--edit"},
+      {"`force`", "--force"},
+      {"`highlight_model`", "--highlight-model"},
+      {"`keep`", "--keep"},
+      {"`max_shot`", "--max-shot"},
+      {"`min_shot`", "--min-shot"},
+      {"`min_votes`", "--min-votes"},
+      {"`narration.clock`", "--narration-clock"},
+      {"`narration.file`", "--narration"},
+      {"`narration.language`", "--language"},
+      {"`narration.transcribe = false`", "--no-transcribe"},
+      {"`narration.whisper`", "--whisper"},
+      {"`nudges`", "--nudge"},
+      {"`offsets`", "--offset"},
+      {"`output`", "-o"},
+      {"`path_maps`", "--remap"},
+      {"`per_page`", "--per-page"},
+      {"`pins`", "--pin"},
+      {"`rate`", "--rate"},
+      {"`samples`", "--samples"},
+      {"`settings`", "--set"},
+      {"`skip`", "--skip"},
+      {"`split`", "--split"},
+      {"`start_timecode`", "--start-timecode"},
+      {"`sync`", "--sync"},
+      {"`takes.root`", "--takes"},
+      {"`variants`", "--variants"},
+      {"`weights`", "--weights"},
+      {"`wide_ending`", "--wide-ending"},
+      {"`wide_opening`", "--wide-opening"},
+  };
+  for (const auto& [field, flag] : flags) {
+    for (size_t at = message.find(field); at != std::string::npos; at = message.find(field, at))
+      message.replace(at, field.size(), flag);
+  }
+  return message;
+}
+
+}  // namespace sav
