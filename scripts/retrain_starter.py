@@ -1,47 +1,101 @@
-"""Makes the shipped starter again, and measures its sentence classifier on real narration.
+"""Makes the shipped starter again, or some of its parts. docs/starter.md says what they learn from.
 
-usage: python3 scripts/retrain_starter.py DATA OUTPUT
-
-DATA holds views/labels.csv and narration/youcook2.csv; see docs/starter.md. To ship the result, give configs/starter
-as OUTPUT.
+Parts that are not named are kept, and the cue weights are always read from configs/starter/cue_weights.json. To ship
+the result, give configs/starter as OUTPUT.
 """
 
+import argparse
 import csv
+import json
 import subprocess
-import sys
 import tempfile
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from safetensors import safe_open
+from safetensors.numpy import load_file, save_file
+from starter import sentences
+from starter.labels import LABELS
 
 ROOT = Path(__file__).resolve().parent.parent
+# Their wide cameras have the most backs, so they stay unseen for the tests.
+TEST_TAKES = ["cooking", "bike_repair"]
 
 
-def read_rows(path: Path) -> list[dict[str, str]]:
-    with path.open(newline="", encoding="utf-8") as file:
-        return list(csv.DictReader(file))
+@dataclass
+class Model:
+    header: dict[str, Any]
+    tensors: dict[str, NDArray[Any]]
 
+    @staticmethod
+    def read(folder: Path) -> "Model":
+        with safe_open(folder / "model.safetensors", "numpy") as file:
+            return Model(json.loads(file.metadata()["sav"]), load_file(folder / "model.safetensors"))
 
-def write_test_sentences(data: Path, path: Path) -> None:
-    """The project holds only the labels; the sentences are not its to copy."""
-    sentences = read_rows(data / "narration/youcook2.csv")
-    labels = [row for row in read_rows(ROOT / "tests/data/youcook2_labels.csv") if row["view"] != "unclear"]
-    with path.open("w", newline="", encoding="utf-8") as file:
-        csv.writer(file).writerows([("text", "view")] + [(sentences[int(r["row"])]["text"], r["view"]) for r in labels])
+    def write(self, folder: Path) -> None:
+        folder.mkdir(parents=True, exist_ok=True)
+        tensors = {name: np.ascontiguousarray(tensor) for name, tensor in self.tensors.items()}
+        save_file(tensors, folder / "model.safetensors", {"sav": json.dumps(self.header, separators=(",", ":"))})
+        (folder / "measurements.json").write_text(json.dumps(self.header["measurements"], indent=2) + "\n")
 
 
 def train(*arguments: str | Path) -> None:
-    subprocess.run([ROOT / "scripts/run", "sav-train", *arguments, "--set", "precision=fp32", "--force"], check=True)
+    subprocess.run([ROOT / "scripts/run", "sav-train", *arguments, "--force"], check=True)
+
+
+def retrain_view(model: Model, data: Path, work: Path) -> None:
+    train("classifier", data / "views/labels.csv", "-o", work / "view", "--set", "precision=fp32")
+    made = Model.read(work / "view")
+    model.tensors |= made.tensors
+    model.header["encoders"] |= made.header["encoders"]
+    model.header["measurements"] |= made.header["measurements"]
+
+
+def retrain_sentences(model: Model, data: Path, work: Path) -> None:
+    """The features are the product's own, from the cache of a run whose head is thrown away."""
+    rows = sentences.read_sentences(data)
+    with (work / "sentences.csv").open("w", newline="", encoding="utf-8") as file:
+        csv.writer(file).writerows([("text", "view")] + [(row.text, row.view or "exo") for row in rows])
+    train("starter", work / "sentences.csv", "-o", work / "words", "--cache", work / "text", "--set", "heads.folds=2")
+    entry = max(work.glob("text/text-*/*.safetensors"), key=lambda path: path.stat().st_mtime)
+    states = load_file(entry)["states"].astype(np.float32)
+    features = states / np.linalg.norm(states, axis=1, keepdims=True)
+    heads = sentences.fit_heads(rows, features)
+    model.tensors |= heads
+    model.header["encoders"]["text"] = Model.read(work / "words").header["encoders"]["text"]
+    model.header["measurements"]["words"] = sentences.measure(rows, features, heads)
+
+
+def retrain_people(model: Model, data: Path, work: Path) -> None:
+    # Only this part needs the teachers' packages.
+    from starter import people_study  # noqa: PLC0415
+
+    tensors, model.header["measurements"]["people"] = people_study.teach(data, work, TEST_TAKES)
+    model.tensors |= tensors
 
 
 def main() -> None:
-    if len(sys.argv) != 3:
-        sys.exit(__doc__)
-    data, output = map(Path, sys.argv[1:])
+    parts = {"view": retrain_view, "sentences": retrain_sentences, "people": retrain_people}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("output", type=Path)
+    parser.add_argument("parts", nargs="*", choices=parts)
+    parser.add_argument("--work", type=Path, help="keeps the features and the teachers' findings for another run")
+    arguments = parser.parse_args()
+
+    model = Model.read(LABELS)
+    model.tensors = {name: tensor for name, tensor in model.tensors.items() if not name.startswith("cues.")}
+    for name, value in json.loads((LABELS / "cue_weights.json").read_text()).items():
+        model.tensors[f"cues.{name}"] = np.array(value, np.float32, ndmin=1)
     with tempfile.TemporaryDirectory() as scratch:
-        classifier, test = Path(scratch, "classifier"), Path(scratch, "youcook2.csv")
-        write_test_sentences(data, test)
-        train("classifier", data / "views/labels.csv", "-o", classifier)
-        sentences = ROOT / "configs/starter/sentences.csv"
-        train("starter", sentences, "--classifier", classifier, "--test", test, "-o", output)
+        work = arguments.work or Path(scratch)
+        work.mkdir(parents=True, exist_ok=True)
+        for part in arguments.parts:
+            parts[part](model, arguments.data, work)
+    model.write(arguments.output)
 
 
 if __name__ == "__main__":

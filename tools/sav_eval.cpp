@@ -2,6 +2,7 @@
 
 #include "core/fail.h"
 #include "distributed/ranks.h"
+#include "metrics/edit_metrics.h"
 #include "metrics/evaluation_text.h"
 #include "metrics/highlight_text.h"
 #include "ranked_tool.h"
@@ -14,6 +15,7 @@ namespace {
 constexpr const char* kExamples = R"(Examples:
   sav-eval --corpus my-corpus --model my-detector
   sav-eval --labels takes/best_view.csv --model my-selector --json scores.json
+  sav-eval --edits takes/grades.csv
   sav-eval --predictions predictions.csv --json scores.json
   sav-eval --study study.json --config paper -o report
   sav-eval --highlights /data/fpvsum /data/summe --model my-highlights -o report)";
@@ -22,6 +24,7 @@ struct Arguments {
   EvaluationOptions options;
   StudyOptions study;
   HighlightEvaluationOptions highlights;
+  std::filesystem::path grades;
 };
 
 void run_highlights(Arguments& arguments) {
@@ -37,13 +40,22 @@ void run_highlights(Arguments& arguments) {
 }
 
 void run(Arguments& arguments) {
+  if (const LabelledTakes& takes = arguments.options.takes;
+      !takes.root.empty() && takes.labels.empty() && arguments.grades.empty()) {
+    fail("--takes needs --labels or --edits; add one, or leave it out");
+  }
   if (!arguments.highlights.data.empty()) return run_highlights(arguments);
   StudyOptions& study = arguments.study;
   if (study.plan.empty()) {
     if (!study.output.empty()) fail("-o is the folder of --study or --highlights; for the figures alone, use --json");
-    const EvaluationOptions& options = arguments.options;
+    EvaluationOptions& options = arguments.options;
+    if (!arguments.grades.empty()) {
+      options.takes.labels = arguments.grades;
+      fmt::print("{}", to_table(evaluate_edits(options)));
+      return;
+    }
     if (options.predictions.empty() + options.corpus.empty() + options.takes.labels.empty() != 2) {
-      fail("give exactly one of --corpus, --labels, --predictions, --highlights and --study");
+      fail("give exactly one of --corpus, --labels, --edits, --predictions, --highlights and --study");
     }
     const std::vector<Evaluation> evaluations = evaluate(arguments.options);
     if (arguments.options.run.ranks->is_leader()) fmt::print("{}", to_table(evaluations));
@@ -84,13 +96,11 @@ void define(CLI::App& app, Arguments& arguments) {
   app.add_option("--truth", options.truth, "CSV: file, start_s, end_s, view; replaces the pseudo-labels as targets")
       ->type_name("FILE")
       ->needs(corpus);
-  CLI::Option* labels =
-      app.add_option("--labels", options.takes.labels, "Test on this CSV of best views, as for sav-finetune")
-          ->type_name("FILE");
+  app.add_option("--labels", options.takes.labels, "Test on this CSV of best views, as for sav-finetune")
+      ->type_name("FILE");
   app.add_option("--takes", options.takes.root,
                  "Holds a folder for each take, or Ego-Exo4D (default: the CSV's folder)")
-      ->type_name("FOLDER")
-      ->needs(labels);
+      ->type_name("FOLDER");
   CLI::Option* predictions =
       app.add_option("--predictions", options.predictions, "CSV: view, previous_view, p_ego; optionally video")
           ->type_name("FILE");
@@ -114,6 +124,11 @@ void define(CLI::App& app, Arguments& arguments) {
       app.add_option("-o,--output", arguments.study.output, "The folder of a study, or of a report on highlights")
           ->type_name("FOLDER"));
   add_highlight_options(app, arguments.highlights);
+  CLI::Option* edits = app.add_option("--edits", arguments.grades,
+                                      "Edit whole takes, and judge them by this CSV of camera grades or best views")
+                           ->type_name("FILE");
+  for (const char* other : {"--corpus", "--labels", "--predictions", "--save-predictions", "--study", "--highlights"})
+    edits->excludes(other);
   add_run_options(app, options.run);
   add_seed_option(app, options.run);
   app.callback([&arguments] { run(arguments); });

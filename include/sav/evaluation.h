@@ -53,4 +53,24 @@ struct EvaluationOptions {
 /// The model or predictions first, then the baselines. Videos and takes that the model was trained on are left out.
 std::vector<Evaluation> evaluate(const EvaluationOptions& options);
 
+/// How an edit does against graded cameras. Shares are in percent of the graded time.
+struct EditScore {
+  double good = 0, bad = 0;  ///< The rest is fair.
+};
+
+/// A model's edit of one take, or of all, beside two controls that cut at the same moments.
+struct EditEvaluation {
+  std::string take;  ///< Empty for all of them.
+  double graded_s = 0;
+  double median_shot_s = 0;
+  EditScore model;
+  EditScore random_cameras;   ///< The mean over all edits that change camera at each cut.
+  EditScore cameras_in_turn;  ///< The mean over all cameras to begin with.
+  EditScore doubtful, sure;   ///< The model's edit, over the halves of its time with less and more confidence.
+};
+
+/// Edits each take of `takes`, whose labels are grades of cameras or best views. It reads only `takes`, `model`, `json`
+/// and `run`. The last evaluation is of all takes. Takes that the model was trained on are left out.
+std::vector<EditEvaluation> evaluate_edits(const EvaluationOptions& options);
+
 }  // namespace sav

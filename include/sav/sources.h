@@ -29,6 +29,14 @@ struct NamedTime {
   Time time{};
 };
 
+/// A camera that shows the person on one microphone.
+struct Speaker {
+  std::string camera;
+  /// A file or a recorder's folder, which joins Sources::more_audio if it is not in the shoot yet; or a camera's name.
+  std::string sound;
+  std::optional<int> channel;  ///< From 0, counted as Sources::audio_channel is. If absent, the clearest.
+};
+
 /// As Sources::audio_channel, mixes the channels.
 inline constexpr int kAllChannels = -1;
 
@@ -47,6 +55,8 @@ struct Sources {
   std::vector<NamedTime> nudges;                  ///< Each is moved this much later than it was placed.
   std::vector<std::string> skip;                  ///< Files to leave out, by name or path.
   std::vector<std::filesystem::path> more_audio;  ///< Further microphones or recorders, each like `audio`.
+  std::string presenter;          ///< The camera that the presenter talks to. If empty, it is whichever is faced.
+  std::vector<Speaker> speakers;  ///< The edit follows whichever of them talks.
 };
 
 }  // namespace sav

@@ -6,11 +6,12 @@
 
 namespace sav {
 
-FrameAnalyzer::FrameAnalyzer(AnalysisContext context)
+FrameAnalyzer::FrameAnalyzer(AnalysisContext context, const StoredModel& model)
     : context_(std::move(context)),
       model_(context_.frames.encoder),
       load_(frame_encoder_for(model_.config())),
-      identity_(model_.identity(context_.cache, frame_feature_id(context_.frames.patches))) {}
+      identity_(model_.identity(context_.cache, frame_feature_id(context_.frames.patches))),
+      heads_(people_heads_for(model, identity_)) {}
 
 std::vector<FrameFeatures> FrameAnalyzer::analyze(const std::vector<MediaInfo>& files) {
   const CacheFolder entries = folder();
@@ -24,7 +25,8 @@ std::vector<FrameFeatures> FrameAnalyzer::analyze(const std::vector<MediaInfo>& 
     const TensorMap stored = load_tensors(entries, key).value_or(TensorMap());
     if (std::ranges::all_of(FrameFeatures::kFields, [&](const auto& field) { return stored.contains(field.first); })) {
       entry->second = FrameFeatures::from_tensors(stored);
-      continue;
+      // The heads need the patch tokens, which are not kept.
+      if (!heads_ || entry->second.people_heads == heads_->id()) continue;
     }
     const auto keep = [&entries, entry](const FrameFeatures& made) {
       entries.save(entry->first, to_arrays(made.to_tensors()));
@@ -57,7 +59,7 @@ void FrameAnalyzer::run(std::vector<FrameJob> jobs) {
                     [&] { encoder = load_(model_.config(), model_.weights(), compute); });
   spdlog::info("Analysing {} with {} ({}, {})", counted(std::ssize(jobs), "file"), identity_.name, compute.device.str(),
                compute.precision());
-  run_frame_pass(std::move(jobs), *encoder, context_.frames);
+  run_frame_pass(std::move(jobs), *encoder, heads_, context_.frames);
 }
 
 CacheFolder FrameAnalyzer::folder() const {

@@ -4,14 +4,16 @@
 
 #include "analysis/frame_pass.h"
 #include "analysis/pretrained.h"
+#include "models/starter_parts.h"
 
 namespace sav {
 
 /// Gives the frame features of video files: from the cache, or else by decoding and encoding them into it.
 class FrameAnalyzer {
  public:
-  /// Fetches the encoder, but loads it only when some file is not in the cache.
-  explicit FrameAnalyzer(AnalysisContext context);
+  /// Fetches the encoder, but loads it only when some file is not in the cache. `model` may bring people heads of its
+  /// own.
+  explicit FrameAnalyzer(AnalysisContext context, const StoredModel& model = shipped_starter());
 
   [[nodiscard]] const EncoderIdentity& identity() const { return identity_; }
   /// The rate at which frames are sampled.
@@ -32,6 +34,7 @@ class FrameAnalyzer {
   Pretrained model_;
   EncoderLoader<FrameEncoder> load_;
   EncoderIdentity identity_;
+  std::optional<PeopleHeads> heads_;
   bool reused_all_ = false;
 };
 

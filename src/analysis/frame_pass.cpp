@@ -30,9 +30,11 @@ int64_t total_samples(const std::vector<FrameJob>& jobs, FrameRate rate) {
 
 class FramePass {
  public:
-  FramePass(std::vector<FrameJob> jobs, const FrameEncoder& encoder, const FrameOptions& options)
+  FramePass(std::vector<FrameJob> jobs, const FrameEncoder& encoder, const std::optional<PeopleHeads>& heads,
+            const FrameOptions& options)
       : jobs_(std::move(jobs)),
         encoder_(encoder),
+        heads_(heads ? std::optional(heads->on(encoder.compute().device)) : std::nullopt),
         options_(options),
         batching_(frame_batching(encoder.compute())),
         decoders_(std::min({static_cast<int>(jobs_.size()), 2 * cores_,
@@ -99,7 +101,7 @@ class FramePass {
       if (std::ssize(frames) <= batching_.frames && sample->index + 1 < samples) continue;
       // A future keeps its task alive, so the task gives up its pixels.
       Batch batch([this, pixels = staged_for(encoder_.compute().device, at::stack(frames))]() mutable {
-        FrameFeatures features = describe_frames(encoder_, std::exchange(pixels, {}), limit_);
+        FrameFeatures features = describe_frames(encoder_, heads_, std::exchange(pixels, {}), limit_);
         progress_.advance(features.size());
         return features;
       });
@@ -130,6 +132,7 @@ class FramePass {
 
   std::vector<FrameJob> jobs_;
   const FrameEncoder& encoder_;
+  const std::optional<PeopleHeads> heads_;
   const FrameOptions& options_;
   const int cores_ = cpu_threads();
   const FrameBatching batching_;
@@ -142,8 +145,9 @@ class FramePass {
 
 }  // namespace
 
-void run_frame_pass(std::vector<FrameJob> jobs, const FrameEncoder& encoder, const FrameOptions& options) {
-  if (!jobs.empty()) FramePass(std::move(jobs), encoder, options).run();
+void run_frame_pass(std::vector<FrameJob> jobs, const FrameEncoder& encoder, const std::optional<PeopleHeads>& heads,
+                    const FrameOptions& options) {
+  if (!jobs.empty()) FramePass(std::move(jobs), encoder, heads, options).run();
 }
 
 }  // namespace sav

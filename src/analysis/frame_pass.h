@@ -5,6 +5,7 @@
 
 #include "analysis/context.h"
 #include "encoders/encoder.h"
+#include "encoders/people_heads.h"
 #include "features/frame_features.h"
 #include "media/decode/frame_sampler.h"
 #include "sav/error.h"
@@ -25,6 +26,7 @@ struct FrameJob {
 
 /// Decodes each file once, and encodes its sampled frames meanwhile. A job is destroyed as soon as it is done. The
 /// first failure that no job takes stops the pass and is thrown.
-void run_frame_pass(std::vector<FrameJob> jobs, const FrameEncoder& encoder, const FrameOptions& options);
+void run_frame_pass(std::vector<FrameJob> jobs, const FrameEncoder& encoder, const std::optional<PeopleHeads>& heads,
+                    const FrameOptions& options);
 
 }  // namespace sav

@@ -51,7 +51,7 @@ class CameraChoice {
       return static_cast<int>(std::ranges::find(cameras, view, &Camera::view) - cameras.begin());
     }
     ViewClassifier::load(model_.weights());  // Refuses a model that has none, and so gave no cues.
-    if (!cues_) cues_.emplace(analyzed_.shoot, analyzed_.rate, analyzed_.cues);
+    if (!cues_) cues_.emplace(analyzed_);
     return best_camera(*cues_, view, span);
   }
 

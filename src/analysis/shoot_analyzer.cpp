@@ -8,19 +8,23 @@
 namespace sav {
 namespace {
 
-/// `cues` is read only if some role was not given.
-std::vector<View> roles_of(const Footage& footage, const std::vector<std::vector<ClipCues>>& cues) {
+/// The cues are read only if some role was not given.
+std::vector<View> roles_of(const Footage& footage, const AnalyzedShoot& analyzed) {
   std::vector<std::optional<View>> given(footage.cameras.size());
   std::ranges::transform(footage.cameras, given.begin(), &SyncedCamera::role);
-  std::vector<FrameCues> usual(given.size());
-  if (std::ranges::count(given, std::optional<View>()) > 0) std::ranges::transform(cues, usual.begin(), usual_cues);
-  return recognise_roles(usual, given);
+  std::vector<UsualCues> usual(given.size());
+  if (std::ranges::count(given, std::optional<View>()) > 0)
+    std::ranges::transform(analyzed.cues, usual.begin(), usual_cues);
+  // A camera that someone talks to shows that person, however near it stands.
+  for (const int camera : footage.cast.speakers) given[camera] = given[camera].value_or(View::kExo);
+  if (const std::optional<int> camera = footage.cast.presenter) given[*camera] = given[*camera].value_or(View::kExo);
+  return recognise_roles(usual, given, analyzed.weights);
 }
 
 }  // namespace
 
 ShootAnalyzer::ShootAnalyzer(AnalysisContext context, const StoredModel& model)
-    : context_(std::move(context)), model_(model), frames_(context_) {
+    : context_(std::move(context)), model_(model), frames_(context_, model) {
   accept("frames", frames_.identity());
 }
 
@@ -45,13 +49,16 @@ std::vector<AnalyzedShoot> ShootAnalyzer::analyze(const std::vector<Footage>& sh
   std::optional<ViewClassifier> classifier;
   if (needs_classifier || ViewClassifier::is_in(model_.weights())) classifier = ViewClassifier::load(model_.weights());
 
+  const CueWeights weights = cue_weights_for(model_);
+
   const std::vector<FrameFeatures> features = frames_.analyze(files);
   if (frames_.reused_all()) spdlog::info("The pictures were analysed before");
 
   std::vector<AnalyzedShoot> results;
   auto next = features.begin();
   for (const Footage& footage : shoots) {
-    AnalyzedShoot& analyzed = results.emplace_back(AnalyzedShoot{.rate = frames_.rate()});
+    AnalyzedShoot& analyzed =
+        results.emplace_back(AnalyzedShoot{.rate = frames_.rate(), .weights = weights, .cast = footage.cast});
     for (const SyncedCamera& camera : footage.cameras) {
       analyzed.frames.emplace_back(next, next + std::ssize(camera.clips));
       next += std::ssize(camera.clips);
@@ -60,7 +67,7 @@ std::vector<AnalyzedShoot> ShootAnalyzer::analyze(const std::vector<Footage>& sh
       for (const FrameFeatures& clip : analyzed.frames.back())
         cues.push_back(picture_cues(clip, analyzed.rate, *classifier));
     }
-    analyzed.shoot = footage.with_roles(roles_of(footage, analyzed.cues));
+    analyzed.shoot = footage.with_roles(roles_of(footage, analyzed));
   }
   return results;
 }

@@ -3,5 +3,4 @@ sav_use_tensors(sav_commands)
 sav_embed(sav_commands
   configs/default.json
   configs/paper.json
-  configs/tiny.json
-  configs/starter/model.safetensors)
+  configs/tiny.json)

@@ -2,55 +2,157 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 namespace sav {
 namespace {
-
-// Costs are log-odds per second on screen.
-constexpr float kUnusableCost = 8;  // Outweighs the surest scorer.
-constexpr float kSwingCost = 4;
-constexpr float kMaxRankCost = 2;
-constexpr float kSubjectWeight = 15;  // A lead of 0.05 repays a cut in two seconds.
-constexpr float kCloseUpWeight = 0.5;
 
 struct Fault {
   std::string_view name;
   float cost = 0;
 };
 
-/// The limits on light and focus lie below 99% of edited footage. The limit on scene change is what nine in ten
-/// edited close-ups stay under in a whole second.
-Fault worst_fault(const FrameCues& now) {
+Fault worse(const Fault& a, const Fault& b) { return b.cost > a.cost ? b : a; }
+
+Fault picture_fault(const FrameCues& now, const CueWeights& weights) {
   const std::array<Fault, 3> faults{{
-      {"dark", kUnusableCost * ramp(now.brightness, 0.10F, 0.03F)},
-      {now.sharpness < 0.2F ? "covered" : "blurred", kUnusableCost * ramp(now.sharpness, 0.7F, 0.3F)},
-      {"swinging", kSwingCost * ramp(now.scene_change, 0.16F, 0.40F)},
+      {"is dark", weights.unusable_cost * weights.dark(now.brightness)},
+      {now.sharpness < weights.blurred.to * 2 / 3 ? "is covered" : "is blurred",
+       weights.unusable_cost * weights.blurred(now.sharpness)},
+      {"is swinging", weights.swing_cost * weights.swinging(now.scene_change)},
   }};
   return std::ranges::max(faults, {}, &Fault::cost);
 }
 
-/// Only differences between cameras of one kind mean anything.
-float work_in_view(const FrameCues& now, View view) {
-  return kSubjectWeight * now.subject + (view == View::kEgo ? kCloseUpWeight * std::min(now.view_logit, 2.0F) : 0);
-}
+/// The cameras of a shoot at one moment.
+class Lineup {
+ public:
+  Lineup(const ShootCues& cues, Time time, float talk)
+      : cues_(cues), weights_(cues.weights()), time_(time), talk_(talk) {
+    for (int camera = 0; camera < std::ssize(cues.shoot().cameras); ++camera) {
+      if (!cues.rolling(camera, time)) continue;
+      rolling_.push_back(camera);
+      anyone_ = std::max(anyone_, cues.at(camera, time).people.anyone);
+    }
+    const Cast& cast = cues.cast();
+    const auto turn =
+        std::ranges::upper_bound(cast.turns, time, {}, [](const Showing& spoken) { return spoken.span.end; });
+    if (turn != cast.turns.end() && turn->span.contains(time)) {
+      address(turn->camera, 1, "shows who is speaking");
+    } else if (cast.presenter) {
+      address(*cast.presenter, talk, "the presenter talks to it");
+    }
+  }
+
+  [[nodiscard]] CameraRating rate(int camera) const {
+    const View view = view_of(camera);
+    const float own = appeal(camera);
+    float lag = 0;
+    for (const int other : rolling_) {
+      if (view_of(other) == view) lag = std::max(lag, appeal(other) - fault_of(other).cost - own);
+    }
+    lag = std::min(lag, weights_.rank_limit);
+    if (addressed_ >= 0 && view == view_of(addressed_)) lag = std::lerp(lag, cost_beside_addressed(camera), address_);
+
+    constexpr float kNoticeableCost = 0.5;
+    const Fault fault = fault_of(camera);
+    const bool has_fault = fault.cost > kNoticeableCost;
+    const bool is_idle = view == View::kEgo && close_up_logit(cues_, camera, time_) < 0;
+    return {.merit = -lag - fault.cost,
+            .fault = has_fault ? fault.name : "",
+            .virtue = has_fault || lag > kNoticeableCost ? "" : virtue_of(camera),
+            .is_good = !has_fault && !is_idle && lag <= weights_.variety_limit};
+  }
+
+ private:
+  [[nodiscard]] View view_of(int camera) const { return cues_.shoot().cameras[camera].view; }
+
+  void address(int camera, float strength, std::string_view reason) {
+    if (!cues_.rolling(camera, time_)) return;
+    if (picture_fault(cues_.at(camera, time_), weights_).cost > weights_.rank_limit) return;
+    addressed_ = camera;
+    address_ = strength;
+    address_reason_ = reason;
+  }
+
+  /// A view of the whole room shows the speaker too, so it may still serve for variety.
+  [[nodiscard]] float cost_beside_addressed(int camera) const {
+    if (camera == addressed_) return 0;
+    const std::vector<int>& speakers = cues_.cast().speakers;
+    const bool shows_room = std::ranges::count(speakers, addressed_) > 0 && std::ranges::count(speakers, camera) == 0;
+    return shows_room ? weights_.variety_limit : weights_.bystander_cost;
+  }
+
+  [[nodiscard]] std::string_view virtue_of(int camera) const {
+    if (addressed_ >= 0) return camera == addressed_ && address_ > 0.5 ? address_reason_ : "";
+    const People& people = cues_.at(camera, time_).people;
+    return view_of(camera) == View::kExo && talk_ > 0.5 && people.body * people.front > 0.5
+               ? "the talk is to this camera"
+               : "";
+  }
+
+  [[nodiscard]] Fault fault_of(int camera) const {
+    const FrameCues& now = cues_.at(camera, time_);
+    const Fault picture = picture_fault(now, weights_);
+    if (view_of(camera) == View::kEgo) return picture;
+    // Where no camera sees anyone, what moves is the subject, as when a machine works.
+    const float is_missed = std::max(1 - weights_.empty(anyone_), weights_.idle(now.activity));
+    const People& people = now.people;
+    const std::array<Fault, 3> faults{{
+        {"shows nobody", weights_.empty_cost * weights_.empty(people.anyone) * is_missed},
+        {"shows a back", weights_.back_cost * weights_.back(people.back) * people.body},
+        {"shows a tiny figure", weights_.tiny_cost * weights_.tiny(people.person.area) * people.body},
+    }};
+    Fault framing = std::ranges::max(faults, {}, &Fault::cost);
+    if (camera == addressed_) framing.cost *= 1 - address_;  // The user knows best whose camera it is.
+    return worse(picture, framing);
+  }
+
+  /// Only differences between cameras of one kind mean anything.
+  [[nodiscard]] float appeal(int camera) const {
+    const FrameCues& now = cues_.at(camera, time_);
+    const People& people = now.people;
+    const float work = weights_.work_appeal * people.work + weights_.subject_appeal * now.subject;
+    if (view_of(camera) == View::kEgo)
+      return work + weights_.close_up_appeal * std::min(now.view_logit, weights_.picture_limit);
+    const float facing = people.body * people.frontality;
+    // Beyond a medium shot, larger is no better.
+    const float size = weights_.size_appeal * std::log2(std::clamp(people.person.area, weights_.tiny.to, 0.25F));
+    return size + std::lerp(work + weights_.front_appeal * facing, weights_.talk_front_appeal * facing, talk_);
+  }
+
+  const ShootCues& cues_;
+  const CueWeights& weights_;
+  Time time_;
+  float talk_;
+  std::vector<int> rolling_;
+  float anyone_ = 0;    ///< That some camera sees someone.
+  int addressed_ = -1;  ///< The camera that the user has named for whoever talks now.
+  float address_ = 0;   ///< How surely they do.
+  std::string_view address_reason_;
+};
 
 }  // namespace
 
-float picture_quality(const FrameCues& cues) { return 1 - worst_fault(cues).cost / kUnusableCost; }
+float picture_quality(const FrameCues& cues, const CueWeights& weights) {
+  return 1 - picture_fault(cues, weights).cost / weights.unusable_cost;
+}
 
-CameraRating rate_camera(const ShootCues& cues, int camera, Time time) {
-  const std::vector<Camera>& cameras = cues.shoot().cameras;
-  const View view = cameras[camera].view;
+float close_up_logit(const ShootCues& cues, int camera, Time time) {
+  // The classifier is surer of some cameras than of others: an overhead camera is a close-up even of an empty table,
+  // and a fisheye hardly ever. So a camera's usual picture is taken as mild evidence, and departures from it count.
+  const CueWeights& weights = cues.weights();
+  const float usual = cues.usual()[camera].view_logit;
   const FrameCues& now = cues.at(camera, time);
-  float lag = 0;
-  for (int other = 0; other < std::ssize(cameras); ++other) {
-    if (cameras[other].view != view || !cues.rolling(other, time)) continue;
-    const FrameCues& rival = cues.at(other, time);
-    lag = std::max(lag, work_in_view(rival, view) - worst_fault(rival).cost - work_in_view(now, view));
-  }
-  const Fault fault = worst_fault(now);
-  constexpr float kNoticeableCost = 0.5;
-  return {.merit = -std::min(lag, kMaxRankCost) - fault.cost, .fault = fault.cost > kNoticeableCost ? fault.name : ""};
+  const float likeness =
+      now.view_logit - usual +
+      std::lerp(weights.usual_close_up.from, weights.usual_close_up.to, weights.usual_close_up(usual));
+  return std::clamp(likeness - weights.idle_lean * weights.idle(now.activity), -weights.picture_limit,
+                    weights.picture_limit);
+}
+
+CameraRating rate_camera(const ShootCues& cues, int camera, Time time, float talk) {
+  return Lineup(cues, time, talk).rate(camera);
 }
 
 int best_camera(const ShootCues& cues, View view, TimeSpan span) {

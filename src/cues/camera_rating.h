@@ -7,15 +7,21 @@
 namespace sav {
 
 struct CameraRating {
-  float merit = 0;  ///< At most 0, like a log-probability: how well it shows the work among its kind, less faults.
-  std::string_view fault;  ///< Completes "the camera is ...": "dark", "blurred". Empty if there is none.
+  float merit = 0;  ///< At most 0, like a log-probability: how well it suits the moment among its kind, less faults.
+  std::string_view fault;   ///< Follows the camera's name: "is dark", "shows a back". Empty if there is none.
+  std::string_view virtue;  ///< Why it is the best of its kind, if that is because of who talks to it.
+  bool is_good = true;      ///< As CameraScore::is_good.
 };
 
 /// From 1 for a flawless picture, through a half for a swinging one, to 0 for one that is too dark or blurred to use.
-float picture_quality(const FrameCues& cues);
+float picture_quality(const FrameCues& cues, const CueWeights& weights);
 
-/// How much worse a camera shows the work than the best one of its kind does, less what is wrong with its picture.
-CameraRating rate_camera(const ShootCues& cues, int camera, Time time);
+/// The log-odds that a close-up camera is showing work.
+float close_up_logit(const ShootCues& cues, int camera, Time time);
+
+/// How much worse a camera suits the moment than the best one of its kind does, less what is wrong with its picture.
+/// `talk` is Heard::talk().
+CameraRating rate_camera(const ShootCues& cues, int camera, Time time, float talk = 0);
 
 /// The camera of one kind that is rated best over `span`, among those that roll at its start; -1 if none does. As in an
 /// edit, it is the candidate that a view model is asked about.

@@ -1,6 +1,8 @@
 #include "cues/picture_cues.h"
 
 #include <algorithm>
+#include <bit>
+#include <functional>
 
 #include <ATen/ATen.h>
 
@@ -24,6 +26,29 @@ at::Tensor later(const at::Tensor& rows, int64_t steps) {
   return rows.index_select(0, (at::arange(rows.size(0)) + steps).clamp_max(rows.size(0) - 1));
 }
 
+/// FrameCues::action_change, over `reach` samples to each side.
+at::Tensor action_change(const at::Tensor& subjects, int64_t reach) {
+  const at::Tensor padded = at::constant_pad_nd(subjects.to(at::kFloat).t(), {reach, reach});
+  const at::Tensor means = unit_rows(at::avg_pool1d(padded, reach, /*stride=*/1).t());
+  const int64_t count = subjects.size(0);
+  at::Tensor change = 1 - (means.narrow(0, 0, count) * means.narrow(0, reach, count)).sum(1);
+  change[0] = 0;
+  return change;
+}
+
+void add_people(const at::Tensor& people, int64_t reach, ClipCues& cues) {
+  at::Tensor columns = people.t().clone();
+  for (size_t column = 0; column < offsetof(People, person) / sizeof(float); ++column) {
+    columns[column] = smoothed(columns[column].contiguous(), reach);
+  }
+  const std::vector<float> values = to_values(columns.t());
+  std::array<float, kPeopleColumns> row{};
+  for (size_t i = 0; i < cues.size(); ++i) {
+    std::copy_n(&values[i * row.size()], row.size(), row.begin());
+    cues[i].people = std::bit_cast<People>(row);
+  }
+}
+
 }  // namespace
 
 ClipCues picture_cues(const FrameFeatures& frames, FrameRate rate, const ViewClassifier& classifier) {
@@ -42,22 +67,25 @@ ClipCues picture_cues(const FrameFeatures& frames, FrameRate rate, const ViewCla
   fill(&FrameCues::subject, smoothed(later(classifier.subject_likeness(frames), 1), 2 * half_second));
   fill(&FrameCues::motion, later(frames.motion, 1));
   fill(&FrameCues::activity, smoothed(later(frames.activity, 1), 2 * half_second));
+  fill(&FrameCues::action_change, action_change(frames.subject, 3 * half_second));
+  if (frames.people.defined()) add_people(frames.people, half_second, cues);
   return cues;
 }
 
-FrameCues usual_cues(const std::vector<ClipCues>& clips) {
-  FrameCues usual;
-  for (const auto field : {&FrameCues::view_logit, &FrameCues::subject, &FrameCues::scene_change,
-                           &FrameCues::brightness, &FrameCues::sharpness, &FrameCues::motion, &FrameCues::activity}) {
+UsualCues usual_cues(const std::vector<ClipCues>& clips) {
+  const auto median = [&](const auto& cue) {
     std::vector<float> values;
     for (const ClipCues& clip : clips) {
-      for (const FrameCues& cues : clip) values.push_back(cues.*field);
+      for (const FrameCues& cues : clip) values.push_back(std::invoke(cue, cues));
     }
     const auto middle = values.begin() + std::ssize(values) / 2;
     std::ranges::nth_element(values, middle);
-    usual.*field = *middle;
-  }
-  return usual;
+    return *middle;
+  };
+  return {.view_logit = median(&FrameCues::view_logit),
+          .close_up = median([](const FrameCues& cues) { return cues.people.close_up; }),
+          .motion = median(&FrameCues::motion),
+          .action_change = median(&FrameCues::action_change)};
 }
 
 at::Tensor scene_change(const at::Tensor& unit_features, FrameRate rate) {

@@ -9,8 +9,7 @@ namespace sav {
 /// The cues of a file's frames, which were sampled at `rate`.
 ClipCues picture_cues(const FrameFeatures& frames, FrameRate rate, const ViewClassifier& classifier);
 
-/// The median of each cue over a camera's clips.
-FrameCues usual_cues(const std::vector<ClipCues>& clips);
+UsualCues usual_cues(const std::vector<ClipCues>& clips);
 
 /// FrameCues::scene_change for each row of ViewClassifier::inputs().
 at::Tensor scene_change(const at::Tensor& unit_features, FrameRate rate);

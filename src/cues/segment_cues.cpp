@@ -4,6 +4,7 @@
 
 #include "cues/camera_rating.h"
 #include "cues/picture_cues.h"
+#include "models/starter_parts.h"
 #include "nn/values.h"
 
 namespace sav {
@@ -43,9 +44,11 @@ at::Tensor novelty_of(const at::Tensor& pictures) {
 at::Tensor quality_of(const FrameFeatures& frames, FrameRate rate) {
   const std::vector<float> brightness = to_values(frames.brightness), sharpness = to_values(frames.sharpness);
   const std::vector<float> change = to_values(scene_change(ViewClassifier::inputs(frames), rate));
+  const CueWeights weights = cue_weights_for(shipped_starter());
   std::vector<float> quality(change.size());
   for (size_t i = 0; i < quality.size(); ++i) {
-    quality[i] = picture_quality({.scene_change = change[i], .brightness = brightness[i], .sharpness = sharpness[i]});
+    quality[i] =
+        picture_quality({.scene_change = change[i], .brightness = brightness[i], .sharpness = sharpness[i]}, weights);
   }
   return at::tensor(quality);
 }

@@ -13,6 +13,7 @@ struct Hypothesis {
   double score = 0;
   int camera = -1;
   ShotEnds ends;       ///< Of the shot on screen.
+  Time began{};        ///< Likewise.
   int cut = -1;        ///< Its latest recorded cut.
   int history = 0;     ///< Index into Beam::histories: all that the scorer remembers of it.
   bool fresh = false;  ///< It has just cut, and that is not recorded yet. Most such hypotheses are dropped at once.
@@ -22,11 +23,6 @@ struct Beam {
   std::vector<Hypothesis> hypotheses;
   std::vector<std::vector<Showing>> histories;  ///< No two alike.
 };
-
-/// Of two hypotheses that the scorer cannot tell apart: whether every way on from `b` is open to `a` too.
-bool dominates(const Hypothesis& a, const Hypothesis& b, int64_t now) {
-  return a.camera == b.camera && a.ends.latest >= b.ends.latest && a.ends.earliest <= std::max(b.ends.earliest, now);
-}
 
 size_t hash_of(const std::vector<Showing>& history) {
   size_t hash = 0;
@@ -53,46 +49,88 @@ std::vector<Hypothesis> most_varied_first(const std::vector<Hypothesis>& hypothe
 
 class Search {
  public:
-  Search(const std::vector<Step>& steps, const StepScores& scores, const DirectorOptions& options)
-      : steps_(steps), scores_(scores), options_(options) {}
+  Search(const std::vector<Step>& steps, StepScores& scores, const EditRequest& request, const DirectorOptions& options)
+      : steps_(steps),
+        scores_(scores),
+        likeness_(request.likeness),
+        options_(options),
+        age_(options.pace, request.rules.min_shot) {}
 
   Path run() {
     const int last = static_cast<int>(steps_.size()) - 1;
     Beam beam{{Hypothesis{}}, {std::vector<Showing>()}};
     for (int step = 0; step < last; ++step) beam = prune(extend(beam, step), step);
-    return trace_back(recorded(extend(beam, last).front(), last));
+    const std::vector<Hypothesis> whole = extend(beam, last);
+    const auto final_score = [&](const Hypothesis& edit) { return edit.score - brevity(edit, steps_[last].time.end); };
+    return trace_back(recorded(std::ranges::max(whole, {}, final_score), last));
   }
 
  private:
   /// Every valid way to show `index`, best first. On a tie, holding a shot comes before cutting.
   std::vector<Hypothesis> extend(const Beam& beam, int index) {
     const Step& step = steps_[index];
-    const std::vector<CameraScores> scores = scores_.at(index, beam.histories);
+    const std::span<const CameraScores> scores = scores_.at(index, beam.histories);
     const auto gain = [&](const Hypothesis& hypothesis, int camera) {
       return step.seconds() * scores[hypothesis.history][step.index_of(camera)].value;
+    };
+    const auto has_alternative = [&](const Hypothesis& hypothesis) {
+      return std::ranges::any_of(step.cameras, [&](int camera) {
+        return camera != hypothesis.camera && scores[hypothesis.history][step.index_of(camera)].is_good;
+      });
     };
 
     std::vector<Hypothesis> next;
     for (Hypothesis hypothesis : beam.hypotheses) {
       if (step.opens_stretch || step.frames.begin >= hypothesis.ends.latest) continue;
       hypothesis.score += gain(hypothesis, hypothesis.camera);
+      if (has_alternative(hypothesis))
+        hypothesis.score -= step.seconds() * age_.fatigue(step.time.begin - hypothesis.began);
       next.push_back(hypothesis);
     }
-    const double cost = step.opens_stretch ? 0 : options_.cut_cost + (step.mid_word ? options_.mid_word_cost : 0);
+    const Pace& pace = options_.pace;
+    const double cut_cost =
+        options_.cut_cost + (step.mid_word ? options_.mid_word_cost : 0) + (step.on_beat ? 0 : pace.off_beat_cost);
     for (const Hypothesis& hypothesis : beam.hypotheses) {
       if (!step.opens_stretch && step.frames.begin < hypothesis.ends.earliest) continue;
+      const double cost =
+          (step.opens_stretch ? 0 : cut_cost) + (index == 0 ? 0 : brevity(hypothesis, steps_[index - 1].time.end));
+      const double like_cost =
+          !step.opens_stretch ? pace.like_angle_cost : (has_alternative(hypothesis) ? pace.jump_cost : 0);
       for (int camera = 0; camera < std::ssize(step.shots); ++camera) {
         const std::optional<ShotEnds>& shot = step.shots[camera];
         if (!shot || (camera == hypothesis.camera && !step.opens_stretch)) continue;
-        next.push_back({.score = hypothesis.score - cost + gain(hypothesis, camera),
+        next.push_back({.score = hypothesis.score - cost - like_cost * likeness(hypothesis.camera, camera) +
+                                 gain(hypothesis, camera),
                         .camera = camera,
                         .ends = *shot,
+                        .began = step.time.begin,
                         .cut = hypothesis.cut,
                         .fresh = true});
       }
     }
     std::ranges::stable_sort(next, std::greater{}, &Hypothesis::score);
     return next;
+  }
+
+  [[nodiscard]] double likeness(int before, int after) const {
+    if (before == after) return 1;
+    return before < 0 || likeness_.empty() ? 0 : likeness_[before][after];
+  }
+
+  /// The edit's first shot is often a short look at the place, and is let off.
+  [[nodiscard]] double brevity(const Hypothesis& hypothesis, Time end) const {
+    return hypothesis.began == steps_.front().time.begin ? 0 : age_.brevity(end - hypothesis.began);
+  }
+
+  /// Of two hypotheses that the scorer cannot tell apart, after `step`: whether `a` can go on in every way that `b`
+  /// can, and stay ahead.
+  [[nodiscard]] bool dominates(const Hypothesis& a, const Hypothesis& b, const Step& step) const {
+    if (a.camera != b.camera || a.ends.latest < b.ends.latest) return false;
+    if (a.ends.earliest > std::max(b.ends.earliest, step.frames.end)) return false;
+    const Time now = step.time.end;
+    const double handicap =
+        a.began < b.began ? age_.extra_fatigue(b.began - a.began) : brevity(a, now) - brevity(b, now);
+    return a.score - handicap >= b.score;
   }
 
   /// The best of `hypotheses`, which have shown step `shown`, less those that a better one dominates.
@@ -113,7 +151,7 @@ class Search {
         const Hypothesis& better = beam.hypotheses[entry->second];
         if (beam.histories[better.history] != history) continue;
         hypothesis.history = better.history;
-        dominated = better.score >= hypothesis.score && dominates(better, hypothesis, now);
+        dominated = dominates(better, hypothesis, steps_[shown]);
       }
       if (dominated) {
         if (unrecorded.fresh) cuts_.pop_back();
@@ -143,15 +181,18 @@ class Search {
   }
 
   const std::vector<Step>& steps_;
-  const StepScores& scores_;
+  StepScores& scores_;
+  const std::vector<std::vector<double>>& likeness_;
   const DirectorOptions& options_;
+  ShotAge age_;
   std::vector<Cut> cuts_;  ///< Of every hypothesis that was ever in the beam.
 };
 
 }  // namespace
 
-Path beam_search(const std::vector<Step>& steps, const StepScores& scores, const DirectorOptions& options) {
-  return Search(steps, scores, options).run();
+Path beam_search(const std::vector<Step>& steps, StepScores& scores, const EditRequest& request,
+                 const DirectorOptions& options) {
+  return Search(steps, scores, request, options).run();
 }
 
 }  // namespace sav

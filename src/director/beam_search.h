@@ -9,6 +9,7 @@ namespace sav {
 
 /// The edit with the highest score that a beam of `options.beam` finds. It obeys the rules at any width, and is the
 /// best edit on these steps if the beam never fills.
-Path beam_search(const std::vector<Step>& steps, const StepScores& scores, const DirectorOptions& options);
+Path beam_search(const std::vector<Step>& steps, StepScores& scores, const EditRequest& request,
+                 const DirectorOptions& options);
 
 }  // namespace sav

@@ -17,7 +17,8 @@ bool can_be_met(const Coverage& coverage, FrameSpan frames, const std::vector<Fr
   throw_if_interrupted();
   const Stretch stretch = constrain(coverage, frames, rules);
   // A coarse grid settles most cases at a fraction of the cost, but only every frame can prove a conflict.
-  const Grid coarse = regular_grid(stretch, coverage.rate, std::chrono::milliseconds(500), Words{});
+  const Grid coarse =
+      regular_grid(stretch, coverage.rate, std::chrono::milliseconds(500), Rhythm({}, {}, coverage.rate));
   return Feasibility(stretch, coarse).has_edit() || Feasibility(stretch, every_frame(stretch)).has_edit();
 }
 

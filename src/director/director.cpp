@@ -17,9 +17,10 @@ std::vector<Shot> direct(const Shoot& shoot, const EditRequest& request, Scorer&
   const std::vector<FrameRule> rules = to_frame_rules(coverage, request.rules);
   refuse_conflicts(coverage, rules);
 
-  const std::vector<Step> steps = plan_steps(coverage, rules, request.words, options.step);
-  const StepScores scores(scorer, steps, request.rules.close_up_bias);
-  const Path path = beam_search(steps, scores, options);
+  const std::vector<Step> steps =
+      plan_steps(coverage, rules, {request.words, request.beats, request.rate}, options.step);
+  StepScores scores(scorer, steps, request.rules.close_up_bias);
+  const Path path = beam_search(steps, scores, request, options);
   return to_shots(path, steps, coverage, rules, scores.along(path));
 }
 

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "core/intervals.h"
+#include "director/pace.h"
 #include "director/scorer.h"
 #include "sav/edit.h"
 #include "sav/rules.h"
@@ -15,6 +16,7 @@ struct DirectorOptions {
   int beam = 64;                               ///< How many partial edits are kept at each step.
   double cut_cost = 1.5;                       ///< Negative rewards cuts.
   double mid_word_cost = 0.5;                  ///< On top of cut_cost.
+  Pace pace;
 };
 
 /// What is to be edited, and by which rules.
@@ -23,6 +25,10 @@ struct EditRequest {
   FrameSet ranges;  ///< On the shoot's clock. There must be at least one.
   Rules rules;
   std::vector<TimeSpan> words;  ///< Where a cut would interrupt speech, in order.
+  /// Natural moments for a cut, such as the pause after a sentence. In any order; one may be an instant.
+  std::vector<TimeSpan> beats;
+  /// By camera and camera, 0-1: how much alike their pictures are. Empty if each is like itself alone.
+  std::vector<std::vector<double>> likeness;
 };
 
 /// The best shots for the ranges, leaving out time when no camera rolls. See docs/director.md.

@@ -11,6 +11,7 @@ namespace {
 
 /// The director's own reasons, numbered around those of CameraScore::reason_kind.
 constexpr int kOnlyRolling = -2, kOthersBanned = -1, kKeepsPace = std::numeric_limits<int>::max();
+constexpr const char* kPaceReason = "keeps the pace of cuts";
 
 /// Why `camera` is on screen during one step.
 CameraScore explain(const Step& step, int camera, const CameraScores& scores, const Coverage& coverage) {
@@ -20,8 +21,7 @@ CameraScore explain(const Step& step, int camera, const CameraScores& scores, co
   }
   const CameraScore& score = scores[step.index_of(camera)];
   // A camera that does not win this step is there because of the steps around it.
-  return score.reason.empty() ? CameraScore{score.value, score.confidence, "keeps the pace of cuts", kKeepsPace}
-                              : score;
+  return score.reason.empty() ? CameraScore{score.value, score.confidence, kPaceReason, kKeepsPace} : score;
 }
 
 /// The steps of one shot that have the same kind of reason.
@@ -30,9 +30,10 @@ struct Support {
   CameraScore surest{.confidence = -1};
 };
 
-/// Of the kind that lasts longest. The pace counts only if nothing else does.
+/// Of the kind that lasts longest. The pace counts for a third of its time, since a shot is often held a little longer
+/// than its reason.
 const std::string& main_reason(const std::map<int, Support>& supports) {
-  const auto weight = [](const auto& entry) { return entry.first == kKeepsPace ? 0.0 : entry.second.seconds; };
+  const auto weight = [](const auto& entry) { return entry.second.seconds / (entry.first == kKeepsPace ? 3 : 1); };
   return std::ranges::max_element(supports, {}, weight)->second.surest.reason;
 }
 
@@ -72,6 +73,8 @@ std::vector<Shot> to_shots(const Path& path, const std::vector<Step>& steps, con
 
     const FrameRule* rule = deciding_rule(rules, shot.shoot);
     shot.reason = rule ? describe(*rule) : main_reason(supports);
+    const bool follows_jump = i > 0 && steps[path[i].step].opens_stretch && shots.back().camera != shot.camera;
+    if (!rule && follows_jump && shot.reason == kPaceReason) shot.reason = "hides a jump in time";
     // Three decimals keep the edit file readable.
     shot.confidence = std::round(1000 * confident_frames / shot.shoot.length()) / 1000;
     if (rule && rule->kind == FrameRule::Kind::kPin) shot.confidence = 1;

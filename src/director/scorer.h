@@ -22,6 +22,7 @@ struct CameraScore {
   std::string reason;     ///< A few words on why it should be shown. Empty if another camera is better.
   /// A shot takes its reason from the kind that lasts longest in it, or from the lowest among equals. 0 or more.
   int reason_kind = 0;
+  bool is_good = false;  ///< Whether it is worth cutting to for variety, even if another camera is better.
 };
 
 /// All that the director knows of the pictures and the words. scoring/scorer_factory.h makes them.

@@ -19,12 +19,13 @@ Query StepScores::query(int step, std::vector<Showing> history) const {
   return {steps_[step].time, steps_[step].cameras, std::move(history), close_up_bias_};
 }
 
-std::vector<CameraScores> StepScores::at(int step, const std::vector<std::vector<Showing>>& histories) const {
-  if (!by_step_.empty()) return {histories.size(), by_step_[step]};
+std::span<const CameraScores> StepScores::at(int step, const std::vector<std::vector<Showing>>& histories) {
+  if (!by_step_.empty()) return {&by_step_[step], 1};
   std::vector<Query> queries;
   queries.reserve(histories.size());
   for (const std::vector<Showing>& history : histories) queries.push_back(query(step, history));
-  return ask(queries);
+  latest_ = ask(queries);
+  return latest_;
 }
 
 std::vector<CameraScores> StepScores::along(const Path& path) const {

@@ -17,8 +17,8 @@ class StepScores {
   StepScores(Scorer& scorer, const std::vector<Step>& steps, double close_up_bias);
 
   [[nodiscard]] Time memory() const { return scorer_.memory(); }
-  /// The scores of one step after each of several histories.
-  [[nodiscard]] std::vector<CameraScores> at(int step, const std::vector<std::vector<Showing>>& histories) const;
+  /// The scores of one step after each of several different histories. They are valid until the next call.
+  std::span<const CameraScores> at(int step, const std::vector<std::vector<Showing>>& histories);
   /// The scores of every step of a whole edit.
   [[nodiscard]] std::vector<CameraScores> along(const Path& path) const;
 
@@ -30,6 +30,7 @@ class StepScores {
   const std::vector<Step>& steps_;
   double close_up_bias_;
   std::vector<CameraScores> by_step_;  ///< Filled only for a scorer without memory.
+  std::vector<CameraScores> latest_;
 };
 
 }  // namespace sav

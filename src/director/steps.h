@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "director/feasibility.h"
+#include "director/grid.h"
 #include "timeline/showing.h"
 
 namespace sav {
@@ -15,6 +15,7 @@ struct Step {
   TimeSpan time;
   bool opens_stretch = false;                  ///< A shot must begin here, at no cost and on any camera.
   bool mid_word = false;                       ///< Whether a cut at its beginning would split a word.
+  bool on_beat = false;                        ///< Whether it begins at a natural moment for a cut.
   std::vector<int> cameras;                    ///< Those that are allowed, in ascending order.
   std::vector<std::optional<ShotEnds>> shots;  ///< By camera. Set if a shot of it may begin here.
 
@@ -26,8 +27,8 @@ struct Step {
 };
 
 /// Divides the covered time into steps. The rules must be free of conflicts.
-std::vector<Step> plan_steps(const Coverage& coverage, const std::vector<FrameRule>& rules,
-                             const std::vector<TimeSpan>& spoken, Time step_length);
+std::vector<Step> plan_steps(const Coverage& coverage, const std::vector<FrameRule>& rules, const Rhythm& rhythm,
+                             Time step_length);
 
 /// The beginning of a shot, linked to the shot before it. Partial edits share their common past this way.
 struct Cut {

@@ -31,7 +31,8 @@ PictureMeasures measure_pictures(const at::Tensor& pixels, int64_t patch_pixels)
 // Raise the version when the same pixels would give other features.
 std::string frame_feature_id(int patches) { return "frames-v1:patches=" + std::to_string(patches); }
 
-FrameFeatures describe_frames(const FrameEncoder& encoder, const at::Tensor& pixels) {
+FrameFeatures describe_frames(const FrameEncoder& encoder, const std::optional<PeopleHeads>& heads,
+                              const at::Tensor& pixels) {
   const at::Tensor placed = upload(pixels, encoder.compute().device);
   const PictureMeasures measures = measure_pictures(placed, encoder.patch_pixels());
   const at::Tensor tokens = encoder.tokens(placed.slice(0, 1)).to(at::kFloat);
@@ -40,18 +41,27 @@ FrameFeatures describe_frames(const FrameEncoder& encoder, const at::Tensor& pix
   // The small constant makes the subject of a frozen picture its plain mean.
   const at::Tensor energy = measures.patch_change.square() + 1e-8;
   const at::Tensor share = energy / energy.sum(1, /*keepdim=*/true);
-  return {.picture = at::cat({tokens.select(1, 0), patches.mean(1)}, 1).to(at::kCPU, at::kHalf),
-          .subject = share.unsqueeze(1).bmm(patches).squeeze(1).to(at::kCPU, at::kHalf),
-          .brightness = measures.brightness.cpu(),
-          .sharpness = measures.sharpness.cpu(),
-          .motion = std::get<0>(measures.patch_change.median(1)).cpu(),
-          .activity = measures.patch_change.amax(1).cpu()};
+  FrameFeatures features{.picture = at::cat({tokens.select(1, 0), patches.mean(1)}, 1).to(at::kCPU, at::kHalf),
+                         .subject = share.unsqueeze(1).bmm(patches).squeeze(1).to(at::kCPU, at::kHalf),
+                         .brightness = measures.brightness.cpu(),
+                         .sharpness = measures.sharpness.cpu(),
+                         .motion = std::get<0>(measures.patch_change.median(1)).cpu(),
+                         .activity = measures.patch_change.amax(1).cpu()};
+  if (heads) {
+    features.people =
+        heads->look(tokens, pixels.size(1) / encoder.patch_pixels(), pixels.size(2) / encoder.patch_pixels()).cpu();
+    features.people_heads = heads->id();
+  }
+  return features;
 }
 
-FrameFeatures describe_frames(const FrameEncoder& encoder, const at::Tensor& pixels, BatchLimit& limit) {
+FrameFeatures describe_frames(const FrameEncoder& encoder, const std::optional<PeopleHeads>& heads,
+                              const at::Tensor& pixels, BatchLimit& limit) {
   std::vector<FrameFeatures> parts;
   for (int64_t done = 0; done + 1 < pixels.size(0); done += parts.back().size()) {
-    limit.fit([&](int64_t most) { parts.push_back(describe_frames(encoder, pixels.slice(0, done, done + 1 + most))); });
+    limit.fit([&](int64_t most) {
+      parts.push_back(describe_frames(encoder, heads, pixels.slice(0, done, done + 1 + most)));
+    });
   }
   return FrameFeatures::join(parts);
 }

@@ -1,9 +1,12 @@
 #pragma once
 
+#include <optional>
+
 #include <ATen/core/Tensor.h>
 
 #include "core/image.h"
 #include "encoders/encoder.h"
+#include "encoders/people_heads.h"
 #include "features/frame_features.h"
 #include "nn/batch_limit.h"
 
@@ -23,10 +26,12 @@ PictureMeasures measure_pictures(const at::Tensor& pixels, int64_t patch_pixels)
 std::string frame_feature_id(int patches);
 
 /// `pixels` [1 + frames, height, width, 3] holds RGB bytes on the CPU, and begins with the frame before those to be
-/// described.
-FrameFeatures describe_frames(const FrameEncoder& encoder, const at::Tensor& pixels);
+/// described. `heads` are on the encoder's device.
+FrameFeatures describe_frames(const FrameEncoder& encoder, const std::optional<PeopleHeads>& heads,
+                              const at::Tensor& pixels);
 /// The same, in as many parts as memory demands.
-FrameFeatures describe_frames(const FrameEncoder& encoder, const at::Tensor& pixels, BatchLimit& limit);
+FrameFeatures describe_frames(const FrameEncoder& encoder, const std::optional<PeopleHeads>& heads,
+                              const at::Tensor& pixels, BatchLimit& limit);
 
 /// The fastest way to feed describe_frames(), from threads that each call run_operators_on_this_thread().
 struct FrameBatching {

@@ -2,6 +2,8 @@
 
 #include <vector>
 
+#include "features/people.h"
+
 namespace sav {
 
 /// What one camera shows from one sample to the next.
@@ -13,9 +15,20 @@ struct FrameCues {
   float sharpness = 1;
   float motion = 0;
   float activity = 0.2F;
+  float action_change =
+      0;          ///< How far the moving part of the seconds after now is from that of the seconds before (1 - cosine).
+  People people;  ///< Probabilities and frontality are smoothed over a second.
 };
 
 /// A clip's cues, one for each sampled frame.
 using ClipCues = std::vector<FrameCues>;
+
+/// Medians over all of a camera's clips.
+struct UsualCues {
+  float view_logit = 0;
+  float close_up = 0.5;
+  float motion = 0;
+  float action_change = 0;
+};
 
 }  // namespace sav

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "nn/safetensors.h"
@@ -19,10 +20,15 @@ struct FrameFeatures {
   at::Tensor motion;      ///< [frames], the median patch's change of luma: above zero when the camera moves.
   at::Tensor activity;    ///< [frames], the greatest patch's: near zero when nothing moves.
 
+  /// [frames, kPeopleColumns], as features/people.h. Undefined if no people heads suit the encoder, and in a corpus
+  /// of the first release.
+  at::Tensor people;
+  std::string people_heads;  ///< The PeopleHeads::id() that made them.
+
   /// The spans without whole frames, in which the last whole frame was sampled.
   std::vector<TimeSpan> damage;
 
-  /// Each tensor above, by its name in a cache entry.
+  /// The tensors that are always there, by their names in a cache entry.
   static constexpr auto kFields = std::to_array<std::pair<const char*, at::Tensor FrameFeatures::*>>({
       {"picture", &FrameFeatures::picture},
       {"subject", &FrameFeatures::subject},

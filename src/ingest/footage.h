@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "sav/shoot.h"
+#include "timeline/cast.h"
 
 namespace sav {
 
@@ -24,6 +25,7 @@ struct Footage {
   std::vector<std::string> notes;    ///< As SelectResult::notes.
   /// The first file of each device whose clock a narration file may follow, unless it is told which.
   std::vector<std::filesystem::path> narration_clocks;
+  Cast cast;
 
   /// `roles` is by camera.
   [[nodiscard]] Shoot with_roles(const std::vector<View>& roles) const {

@@ -12,6 +12,7 @@
 
 #include "core/fail.h"
 #include "ingest/cards/devices.h"
+#include "ingest/casting.h"
 #include "ingest/device_clips.h"
 #include "ingest/recording.h"
 #include "ingest/sound/sound_choice.h"
@@ -94,11 +95,12 @@ void use_clock_of(std::vector<Device>& devices, const Device& device) {
   }
 }
 
-/// Moves the zero of the shoot's clock to the start of the earliest camera.
-void start_with_first_camera(Footage& footage) {
+/// Moves the zero of the shoot's clock to the start of the earliest camera, and returns the shift.
+Time start_with_first_camera(Footage& footage) {
   Time earliest = Time::max();
   for (const SyncedCamera& camera : footage.cameras) earliest = std::min(earliest, camera.clips.front().span().begin);
   shift_clips(footage, -earliest);
+  return -earliest;
 }
 
 /// For Footage::narration_clocks: the first microphone, or else the cameras with the most sound.
@@ -137,10 +139,11 @@ void hoist_common_channel(Footage& footage) {
 
 Footage ingest(const Sources& sources, const Cache& cache) {
   Footage footage;
-  std::vector<Device> devices = find_devices(sources, footage.notes);
+  std::vector<Device> devices = find_devices(with_speakers_heard(sources), footage.notes);
   // Here, so that a mistyped name is refused before the slow work.
   const Adjustments adjustments = resolve_adjustments(devices, sources);
-  survey_sound(devices, sources.audio_channel, cache);
+  survey_sound(devices, sources, cache);
+  check_cast(devices, sources);
   std::ranges::move(sync_or_regroup(devices, sources, adjustments, cache), std::back_inserter(footage.notes));
   const std::vector<RankedTrack> tracks = rank_tracks(devices);
   if (!tracks.empty()) use_clock_of(devices, *tracks.front().owner.device);
@@ -156,7 +159,8 @@ Footage ingest(const Sources& sources, const Cache& cache) {
   hold_frames_under_sound(devices, footage.cameras);
   footage.sound = choose_sound(tracks);
   hoist_common_channel(footage);
-  start_with_first_camera(footage);
+  const Time shift = start_with_first_camera(footage);
+  footage.cast = find_cast(devices, footage, sources, shift);
   footage.narration_clocks = narration_clocks(devices);
   return footage;
 }

@@ -42,7 +42,8 @@ struct Recording {
   std::string label;                          ///< What --offset takes to place it.
   std::vector<TrackLevels> tracks;            ///< Those that have sound, the likeliest voice first.
   std::vector<TrackLevels> requested_tracks;  ///< By Sources::audio_channel.
-  std::optional<Alignment> alignment;         ///< Nothing before sync, and for a recording that is left out.
+  std::vector<TrackLevels> channels;   ///< All, counted on through streams and inputs. Only if there are speakers.
+  std::optional<Alignment> alignment;  ///< Nothing before sync, and for a recording that is left out.
   std::map<std::filesystem::path, std::string> file_keys;  ///< What file_key() has found so far.
 
   [[nodiscard]] const MediaInfo& first() const { return files.front().media; }

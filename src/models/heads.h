@@ -12,7 +12,7 @@ struct LinearHead {
   at::Tensor weight;  ///< [width]
   at::Tensor bias;    ///< [1]
 
-  /// `inputs` [rows, width] to the log-odds of ego, [rows].
+  /// `inputs` [rows, width] to log-odds, [rows].
   [[nodiscard]] at::Tensor logits(const at::Tensor& inputs) const { return inputs.mv(weight) + bias; }
 
   static LinearHead load(const Weights& weights);

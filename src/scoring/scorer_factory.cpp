@@ -1,8 +1,7 @@
 #include "scoring/scorer_factory.h"
 
 #include "core/fail.h"
-#include "models/heads.h"
-#include "nn/values.h"
+#include "models/starter_parts.h"
 
 namespace sav {
 namespace {
@@ -33,18 +32,11 @@ ScorerFactory::MakeViewModel switch_model_of(const StoredModel& stored, const Sc
   };
 }
 
-std::vector<ScoredSentence> score_sentences(const NarrationFeatures& narration, const Weights& model) {
-  if (narration.spans.empty()) return {};
-  const std::vector<float> logits = to_values(SentenceClassifier::load(model).logits(narration.sentence_means()));
-  std::vector<ScoredSentence> sentences(logits.size());
-  for (size_t i = 0; i < sentences.size(); ++i) sentences[i] = {narration.spans[i], logits[i]};
-  return sentences;
-}
-
-ScorerFactory::MakeViewModel starter_of(const StoredModel& stored, const StarterOptions& options) {
-  return [weights = stored.weights(), options](const AnalyzedShoot& analyzed, const auto& cues,
-                                               std::optional<Time> edit_start) {
-    return std::make_shared<Starter>(cues, score_sentences(analyzed.narration, weights), edit_start, options);
+ScorerFactory::MakeViewModel starter_of(const std::shared_ptr<const StoredModel>& stored,
+                                        const StarterOptions& options) {
+  return [stored, weights = cue_weights_for(*stored), options](const AnalyzedShoot& analyzed, const auto& cues,
+                                                               std::optional<Time> edit_start) {
+    return std::make_shared<Starter>(cues, sentence_cues(analyzed.narration, *stored), weights, edit_start, options);
   };
 }
 
@@ -58,17 +50,21 @@ void require_view_model(const StoredModel& model) {
 }
 
 ScorerFactory::ScorerFactory(const StoredModel& model, const ScorerOptions& options)
-    : name_(model.kind), rates_cameras_(true) {
+    : name_(model.kind), rater_(std::make_shared<const StoredModel>(model)) {
   require_view_model(model);
-  make_ = model.is_switch_model() ? switch_model_of(model, options) : starter_of(model, options.starter);
+  make_ = model.is_switch_model() ? switch_model_of(model, options) : starter_of(rater_, options.starter);
   uses_narration_ = model.is_switch_model() ? model.encoders.contains("text") : options.starter.words_weight > 0;
 }
 
 TwoViewScorer ScorerFactory::make(const AnalyzedShoot& analyzed, std::optional<Time> edit_start) const {
   if (analyzed.cues.empty()) return {analyzed.shoot, make_(analyzed, nullptr, edit_start)};
-  const auto cues = std::make_shared<const ShootCues>(analyzed.shoot, analyzed.rate, analyzed.cues);
+  const auto cues = std::make_shared<const ShootCues>(analyzed);
   TwoViewScorer::RateCamera rate;
-  if (rates_cameras_) rate = [cues](int camera, Time time) { return rate_camera(*cues, camera, time); };
+  if (rater_) {
+    rate = [cues, sentences = sentence_cues(analyzed.narration, *rater_)](int camera, Time time) {
+      return rate_camera(*cues, camera, time, heard_at(sentences, time, cues->weights()).talk());
+    };
+  }
   return {analyzed.shoot, make_(analyzed, cues, edit_start), rate};
 }
 

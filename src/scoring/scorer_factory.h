@@ -41,7 +41,8 @@ class ScorerFactory {
  private:
   std::string name_;
   MakeViewModel make_;
-  bool rates_cameras_ = false, uses_narration_ = false;
+  std::shared_ptr<const StoredModel> rater_;  ///< Null if the cameras are not rated.
+  bool uses_narration_ = false;
 };
 
 /// Refuses a model that cannot choose views.

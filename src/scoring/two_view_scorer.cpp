@@ -11,7 +11,7 @@ namespace sav {
 namespace {
 
 /// The values of CameraScore::reason_kind.
-constexpr int kRivalIsFaulty = 0, kViewIsPreferred = 1, kBestOfItsView = 2;
+constexpr int kRivalIsFaulty = 0, kIsAddressed = 1, kViewIsPreferred = 2, kBestOfItsView = 3;
 
 /// Away from 0 and 1, so that no one step decides an edit.
 double clamped(double probability) {
@@ -71,20 +71,29 @@ CameraScore TwoViewScorer::score_camera(const Query& query, const Rated& rated, 
     if (has_choice || other == camera) continue;
     if (rival < 0 || rated.ratings[other].merit > rated.ratings[rival].merit) rival = other;
   }
-  if (rival < 0) return {value};
+  CameraScore score{.value = value, .is_good = own.is_good};
+  if (rival < 0) return score;
 
   const CameraRating& theirs = rated.ratings[rival];
-  const double confidence = logistic(logit(p_view) + own.merit - theirs.merit);
+  score.confidence = logistic(logit(p_view) + own.merit - theirs.merit);
   const std::string_view kind = view == View::kEgo ? "close-up" : "wide";
-  if (!theirs.fault.empty() && own.fault.empty()) {
-    return {value, confidence, fmt::format("{} is {}", shoot_.cameras[rival].name, theirs.fault), kRivalIsFaulty};
-  }
+  const auto because = [&](int reason_kind, std::string_view reason) {
+    score.reason = reason;
+    score.reason_kind = reason_kind;
+    return score;
+  };
+  if (p_view >= 0.5 && !own.virtue.empty()) return because(kIsAddressed, own.virtue);
   if (p_view > 0.5) {
     const std::string words = model_->explain(rated.query, view);
-    return {value, confidence, words.empty() ? fmt::format("{} view preferred", kind) : words, kViewIsPreferred};
+    return because(kViewIsPreferred, words.empty() ? fmt::format("{} view preferred", kind) : words);
   }
-  const bool wins = own.merit >= rated.ratings[rated.best(view)].merit && confidence >= 0.5;
-  return {value, confidence, wins ? fmt::format("best {} camera", kind) : "", kBestOfItsView};
+  if (score.confidence < 0.5) return score;
+  if (!theirs.fault.empty() && own.fault.empty()) {
+    return because(kRivalIsFaulty, fmt::format("{} {}", shoot_.cameras[rival].name, theirs.fault));
+  }
+  return own.merit < rated.ratings[rated.best(view)].merit
+             ? score
+             : because(kBestOfItsView, fmt::format("best {} camera", kind));
 }
 
 std::vector<float> TwoViewScorer::p_ego(std::span<const ViewQuery> queries) {

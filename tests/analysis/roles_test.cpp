@@ -2,6 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include "models/starter_parts.h"
+
 namespace sav {
 namespace {
 
@@ -10,8 +12,8 @@ using ::testing::ElementsAre;
 constexpr View kEgo = View::kEgo;
 constexpr View kExo = View::kExo;
 
-std::vector<View> roles_of(const std::vector<FrameCues>& usual) {
-  return recognise_roles(usual, std::vector<std::optional<View>>(usual.size()));
+std::vector<View> roles_of(const std::vector<UsualCues>& usual) {
+  return recognise_roles(usual, std::vector<std::optional<View>>(usual.size()), cue_weights_for(shipped_starter()));
 }
 
 TEST(Roles, FollowTheClassifier) {
@@ -29,8 +31,13 @@ TEST(Roles, AmongCloseUpsOnlyAClearGapMakesAWideCamera) {
   EXPECT_THAT(roles_of({{.view_logit = 4}, {.view_logit = 5}}), ElementsAre(kEgo, kEgo));
 }
 
+TEST(Roles, AnEmptyRoomIsNoCloseUp) {
+  EXPECT_THAT(roles_of({{.view_logit = 2, .close_up = 0.03F}, {.view_logit = 2, .close_up = 0.9F}}),
+              ElementsAre(kExo, kEgo));
+}
+
 TEST(Roles, AGivenRoleWins) {
-  EXPECT_THAT(recognise_roles({{.view_logit = 5}, {.view_logit = -5}}, {kExo, kEgo}), ElementsAre(kExo, kEgo));
+  EXPECT_THAT(recognise_roles({{.view_logit = 5}, {.view_logit = -5}}, {kExo, kEgo}, {}), ElementsAre(kExo, kEgo));
 }
 
 }  // namespace

@@ -62,7 +62,7 @@ TensorMap encode_frames(const TensorMap& inputs, const fs::path& model, const Co
       run_operators_on_this_thread();
       const OwnStream stream(compute.device);
       for (int64_t i = next++; i < std::ssize(batches); i = next++) {
-        batches[i] = describe_frames(encoder, pixels.slice(0, i * batching.frames, (i + 1) * batching.frames + 1));
+        batches[i] = describe_frames(encoder, {}, pixels.slice(0, i * batching.frames, (i + 1) * batching.frames + 1));
       }
     };
     Workers(batching.threads, take_turns, [] {}).finish();

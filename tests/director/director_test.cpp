@@ -23,7 +23,7 @@ class Director : public ::testing::Test {
  protected:
   std::vector<Shot> run() {
     TwoViewScorer adapter = testing::scorer_of(shoot, model, rate_camera);
-    return direct(shoot, {rate, {range}, rules, words}, adapter, options);
+    return direct(shoot, {rate, {range}, rules, words, beats, likeness}, adapter, options);
   }
 
   /// "front 0-100, aria 100-200".
@@ -63,7 +63,8 @@ class Director : public ::testing::Test {
   FrameRate rate{10, 1};
   FrameSpan range{0, 300};
   Rules rules;
-  std::vector<TimeSpan> words;
+  std::vector<TimeSpan> words, beats;
+  std::vector<std::vector<double>> likeness;
   TwoViewScorer::RateCamera rate_camera{[](int camera, Time) { return CameraRating{camera == 2 ? -0.5F : 0.0F}; }};
   FakeViewModel model{[](const ViewQuery& query) { return TimeSpan{10s, 20s}.contains(query.time) ? 0.9F : 0.2F; }};
   DirectorOptions options;
@@ -121,11 +122,52 @@ TEST_F(Director, PaysToAvoidCuttingALongWord) {
   EXPECT_EQ(run()[1].shoot.begin, 95);
 }
 
+/// The wide view is preferred throughout, at the pace of the default settings.
+class PacedDirector : public Director {
+ protected:
+  PacedDirector() {
+    options.pace = {.tiring = 0.2, .brief_cost = 3, .off_beat_cost = 1.5, .like_angle_cost = 8, .jump_cost = 15};
+    ban("aria");
+  }
+};
+
+TEST_F(PacedDirector, ALongStretchGetsAnotherAngleOnABeat) {
+  beats = {{7300ms, 7300ms}, {12100ms, 12100ms}, {21700ms, 21700ms}, {25900ms, 25900ms}};
+  EXPECT_EQ(cuts(), "front 0-73, side 73-121, front 121-217, side 217-259, front 259-300");
+  EXPECT_EQ(reasons()[1], "keeps the pace of cuts");
+}
+
+TEST_F(PacedDirector, NeverCutsToABadAngleForVariety) {
+  rate_camera = [](int camera, Time) {
+    return CameraRating{.merit = camera == 2 ? -0.5F : 0.0F, .is_good = camera != 2};
+  };
+  EXPECT_EQ(cuts(), "front 0-300");
+}
+
+TEST_F(PacedDirector, DoesNotFlickerBetweenLikeAngles) {
+  rate_camera = [](int camera, Time time) { return CameraRating{.merit = time / 5s % 2 == camera - 1 ? 0.0F : -2.0F}; };
+  EXPECT_EQ(run().size(), 6);
+  likeness = {{1, 0, 0}, {0, 1, 1}, {0, 1, 1}};
+  EXPECT_LE(run().size(), 2);
+}
+
+TEST_F(PacedDirector, AJumpInTimeChangesTheAngle) {
+  for (const int camera : {0, 1, 2}) roll(camera, {{0s, 6s}, {25s, 30s}});
+  EXPECT_EQ(cuts(), "front 0-60, side 250-300");
+  EXPECT_EQ(reasons()[1], "hides a jump in time");
+}
+
+TEST_F(PacedDirector, AMaximumShotGivesNoCutawaysOfTheLeastLength) {
+  rules.max_shot = 10s;
+  for (const Shot& shot : run()) EXPECT_GT(shot.shoot.length(), 25);
+}
+
 TEST_F(Director, LeavesAFaultyCameraAndSaysWhy) {
   rate_camera = [](int camera, Time time) {
-    return camera == 0 && time > 15s ? CameraRating{-6, "dark"} : CameraRating{};
+    return camera == 0 && time > 15s ? CameraRating{-6, "is dark"} : CameraRating{};
   };
-  EXPECT_EQ(cuts(), "front 0-100, aria 100-150, front 150-300");
+  range = {0, 220};
+  EXPECT_EQ(cuts(), "front 0-100, aria 100-150, front 150-220");
   EXPECT_EQ(reasons().back(), "aria is dark");
 }
 

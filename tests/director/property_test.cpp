@@ -41,7 +41,8 @@ struct Case {
   FrameRate rate;
   int frames = 0;
   Rules rules;
-  std::vector<TimeSpan> words;
+  std::vector<TimeSpan> words, beats;
+  std::vector<std::vector<double>> likeness;
   TwoViewScorer::RateCamera rate_camera;
   Time memory{};
   DirectorOptions options;
@@ -59,7 +60,7 @@ struct Case {
   [[nodiscard]] std::vector<Shot> direct() const {
     testing::FakeViewModel model(p_ego, memory);
     TwoViewScorer scorer = testing::scorer_of(shoot, model, rate_camera);
-    return sav::direct(shoot, {rate, {{0, frames}}, rules, words}, scorer, options);
+    return sav::direct(shoot, {rate, {{0, frames}}, rules, words, beats, likeness}, scorer, options);
   }
 };
 
@@ -94,10 +95,16 @@ Case random_case(Dice& dice, FrameRate rate, int units, int unit, int cameras) {
     c.words.push_back({time(begin), time(at)});
   }
   c.rate_camera = [salt = dice.between(0, 1000)](int camera, Time at) {
-    return CameraRating{static_cast<float>(-noise(salt + camera * 0.37 + to_seconds(at)))};
+    const auto merit = static_cast<float>(-noise(salt + camera * 0.37 + to_seconds(at)));
+    return CameraRating{.merit = merit, .is_good = merit > -0.7};
   };
   if (dice.one_in(2)) c.memory = time(dice.between(1, units / 2));
   c.options.cut_cost = dice.between(-1, 4) * 0.1;
+  if (dice.one_in(3)) return c;
+  const auto cost = [&] { return dice.between(0, 4) * 0.1; };
+  c.options.pace = {5 * cost(), cost(), cost(), cost(), 3 * cost()};
+  while (!dice.one_in(3)) c.beats.push_back(some_span());
+  for (int camera = 0; camera < cameras; ++camera) std::ranges::generate(c.likeness.emplace_back(cameras), cost);
   return c;
 }
 
@@ -164,9 +171,24 @@ class Reference {
     double total = 0;
     for (size_t i = 0; i < shots.size(); ++i) {
       const Shot& shot = shots[i];
-      if (i > 0 && shots[i - 1].shoot.end == shot.shoot.begin) total -= cut_cost(c_.rate.time_of(shot.shoot.begin));
+      const Pace& pace = c_.options.pace;
+      const double settled_s = to_seconds(c_.rules.min_shot) + 2.5;
+      const auto age_s = [&](int64_t frame) { return to_seconds(c_.rate.time_of(frame - shot.shoot.begin)); };
+      if (i > 0) {
+        const Shot& before = shots[i - 1];
+        const double likeness =
+            before.camera == shot.camera ? 1 : (c_.likeness.empty() ? 0 : c_.likeness[before.camera][shot.camera]);
+        if (before.shoot.end == shot.shoot.begin) {
+          total -= cut_cost(c_.rate.time_of(shot.shoot.begin)) + pace.like_angle_cost * likeness;
+        } else if (has_good_alternative(before.camera, shot.shoot.begin, unit)) {
+          total -= pace.jump_cost * likeness;
+        }
+        total -= pace.brief_cost * std::pow(std::max(0.0, settled_s - age_s(shot.shoot.end)) / 2.5, 2);
+      }
       for (int64_t frame = shot.shoot.begin; frame < shot.shoot.end; frame += unit) {
         total += step_score(shots, shot.camera, {frame, frame + unit});
+        if (!has_good_alternative(shot.camera, frame, unit)) continue;
+        total -= to_seconds(c_.rate.time_of(unit)) * std::clamp(pace.tiring * (age_s(frame) - settled_s), 0.0, 2.0);
       }
     }
     return total;
@@ -203,7 +225,19 @@ class Reference {
   [[nodiscard]] double cut_cost(Time time) const {
     const bool mid_word =
         std::ranges::any_of(c_.words, [&](TimeSpan word) { return word.begin < time && time < word.end; });
-    return c_.options.cut_cost + (mid_word ? c_.options.mid_word_cost : 0);
+    const bool on_beat =
+        std::ranges::any_of(c_.beats, [&](TimeSpan beat) { return beat.begin <= time && time <= beat.end; });
+    return c_.options.cut_cost + (mid_word ? c_.options.mid_word_cost : 0) +
+           (on_beat ? 0 : c_.options.pace.off_beat_cost);
+  }
+
+  [[nodiscard]] bool has_good_alternative(int shown, int64_t frame, int unit) const {
+    for (int camera = 0; camera < c_.cameras(); ++camera) {
+      if (camera != shown && allowed_[frame][camera] &&
+          c_.rate_camera(camera, c_.rate.time_of(2 * frame + unit) / 2).is_good)
+        return true;
+    }
+    return false;
   }
 
   [[nodiscard]] double step_score(const std::vector<Shot>& shots, int shown, FrameSpan frames) const {
@@ -272,7 +306,8 @@ TEST(DirectorProperty, EqualsExhaustiveSearchWithAndWithoutMemory) {
   for (int seed = 0; seed < 300; ++seed) {
     Dice dice(seed);
     const int units = dice.between(4, 8);
-    Case c = random_case(dice, {10, 1}, units, kUnit, dice.between(2, 3));
+    Case c = random_case(dice, dice.one_in(2) ? FrameRate{10, 1} : FrameRate{5, 1}, units, kUnit, dice.between(2, 3));
+    c.options.step = c.rate.time_of(kUnit);
     c.options.beam = 1'000'000;
     const Reference reference(c);
     const double best = reference.best_score(kUnit);

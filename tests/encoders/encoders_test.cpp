@@ -21,11 +21,11 @@ TEST_P(EncodersOn, FramesInABatchEqualSingleFramesOnTheCpu) {
   const auto [config, weights] = generate_dinov2(48, 3, 2);
   const at::Tensor pixels = noise(4);
   BatchLimit limit(2, "frame", "");
-  const FrameFeatures batch = describe_frames(Dinov2(config, weights, GetParam()), pixels, limit);
+  const FrameFeatures batch = describe_frames(Dinov2(config, weights, GetParam()), {}, pixels, limit);
   ASSERT_EQ(batch.size(), 3);
   const Dinov2 reference(config, weights, {});
   for (int64_t frame = 0; frame < 3; ++frame) {
-    const FrameFeatures single = describe_frames(reference, pixels.narrow(0, frame, 2));
+    const FrameFeatures single = describe_frames(reference, {}, pixels.narrow(0, frame, 2));
     expect_alike(batch.picture[frame], single.picture[0]);
     expect_alike(batch.subject[frame], single.subject[0]);
     EXPECT_TRUE(batch.motion[frame].allclose(single.motion[0], 1e-4));
@@ -59,7 +59,7 @@ TEST(FramePooling, TheSubjectIsWhereThePictureChanges) {
   const Dinov2 encoder(config, weights, {});
   const at::Tensor pixels = noise(1).repeat({2, 1, 1, 1});
   pixels[1].narrow(0, 14, 14).narrow(1, 56, 14).zero_();  // Row 1, column 4: patch 9.
-  const FrameFeatures features = describe_frames(encoder, pixels);
+  const FrameFeatures features = describe_frames(encoder, {}, pixels);
   EXPECT_TRUE(features.subject[0].to(at::kFloat).allclose(encoder.tokens(pixels)[1][1 + 9], 0.01, 0.01));
   EXPECT_EQ(features.motion.item<float>(), 0);
   EXPECT_GT(features.activity.item<float>(), 0.4);

@@ -1,10 +1,14 @@
-"""The shipped starter on real footage. best_view.csv is model-labelled."""
+"""The shipped starter on real footage. All labels are model-labelled."""
+
+import json
+from pathlib import Path
 
 import pytest
 from material import ffmpeg
-from support import Edit, read_rows, slow
+from support import ROOT, Edit, read_rows, slow
 
 ARIA_AND_CAM04 = "*[a4].mp4"
+OTHER_TAKES = ["fencing", "household", "lego", "studio"]
 
 
 def edit_take(sav, shared_data, take, pattern="*.mp4", *options):
@@ -28,7 +32,7 @@ def test_the_edit_agrees_with_the_best_view(sav, shared_data, take, pattern):
         spans = [(begin, end) for row, begin, end in labelled_spans(shared_data, take) if row["view"] == view]
         agreement = sum(edit.seconds(view, *span) for span in spans) / sum(end - begin for begin, end in spans)
         print(f"{take} {view}: {agreement:.1%}")
-        assert agreement >= 0.75
+        assert agreement >= 0.85
 
 
 @pytest.mark.slow
@@ -40,11 +44,38 @@ def test_wide_cameras_alone_follow_the_work(sav, shared_data):
             assert edit.seconds(row["best_exo"], begin, end) >= 0.75 * (end - begin)
 
 
-@pytest.mark.parametrize("take", ["robot_1", "robot_2"])
+@pytest.mark.parametrize("take", ["cooking", "bike_repair"])
 @pytest.mark.slow
-def test_a_wrist_camera_is_the_close_up_among_near_cameras(sav, shared_data, take):
-    edit, _ = edit_take(sav, shared_data, take)
-    assert edit.roles == {"external0": "exo", "external1": "exo", "wrist": "ego"}
+def test_a_back_is_seldom_shown_while_another_camera_sees_more(sav, shared_data, take):
+    """The people heads were not taught on these takes."""
+    edit, _ = edit_take(sav, shared_data, take, "cam*.mp4")
+    rows = [row for row in read_rows(ROOT / "configs/starter/pictures.csv") if f"/{take}/cam" in row["file"]]
+    times = {float(row["time_s"]) for row in rows if row["facing"] in ("front", "side")}
+    backs = [(Path(row["file"]).stem, float(row["time_s"])) for row in rows if row["facing"] == "back"]
+    assert len(backs) > 15
+    share = sum(edit.seconds(camera, time - 0.5, time + 0.5) for camera, time in backs if time in times) / len(times)
+    print(f"{take} backs: {share:.1%}")
+    assert share < 0.1
+
+
+@pytest.mark.parametrize(
+    "take", [*(f"multicam/robot_{n}" for n in (1, 2)), *(f"multicam_more/{name}" for name in OTHER_TAKES)]
+)
+@pytest.mark.slow
+def test_head_and_wrist_cameras_are_the_close_ups(sav, shared_data, take):
+    sav("select", *sorted((shared_data / take).glob("*.mp4")), "--sync", "none", "-o", "cut.json")
+    roles = Edit("cut.json").roles
+    assert roles == {name: "ego" if any(w in name for w in ("aria", "ego_", "wrist")) else "exo" for name in roles}
+
+
+@pytest.mark.slow
+def test_whole_edits_beat_both_controls(sav, shared_data):
+    print(sav("eval", "--edits", ROOT / "tests/data/camera_grades.csv", "--takes", shared_data, "--json=e.json").stdout)
+    scores = json.loads(Path("e.json").read_text())["all"]
+    for control in ("random_cameras", "cameras_in_turn"):
+        assert scores["edit"]["good"] > scores[control]["good"] + 25
+        assert scores["edit"]["bad"] < scores[control]["bad"] / 3
+    assert scores["sure_half"]["good"] > scores["doubtful_half"]["good"]
 
 
 @pytest.mark.parametrize("fault", ["gblur=sigma=8", slow("lutyuv=y=16+(val-16)/12"), slow("drawbox=c=gray:t=fill")])

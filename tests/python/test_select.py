@@ -24,7 +24,7 @@ def assert_refused(result, *words):
 def test_the_demo_cuts_between_the_hands_and_the_presenter(tmp_path):
     subprocess.run([ROOT / "scripts/demo", tmp_path], env=environment_with_cache(tmp_path), check=True)
     edit = Edit(tmp_path / "cut.json")
-    assert [edit.roles[camera] for camera, _, _ in (edit.shots[0], edit.shots[-1])] == ["exo", "exo"]
+    assert [edit.shots[0][0], edit.shots[-1][0]] == ["wide", "wide"]
     assert [camera for camera, _, _ in edit.shots].count("hands") == 2
     assert all((tmp_path / name).stat().st_size > 0 for name in ("cut.mp4", "review.html"))
 

@@ -1,4 +1,5 @@
 #include <cmath>
+#include <regex>
 
 #include "core/fail.h"
 #include "core/text.h"
@@ -44,6 +45,24 @@ NamedTime parse_named_time(std::string_view option, std::string_view text) {
          format_time(kMaxTime));
   }
   return {std::string(name), negative ? -*time : *time};
+}
+
+/// Reads "host=lav.wav" or "guest=rec.wav:2".
+Speaker parse_speaker(std::string_view text) {
+  const size_t equals = text.find('=');
+  Speaker speaker{std::string(trim(text.substr(0, equals)))};
+  if (equals != std::string_view::npos) speaker.sound = trim(text.substr(equals + 1));
+  static const std::regex with_channel("(.+):([1-9][0-9]{0,4})");
+  std::error_code absent;
+  if (std::smatch match;
+      !std::filesystem::exists(speaker.sound, absent) && std::regex_match(speaker.sound, match, with_channel)) {
+    speaker.channel = std::stoi(match[2]) - 1;
+    speaker.sound = match[1].str();
+  }
+  if (speaker.camera.empty() || speaker.sound.empty()) {
+    fail("--speaker {} is not CAMERA=SOUND; write host=lav.wav, or guest=rec.wav:2 for a channel", text);
+  }
+  return speaker;
 }
 
 CLI::Option* add_cameras(CLI::App& app, const std::string& name, Sources& sources, std::optional<View> view,
@@ -96,6 +115,18 @@ void add_footage_options(CLI::App& app, Sources& sources) {
          "--audio-channel", [&sources](const std::string& text) { sources.audio_channel = parse_channel(text); },
          "The channel of --audio to use, from 1, or all (default: each that has a voice of its own)")
       ->type_name("N")
+      ->group(kInputs);
+  app.add_option("--presenter", sources.presenter, "The camera that the presenter talks to (default: recognised)")
+      ->type_name("CAMERA")
+      ->group(kInputs);
+  const auto store_speakers = [&sources](const std::vector<std::string>& texts) {
+    for (const std::string& text : texts) sources.speakers.push_back(parse_speaker(text));
+  };
+  app.add_option_function<std::vector<std::string>>(
+         "--speaker", store_speakers,
+         "This camera shows the person on that microphone, as in host=lav.wav or guest=rec.wav:2; repeat it for each")
+      ->type_name("CAMERA=SOUND")
+      ->allow_extra_args(false)
       ->group(kInputs);
   app.add_option("--skip", sources.skip, "Leave this file of a folder out")
       ->type_name("FILE")

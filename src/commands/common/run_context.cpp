@@ -1,6 +1,6 @@
 #include "commands/common/run_context.h"
 
-#include "commands/common/settings_layers.h"
+#include "models/starter_parts.h"
 
 namespace sav {
 
@@ -19,9 +19,7 @@ RunContext::RunContext(const RunOptions& run, const nlohmann::json& model_settin
       cache(cache_root(run.cache)) {}
 
 StoredModel load_model(const std::filesystem::path& folder) {
-  if (!folder.empty()) return StoredModel::read(folder);
-  const std::string name = "the shipped starter";
-  return StoredModel::from_contents(parse_array_file(*shipped_file("configs/starter/model.safetensors"), name), name);
+  return folder.empty() ? shipped_starter() : StoredModel::read(folder);
 }
 
 }  // namespace sav

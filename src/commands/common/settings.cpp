@@ -118,6 +118,11 @@ void bind_all(Settings& s, const Binder& bind) {
   }
   bind.number("director.cut_cost", s.director.cut_cost, 0, 1000);
   bind.number("director.mid_word_cost", s.director.mid_word_cost, 0, 1000);
+  bind.number("director.tiring", s.director.pace.tiring, 0, 1000);
+  bind.number("director.brief_cost", s.director.pace.brief_cost, 0, 1000);
+  bind.number("director.off_beat_cost", s.director.pace.off_beat_cost, 0, 1000);
+  bind.number("director.like_angle_cost", s.director.pace.like_angle_cost, 0, 1000);
+  bind.number("director.jump_cost", s.director.pace.jump_cost, 0, 1000);
 
   bind.number("sample.frames_s", s.sample.frames_span, 0.5, 120);
   bind.number("sample.narration_s", s.sample.narration_span, 0.5, 600);
@@ -222,6 +227,9 @@ Settings read_settings(const RunOptions& run, const json& model_settings, const 
   settings.moments.ahead = settings.sample.ahead;
   settings.style_search.cut_cost = settings.director.cut_cost;
   settings.style_search.mid_word_cost = settings.director.mid_word_cost;
+  // A learned model has a pace of its own.
+  settings.style_search.pace = settings.director.pace;
+  settings.style_search.pace.tiring = settings.style_search.pace.brief_cost = 0;
   const SwitchShape& model = settings.model;
   if (model.width % 2 != 0 || model.width % model.heads != 0) {
     fail("the setting model.width is {}; use an even multiple of model.heads, which is {}", model.width, model.heads);

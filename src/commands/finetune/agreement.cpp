@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "commands/select/shot_chooser.h"
-#include "narration/sentences.h"
 #include "timeline/frame_grid.h"
 
 namespace sav {
@@ -62,10 +61,9 @@ Agreement agreement_of(std::string name, const StoredModel& model, const RunCont
   return compare(std::move(name), edited_shoots, [&](const AnalyzedEdit& edited) {
     AnalyzedShoot analyzed = std::move(analyzer.analyze({footage_of(edited.analyzed.shoot)}).front());
     if (chooser.uses_narration()) analyzer.add_narration(analyzed, edited.narration);
-    const EditRequest request{
-        edited.rate, {editable_frames(analyzed.shoot, edited.rate)}, {}, spoken_spans(edited.narration)};
+    const EditRequest request{edited.rate, {editable_frames(analyzed.shoot, edited.rate)}};
     std::vector<Showing> shots;
-    for (const Shot& shot : chooser.choose(analyzed, request)) {
+    for (const Shot& shot : chooser.choose(analyzed, edited.narration, request)) {
       shots.push_back({shot.camera, edited.rate.times_of(shot.shoot)});
     }
     return shots;

@@ -152,7 +152,7 @@ Split split_edits(const std::vector<AnalyzedEdit>& edited_shoots, const MomentOp
   std::vector<LabelledShoot> whole;
   whole.reserve(edited_shoots.size());
   for (const AnalyzedEdit& edited : edited_shoots) {
-    const ShootCues cues(edited.analyzed.shoot, edited.analyzed.rate, edited.analyzed.cues);
+    const ShootCues cues(edited.analyzed);
     const auto candidate = [&](View view, TimeSpan span) { return best_camera(cues, view, span); };
     whole.push_back(label_final_edit(edited.analyzed, edited.shown, candidate, options));
   }

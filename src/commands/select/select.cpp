@@ -14,6 +14,7 @@
 #include "director/style.h"
 #include "export/outputs.h"
 #include "ingest/cards/card_files.h"
+#include "ingest/casting.h"
 #include "ingest/footage.h"
 #include "ingest/ingest.h"
 #include "narration/narration.h"
@@ -60,7 +61,7 @@ void log_style(const Edit& edit, const Style& wanted, Time min_shot) {
 }
 
 std::vector<fs::path> inputs_of(const SelectOptions& options) {
-  const Sources& sources = options.sources;
+  const Sources sources = with_speakers_heard(options.sources);
   std::vector<fs::path> files = footage_files(sources);
   for (const CameraSource& camera : sources.cameras) files.push_back(camera.path);
   files.insert(files.end(), sources.more_audio.begin(), sources.more_audio.end());
@@ -131,9 +132,9 @@ SelectResult select_views(const SelectOptions& options, const SettingsChange& ch
   for (const Utterance& sentence : to_sentences(narration)) edit.transcript.push_back({sentence.span, sentence.text});
 
   // The story says what to keep, and the director which camera to show.
-  EditRequest request{edit.rate, {range_of(shoot, edit.rate, options)}, options.rules, spoken_spans(narration)};
+  EditRequest request{edit.rate, {range_of(shoot, edit.rate, options)}, options.rules};
   if (picker) request.ranges = picker->choose(analyzed, edit, request.ranges.front());
-  edit.shots = chooser.choose(analyzed, request);
+  edit.shots = chooser.choose(analyzed, narration, request);
   if (model.is_switch_model()) log_style(edit, model.style(), options.rules.min_shot);
 
   // Export.

@@ -1,6 +1,8 @@
 #include "commands/select/shot_chooser.h"
 
+#include "cues/rhythm_cues.h"
 #include "models/heads.h"
+#include "narration/sentences.h"
 
 namespace sav {
 
@@ -11,7 +13,13 @@ ShotChooser::ShotChooser(const StoredModel& model, const RunContext& context)
   if (model.is_switch_model()) style_ = model.style();
 }
 
-std::vector<Shot> ShotChooser::choose(const AnalyzedShoot& analyzed, const EditRequest& request) const {
+std::vector<Shot> ShotChooser::choose(const AnalyzedShoot& analyzed, const Narration& narration,
+                                      EditRequest request) const {
+  request.words = spoken_spans(narration);
+  std::vector<TimeSpan> sentences;
+  for (const Utterance& sentence : to_sentences(narration)) sentences.push_back(sentence.span);
+  request.beats = find_beats(analyzed, sentences);
+  request.likeness = camera_likeness(analyzed);
   TwoViewScorer scorer = scorers_.make(analyzed, request.rate.time_of(request.ranges.front().begin));
   return style_ ? direct_in_style(analyzed.shoot, request, scorer, options_, *style_)
                 : direct(analyzed.shoot, request, scorer, options_);

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "commands/common/run_context.h"
+#include "narration/narration.h"
 
 namespace sav {
 
@@ -14,8 +15,9 @@ class ShotChooser {
   ShotChooser(const StoredModel& model, const RunContext& context);
 
   [[nodiscard]] bool uses_narration() const { return scorers_.uses_narration(); }
-  /// A learned model keeps to the pace that it learned.
-  [[nodiscard]] std::vector<Shot> choose(const AnalyzedShoot& analyzed, const EditRequest& request) const;
+  /// A learned model keeps to the pace that it learned. The words, beats and likeness of `request` are filled in here.
+  [[nodiscard]] std::vector<Shot> choose(const AnalyzedShoot& analyzed, const Narration& narration,
+                                         EditRequest request) const;
 
  private:
   ScorerFactory scorers_;

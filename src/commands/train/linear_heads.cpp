@@ -90,6 +90,8 @@ std::vector<Measurement> train_starter(const StarterTrainingOptions& options) {
     fitted.measurements.push_back(measure(options.test.filename(), predict(fitted.head, inputs(test), test.views)));
   }
 
+  // The shipped ones stand in where they suit, and then do not silence the new head in another language.
+  std::erase_if(model.tensors, [](const auto& tensor) { return tensor.first.starts_with("kinds."); });
   model.kind = "starter";
   model.encoders["text"] = analyzer.identity();
   model.settings["text"] = context.settings.stored("text");

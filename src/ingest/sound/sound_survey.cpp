@@ -218,7 +218,7 @@ void choose_channel(const std::vector<Stream>& streams, int wanted) {
 
 }  // namespace
 
-void survey_sound(std::vector<Device>& devices, std::optional<int> channel, const Cache& cache) {
+void survey_sound(std::vector<Device>& devices, const Sources& sources, const Cache& cache) {
   std::vector<Stream> streams = streams_of(devices);
   int64_t hops = 0;
   for (Stream& stream : streams) {
@@ -231,8 +231,10 @@ void survey_sound(std::vector<Device>& devices, std::optional<int> channel, cons
     Progress progress("Measuring the sound", hops);
     for_each_index(streams.size(), [&](size_t i) { load_or_measure(streams[i], folder, progress); });
   }
-  if (channel) choose_channel(streams, *channel);
+  if (sources.audio_channel) choose_channel(streams, *sources.audio_channel);
   for (Stream& stream : streams) {
+    if (!sources.speakers.empty())
+      std::ranges::copy(stream.channels, std::back_inserter(stream.owner.recording->channels));
     if (is_stereo(stream)) stream.channels = {all_channels(stream)};
     std::vector<TrackLevels>& tracks = stream.owner.recording->tracks;
     std::ranges::remove_copy_if(stream.channels, std::back_inserter(tracks), is_muted);

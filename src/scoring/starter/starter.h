@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "cues/shoot_cues.h"
+#include "cues/speech_cues.h"
 #include "scoring/view_model.h"
 
 namespace sav {
@@ -15,20 +16,18 @@ struct StarterOptions {
   Time opening{};             ///< Leans to a wide camera for this long at first, to show the place. Not a hard rule.
 };
 
-/// A sentence of the narration, with its log-odds of calling for a close-up.
-struct ScoredSentence {
-  TimeSpan span;  ///< On the shoot's clock.
-  float logit = 0;
-};
-
 /// The model that needs no training: a sum of log-odds from the close-up's picture and from the words being spoken.
 /// It is not the paper's model.
 class Starter : public ViewModel {
  public:
-  /// `cues` is null for an edited video. `sentences` are in order of time. Without an `edit_start` there is no opening.
-  Starter(std::shared_ptr<const ShootCues> cues, std::vector<ScoredSentence> sentences, std::optional<Time> edit_start,
-          const StarterOptions& options)
-      : cues_(std::move(cues)), sentences_(std::move(sentences)), edit_start_(edit_start), options_(options) {}
+  /// `cues` is null for an edited video. Without an `edit_start` there is no opening.
+  Starter(std::shared_ptr<const ShootCues> cues, std::vector<SentenceCues> sentences, const CueWeights& weights,
+          std::optional<Time> edit_start, const StarterOptions& options)
+      : cues_(std::move(cues)),
+        sentences_(std::move(sentences)),
+        weights_(weights),
+        edit_start_(edit_start),
+        options_(options) {}
 
   [[nodiscard]] Time memory() const override { return {}; }
   std::vector<float> p_ego(std::span<const ViewQuery> queries) override;
@@ -41,11 +40,11 @@ class Starter : public ViewModel {
   };
 
   [[nodiscard]] Terms terms(const ViewQuery& query) const;
-  [[nodiscard]] float picture_logit(int camera, Time time) const;
-  [[nodiscard]] float words_logit(Time time) const;
+  [[nodiscard]] Heard heard(const ViewQuery& query) const;
 
   std::shared_ptr<const ShootCues> cues_;
-  std::vector<ScoredSentence> sentences_;
+  std::vector<SentenceCues> sentences_;
+  CueWeights weights_;
   std::optional<Time> edit_start_;
   StarterOptions options_;
 };
