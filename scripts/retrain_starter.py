@@ -1,6 +1,6 @@
 """Makes the shipped starter again, or some of its parts. docs/starter.md says what they learn from.
 
-Parts that are not named are kept, and the cue weights are always read from configs/starter/cue_weights.json. To ship
+Parts that are not named are kept, and the cue weights that are not fitted are always read from configs/starter/cue_weights.json. To ship
 the result, give configs/starter as OUTPUT.
 """
 
@@ -10,6 +10,7 @@ import json
 import subprocess
 import tempfile
 from dataclasses import dataclass
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -17,12 +18,13 @@ import numpy as np
 from numpy.typing import NDArray
 from safetensors import safe_open
 from safetensors.numpy import load_file, save_file
-from starter import sentences
-from starter.labels import LABELS
+from starter import appeal, sentences
+from starter.labels import LABELS, read_rows
 
 ROOT = Path(__file__).resolve().parent.parent
 # Their wide cameras have the most backs, so they stay unseen for the tests.
 TEST_TAKES = ["cooking", "bike_repair"]
+CLOSE_UP_NAMES = ("aria", "ego_", "wrist")
 
 
 @dataclass
@@ -35,6 +37,9 @@ class Model:
         with safe_open(folder / "model.safetensors", "numpy") as file:
             return Model(json.loads(file.metadata()["sav"]), load_file(folder / "model.safetensors"))
 
+    def set_cue_weights(self, weights: dict[str, Any]) -> None:
+        self.tensors |= {f"cues.{name}": np.array(value, np.float32, ndmin=1) for name, value in weights.items()}
+
     def write(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
         tensors = {name: np.ascontiguousarray(tensor) for name, tensor in self.tensors.items()}
@@ -42,12 +47,12 @@ class Model:
         (folder / "measurements.json").write_text(json.dumps(self.header["measurements"], indent=2) + "\n")
 
 
-def train(*arguments: str | Path) -> None:
-    subprocess.run([ROOT / "scripts/run", "sav-train", *arguments, "--force"], check=True)
+def run(tool: str, *arguments: str | Path) -> None:
+    subprocess.run([ROOT / "scripts/run", tool, *arguments, "--force"], check=True)
 
 
 def retrain_view(model: Model, data: Path, work: Path) -> None:
-    train("classifier", data / "views/labels.csv", "-o", work / "view", "--set", "precision=fp32")
+    run("sav-train", "classifier", data / "views/labels.csv", "-o", work / "view", "--set", "precision=fp32")
     made = Model.read(work / "view")
     model.tensors |= made.tensors
     model.header["encoders"] |= made.header["encoders"]
@@ -59,7 +64,17 @@ def retrain_sentences(model: Model, data: Path, work: Path) -> None:
     rows = sentences.read_sentences(data)
     with (work / "sentences.csv").open("w", newline="", encoding="utf-8") as file:
         csv.writer(file).writerows([("text", "view")] + [(row.text, row.view or "exo") for row in rows])
-    train("starter", work / "sentences.csv", "-o", work / "words", "--cache", work / "text", "--set", "heads.folds=2")
+    run(
+        "sav-train",
+        "starter",
+        work / "sentences.csv",
+        "-o",
+        work / "words",
+        "--cache",
+        work / "text",
+        "--set",
+        "heads.folds=2",
+    )
     entry = max(work.glob("text/text-*/*.safetensors"), key=lambda path: path.stat().st_mtime)
     states = load_file(entry)["states"].astype(np.float32)
     features = states / np.linalg.norm(states, axis=1, keepdims=True)
@@ -77,8 +92,26 @@ def retrain_people(model: Model, data: Path, work: Path) -> None:
     model.tensors |= tensors
 
 
+def retrain_appeal(model: Model, data: Path, work: Path) -> None:
+    model.write(work / "so-far")
+    rows = []
+    grades = sorted(read_rows(ROOT / "tests/data/camera_grades.csv"), key=camera_file)
+    for file, own in groupby(grades, camera_file):
+        cache = work / "frames" / file
+        run("sav-select", data / file, "--model", work / "so-far", "--cache", cache, "-q", "-o", work / "cut.json")
+        features = load_file(next(cache.glob("frames-*/*.safetensors")))
+        cues = appeal.cues_of(features, model.tensors, is_close_up=any(word in file for word in CLOSE_UP_NAMES))
+        rows += [appeal.graded(row, cues) for row in own]
+    weights, model.header["measurements"]["appeal"] = appeal.fit(rows, TEST_TAKES)
+    model.set_cue_weights(weights)
+
+
+def camera_file(row: dict[str, str]) -> str:
+    return f"{row['take']}/{row['camera']}.mp4"
+
+
 def main() -> None:
-    parts = {"view": retrain_view, "sentences": retrain_sentences, "people": retrain_people}
+    parts = {"view": retrain_view, "sentences": retrain_sentences, "people": retrain_people, "appeal": retrain_appeal}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("output", type=Path)
@@ -87,9 +120,7 @@ def main() -> None:
     arguments = parser.parse_args()
 
     model = Model.read(LABELS)
-    model.tensors = {name: tensor for name, tensor in model.tensors.items() if not name.startswith("cues.")}
-    for name, value in json.loads((LABELS / "cue_weights.json").read_text()).items():
-        model.tensors[f"cues.{name}"] = np.array(value, np.float32, ndmin=1)
+    model.set_cue_weights(json.loads((LABELS / "cue_weights.json").read_text()))
     with tempfile.TemporaryDirectory() as scratch:
         work = arguments.work or Path(scratch)
         work.mkdir(parents=True, exist_ok=True)

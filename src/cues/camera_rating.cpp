@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <limits>
 
 namespace sav {
 namespace {
@@ -46,12 +47,14 @@ class Lineup {
 
   [[nodiscard]] CameraRating rate(int camera) const {
     const View view = view_of(camera);
-    const float own = appeal(camera);
-    float lag = 0;
+    // A fault that all of a kind share does not rank them.
+    float best = std::numeric_limits<float>::lowest(), least_fault = weights_.unusable_cost;
     for (const int other : rolling_) {
-      if (view_of(other) == view) lag = std::max(lag, appeal(other) - fault_of(other).cost - own);
+      if (view_of(other) != view) continue;
+      best = std::max(best, appeal(other) - fault_of(other).cost);
+      least_fault = std::min(least_fault, fault_of(other).cost);
     }
-    lag = std::min(lag, weights_.rank_limit);
+    float lag = std::clamp(best + least_fault - appeal(camera), 0.0F, weights_.rank_limit);
     if (addressed_ >= 0 && view == view_of(addressed_)) lag = std::lerp(lag, cost_beside_addressed(camera), address_);
 
     constexpr float kNoticeableCost = 0.5;
@@ -108,17 +111,21 @@ class Lineup {
     return worse(picture, framing);
   }
 
-  /// Only differences between cameras of one kind mean anything.
+  /// Only differences between cameras of one kind mean anything. scripts/starter/appeal.py fits the weights.
   [[nodiscard]] float appeal(int camera) const {
     const FrameCues& now = cues_.at(camera, time_);
     const People& people = now.people;
-    const float work = weights_.work_appeal * people.work + weights_.subject_appeal * now.subject;
-    if (view_of(camera) == View::kEgo)
-      return work + weights_.close_up_appeal * std::min(now.view_logit, weights_.picture_limit);
+    if (view_of(camera) == View::kEgo) {
+      return weights_.close_work_appeal * people.work + weights_.close_subject_appeal * now.subject;
+    }
     const float facing = people.body * people.frontality;
     // Beyond a medium shot, larger is no better.
-    const float size = weights_.size_appeal * std::log2(std::clamp(people.person.area, weights_.tiny.to, 0.25F));
-    return size + std::lerp(work + weights_.front_appeal * facing, weights_.talk_front_appeal * facing, talk_);
+    const float size = std::log2(std::clamp(people.person.area, 0.008F, 0.25F));
+    const float hands = std::log2(people.hands.area + 0.001F);
+    // Work shows as well from the side as from the front.
+    const float work = weights_.subject_appeal * now.subject + weights_.front_appeal * std::min(facing, 0.0F) +
+                       weights_.hands_appeal * hands;
+    return weights_.size_appeal * size + std::lerp(work, weights_.talk_front_appeal * facing, talk_);
   }
 
   const ShootCues& cues_;
@@ -142,12 +149,14 @@ float close_up_logit(const ShootCues& cues, int camera, Time time) {
   // The classifier is surer of some cameras than of others: an overhead camera is a close-up even of an empty table,
   // and a fisheye hardly ever. So a camera's usual picture is taken as mild evidence, and departures from it count.
   const CueWeights& weights = cues.weights();
-  const float usual = cues.usual()[camera].view_logit;
+  const UsualCues& usual = cues.usual()[camera];
   const FrameCues& now = cues.at(camera, time);
-  const float likeness =
-      now.view_logit - usual +
-      std::lerp(weights.usual_close_up.from, weights.usual_close_up.to, weights.usual_close_up(usual));
-  return std::clamp(likeness - weights.idle_lean * weights.idle(now.activity), -weights.picture_limit,
+  const float mild =
+      std::lerp(weights.usual_close_up.from, weights.usual_close_up.to, weights.usual_close_up(usual.view_logit));
+  // A camera that never sees hands, as on a machine, is not held to them.
+  const float work = weights.work_lean * (now.people.work - usual.most_work / 2);
+  const float idle = weights.idle_lean * weights.idle(now.activity);
+  return std::clamp(now.view_logit - usual.view_logit + mild + work - idle, -weights.picture_limit,
                     weights.picture_limit);
 }
 

@@ -6,6 +6,7 @@
 
 #include <ATen/ATen.h>
 
+#include "core/quantile.h"
 #include "nn/values.h"
 
 namespace sav {
@@ -73,19 +74,18 @@ ClipCues picture_cues(const FrameFeatures& frames, FrameRate rate, const ViewCla
 }
 
 UsualCues usual_cues(const std::vector<ClipCues>& clips) {
-  const auto median = [&](const auto& cue) {
-    std::vector<float> values;
+  const auto quantile_of = [&](const auto& cue, double share = 0.5) {
+    std::vector<double> values;
     for (const ClipCues& clip : clips) {
       for (const FrameCues& cues : clip) values.push_back(std::invoke(cue, cues));
     }
-    const auto middle = values.begin() + std::ssize(values) / 2;
-    std::ranges::nth_element(values, middle);
-    return *middle;
+    return static_cast<float>(quantile(std::move(values), share));
   };
-  return {.view_logit = median(&FrameCues::view_logit),
-          .close_up = median([](const FrameCues& cues) { return cues.people.close_up; }),
-          .motion = median(&FrameCues::motion),
-          .action_change = median(&FrameCues::action_change)};
+  return {.view_logit = quantile_of(&FrameCues::view_logit),
+          .close_up = quantile_of([](const FrameCues& cues) { return cues.people.close_up; }),
+          .motion = quantile_of(&FrameCues::motion),
+          .action_change = quantile_of(&FrameCues::action_change),
+          .most_work = quantile_of([](const FrameCues& cues) { return cues.people.work; }, 0.9)};
 }
 
 at::Tensor scene_change(const at::Tensor& unit_features, FrameRate rate) {

@@ -11,7 +11,7 @@ struct Ramp {
   [[nodiscard]] float operator()(float value) const { return std::clamp((value - from) / (to - from), 0.0F, 1.0F); }
 };
 
-/// What the cues count for. The values are in the model file, from configs/starter/cue_weights.json. A lean is in
+/// What the cues count for. The values are in the model file, and docs/starter.md says which were fitted. A lean is in
 /// log-odds, and a cost in log-odds for each second on screen.
 struct CueWeights {
   float picture_limit = 0;  ///< The most log-odds that the close-up's picture gives either way.
@@ -20,29 +20,28 @@ struct CueWeights {
   float words_fade_s = 0;   ///< What is said is often done just afterwards.
   float opening_lean = 0;   ///< Against a close-up, at the start.
   float idle_lean = 0;      ///< Against a close-up in which nothing moves.
+  float work_lean = 0;      ///< For a close-up in which hands are seen at work.
 
   float unusable_cost = 0;  ///< Of a dark, blurred or covered picture. It outweighs the surest scorer.
   float swing_cost = 0;
   float empty_cost = 0;  ///< Of a wide view of nobody.
   float back_cost = 0;
-  float tiny_cost = 0;  ///< Of a tiny figure.
-  float bystander_cost =
-      0;  ///< Of a camera that belongs to someone who is not talking, or that the presenter is not talking to.
-  float rank_limit = 0;     ///< The most that a camera loses to a better one of its kind.
-  float variety_limit = 0;  ///< A camera that loses more is not cut to for variety.
+  float tiny_cost = 0;       ///< Of a tiny figure.
+  float bystander_cost = 0;  ///< Of another camera than the speaker's or the presenter's.
+  float rank_limit = 0;      ///< The most that a camera loses to a better one of its kind.
+  float variety_limit = 0;   ///< A camera that loses more is not cut to for variety.
 
-  float work_appeal = 0;  ///< These make up a camera's appeal, each for a unit of its cue.
-  float subject_appeal = 0;
-  float close_up_appeal = 0;
+  float close_work_appeal = 0;  ///< These two make up a close-up camera's appeal, each for a unit of its cue.
+  float close_subject_appeal = 0;
+  float subject_appeal = 0;  ///< These four make up a wide camera's.
   float front_appeal = 0;
   float size_appeal = 0;        ///< For each doubling of the people's area.
+  float hands_appeal = 0;       ///< For each doubling of the hands' area.
   float talk_front_appeal = 0;  ///< During talk, it takes the place of all but the size.
 
-  float close_up_evidence =
-      0;  ///< For a role: what the people heads' log-odds of a close-up count, beside the view classifier's.
-  float worn_evidence =
-      0;  ///< A camera that never stops moving is most likely worn, even while it sees more room than hands.
-  float role_gap = 0;  ///< How far apart two close-ups must be for the wider to serve as a wide camera.
+  float close_up_evidence = 0;  ///< For a role: the people heads' log-odds, beside the view classifier's.
+  float worn_evidence = 0;      ///< A camera that never stops moving is most likely worn.
+  float role_gap = 0;           ///< How far apart two close-ups must be for the wider to serve as a wide camera.
 
   Ramp dark;            ///< On brightness. This and the next lie below 99% of edited footage.
   Ramp blurred;         ///< On sharpness.

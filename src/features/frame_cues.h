@@ -15,9 +15,8 @@ struct FrameCues {
   float sharpness = 1;
   float motion = 0;
   float activity = 0.2F;
-  float action_change =
-      0;          ///< How far the moving part of the seconds after now is from that of the seconds before (1 - cosine).
-  People people;  ///< Probabilities and frontality are smoothed over a second.
+  float action_change = 0;  ///< 1 - cosine between what moves in the seconds before now and after it.
+  People people;            ///< Probabilities and frontality are smoothed over a second.
 };
 
 /// A clip's cues, one for each sampled frame.
@@ -29,6 +28,7 @@ struct UsualCues {
   float close_up = 0.5;
   float motion = 0;
   float action_change = 0;
+  float most_work = 0;  ///< Not a median: the People::work that a tenth of its frames exceed.
 };
 
 }  // namespace sav

@@ -65,14 +65,9 @@ Chances after_random_cut(const Chances& before, const std::vector<int>& rolling)
   return after;
 }
 
-Chances after_cut_in_turn(const Chances& before, const std::vector<int>& rolling) {
-  if (before.empty()) return evenly(rolling);
-  Chances after;
-  for (const auto& [camera, chance] : before) {
-    const auto next = std::ranges::upper_bound(rolling, camera);
-    after[next == rolling.end() ? rolling.front() : *next] += chance;
-  }
-  return after;
+int next_in_turn(int before, const std::vector<int>& rolling) {
+  const auto next = std::ranges::upper_bound(rolling, before);
+  return next == rolling.end() ? rolling.front() : *next;
 }
 
 }  // namespace
@@ -82,14 +77,15 @@ EditEvaluation score_edits(std::span<const GradedEdit> edits) {
   std::multimap<double, Tally> by_confidence;
   std::vector<double> lengths;
   for (const GradedEdit& edit : edits) {
-    Chances by_chance, by_turn;
+    Chances by_chance;
+    int by_turn = -1;
     for (const GradedShot& shot : edit.shots) {
       const Tally own = tally_of({{shot.camera, 1.0}}, shot.span, edit.grades);
       by_chance = after_random_cut(by_chance, shot.rolling);
-      by_turn = after_cut_in_turn(by_turn, shot.rolling);
+      by_turn = next_in_turn(by_turn, shot.rolling);
       model.add(own);
       random.add(tally_of(by_chance, shot.span, edit.grades));
-      in_turn.add(tally_of(by_turn, shot.span, edit.grades));
+      in_turn.add(tally_of({{by_turn, 1.0}}, shot.span, edit.grades));
       by_confidence.emplace(shot.confidence, own);
       lengths.push_back(to_seconds(shot.span.length()));
     }

@@ -31,6 +31,10 @@ TEST(Roles, AmongCloseUpsOnlyAClearGapMakesAWideCamera) {
   EXPECT_THAT(roles_of({{.view_logit = 4}, {.view_logit = 5}}), ElementsAre(kEgo, kEgo));
 }
 
+TEST(Roles, AHeadCameraBesideAnOverheadOneStaysACloseUp) {
+  EXPECT_THAT(roles_of({{.view_logit = 1, .motion = 0.1F}, {.view_logit = 7}}), ElementsAre(kEgo, kEgo));
+}
+
 TEST(Roles, AnEmptyRoomIsNoCloseUp) {
   EXPECT_THAT(roles_of({{.view_logit = 2, .close_up = 0.03F}, {.view_logit = 2, .close_up = 0.9F}}),
               ElementsAre(kExo, kEgo));

@@ -26,7 +26,8 @@ TEST(EditMetrics, ScoreTheEditBesideControlsThatDoNotDependOnIt) {
   EXPECT_EQ(mixed.model.bad, 50);
   EXPECT_EQ(mixed.doubtful.bad, 100);
   EXPECT_EQ(mixed.sure.bad, 0);
-  for (const EditScore control : {right.random_cameras, right.cameras_in_turn, mixed.random_cameras}) {
+  EXPECT_EQ(mixed.cameras_in_turn.good, 100);
+  for (const EditScore control : {right.random_cameras, mixed.random_cameras}) {
     EXPECT_NEAR(control.good, 100.0 / 3, 1e-9);
     EXPECT_NEAR(control.bad, 100.0 / 3, 1e-9);
   }
