@@ -65,7 +65,7 @@ struct EditEvaluation {
   double median_shot_s = 0;
   EditScore model;
   EditScore random_cameras;   ///< The mean over all edits that change camera at each cut.
-  EditScore cameras_in_turn;  ///< The mean over all cameras to begin with.
+  EditScore cameras_in_turn;  ///< In order of name, from the first.
   EditScore doubtful, sure;   ///< The model's edit, over the halves of its time with less and more confidence.
 };
 

@@ -105,6 +105,7 @@ def teach(data: Path, work: Path, left_out: list[str]) -> tuple[dict[str, NDArra
     subsets["other pictures"] = [a for a in answers if not a.view.picture.is_of_take]
     for name, subset in subsets.items():
         draw_sheet(subset, pictures, work / f"{name}.png")
+    subsets["all"] = answers
     subsets |= {take: [a for a in answers if a.view.picture.source == take] for fold in FOLDS for take in fold}
 
     patch_head, frame_head = fit([view for view in views if view.picture.source not in left_out])

@@ -63,7 +63,7 @@ class Lineup {
     const bool is_idle = view == View::kEgo && close_up_logit(cues_, camera, time_) < 0;
     return {.merit = -lag - fault.cost,
             .fault = has_fault ? fault.name : "",
-            .virtue = has_fault || lag > kNoticeableCost ? "" : virtue_of(camera),
+            .virtue = (has_fault && camera != addressed_) || lag > kNoticeableCost ? "" : virtue_of(camera),
             .is_good = !has_fault && !is_idle && lag <= weights_.variety_limit};
   }
 
@@ -72,7 +72,10 @@ class Lineup {
 
   void address(int camera, float strength, std::string_view reason) {
     if (!cues_.rolling(camera, time_)) return;
-    if (picture_fault(cues_.at(camera, time_), weights_).cost > weights_.rank_limit) return;
+    const auto spoilt = [&](int which) { return picture_fault(cues_.at(which, time_), weights_).cost; };
+    for (const int other : rolling_) {
+      if (view_of(other) == view_of(camera) && spoilt(camera) > spoilt(other) + weights_.rank_limit) return;
+    }
     addressed_ = camera;
     address_ = strength;
     address_reason_ = reason;

@@ -83,14 +83,15 @@ CameraScore TwoViewScorer::score_camera(const Query& query, const Rated& rated, 
     return score;
   };
   if (p_view >= 0.5 && !own.virtue.empty()) return because(kIsAddressed, own.virtue);
+  const bool avoids_fault = !theirs.fault.empty() && own.fault.empty();
+  if (avoids_fault && own.merit - theirs.merit > std::abs(logit(p_view))) {
+    return because(kRivalIsFaulty, fmt::format("{} {}", shoot_.cameras[rival].name, theirs.fault));
+  }
   if (p_view > 0.5) {
     const std::string words = model_->explain(rated.query, view);
     return because(kViewIsPreferred, words.empty() ? fmt::format("{} view preferred", kind) : words);
   }
   if (score.confidence < 0.5) return score;
-  if (!theirs.fault.empty() && own.fault.empty()) {
-    return because(kRivalIsFaulty, fmt::format("{} {}", shoot_.cameras[rival].name, theirs.fault));
-  }
   return own.merit < rated.ratings[rated.best(view)].merit
              ? score
              : because(kBestOfItsView, fmt::format("best {} camera", kind));

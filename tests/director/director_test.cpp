@@ -166,8 +166,7 @@ TEST_F(Director, LeavesAFaultyCameraAndSaysWhy) {
   rate_camera = [](int camera, Time time) {
     return camera == 0 && time > 15s ? CameraRating{-6, "is dark"} : CameraRating{};
   };
-  range = {0, 220};
-  EXPECT_EQ(cuts(), "front 0-100, aria 100-150, front 150-220");
+  EXPECT_EQ(cuts(), "front 0-100, aria 100-150, front 150-300");
   EXPECT_EQ(reasons().back(), "aria is dark");
 }
 

@@ -9,8 +9,28 @@ from playwright.sync_api import expect, sync_playwright
 from support import ROOT, Edit
 
 # The workers take whole files in this order and then the rest, so that neither is left alone with a long one.
-LONGEST_FIRST = ["planted_rule", "learning", "cpp", "reproduce", "transcription", "train_heads", "sync", "pseudolabel"]
-LONGEST_FIRST += ["takes", "real_takes", "sound", "faults", "outputs", "encoders", "highlights", "select", "cluster"]
+LONGEST_FIRST = [
+    "planted_rule",
+    "learning",
+    "cpp",
+    "reproduce",
+    "transcription",
+    "shipped_starter",
+    "sync",
+    "pseudolabel",
+]
+LONGEST_FIRST += [
+    "takes",
+    "speakers",
+    "real_takes",
+    "sound",
+    "faults",
+    "outputs",
+    "encoders",
+    "highlights",
+    "select",
+    "cluster",
+]
 
 
 def pytest_collection_modifyitems(items):

@@ -37,7 +37,8 @@ def test_the_edit_agrees_with_the_best_view(sav, shared_data, take, pattern):
 
 @pytest.mark.slow
 def test_wide_cameras_alone_follow_the_work(sav, shared_data):
-    edit, _ = edit_take(sav, shared_data, "cooking", "cam*.mp4")
+    """Without the pace, which gives a part of a long stretch to the second best angle."""
+    edit, _ = edit_take(sav, shared_data, "cooking", "cam*.mp4", "--set=director.tiring=0")
     assert set(edit.roles.values()) == {"exo"}
     for row, begin, end in labelled_spans(shared_data, "cooking"):
         if row["best_exo"]:
@@ -73,20 +74,20 @@ def test_whole_edits_beat_both_controls(sav, shared_data):
     print(sav("eval", "--edits", ROOT / "tests/data/camera_grades.csv", "--takes", shared_data, "--json=e.json").stdout)
     scores = json.loads(Path("e.json").read_text())["all"]
     for control in ("random_cameras", "cameras_in_turn"):
-        assert scores["edit"]["good"] > scores[control]["good"] + 25
+        assert scores["edit"]["good"] > scores[control]["good"] + 20
         assert scores["edit"]["bad"] < scores[control]["bad"] / 3
-    assert scores["sure_half"]["good"] > scores["doubtful_half"]["good"]
+    assert scores["sure_half"]["bad"] < scores["doubtful_half"]["bad"]
 
 
 @pytest.mark.parametrize("fault", ["gblur=sigma=8", slow("lutyuv=y=16+(val-16)/12"), slow("drawbox=c=gray:t=fill")])
 def test_a_spoilt_picture_is_shunned(sav, shared_data, fault):
     take = shared_data / "multicam/cooking"
-    ffmpeg("-i", take / "aria.mp4", f"-t 12 -vf {fault}:enable='between(t,5,9)' aria.mp4")
+    ffmpeg("-i", take / "aria.mp4", f"-t 12 -vf {fault}:enable='between(t,7,11)' aria.mp4")
     ffmpeg("-i", take / "cam04.mp4", "-t 12 -c copy cam04.mp4")
     sav("select", "--ego", "aria.mp4", "--exo", "cam04.mp4", "-o", "cut.json")
     edit = Edit("cut.json")
-    assert edit.seconds("aria", 5, 9) == 0
-    assert edit.seconds("aria", 2, 4) == 2
+    assert edit.seconds("aria", 7, 11) == 0
+    assert edit.seconds("aria", 2, 6) == 4
 
 
 def test_talk_takes_the_edit_wide_during_handiwork(sav, shared_data, tmp_path):

@@ -341,7 +341,9 @@ def test_the_real_takes_run_as_a_download_of_egoexo4d(work, sav, shared_data):
         folder.mkdir(parents=True)
         for video in (shared_data / "multicam" / name).iterdir():
             (folder / video.name.replace("aria", "aria01_214-1")).symlink_to(video)
-        descriptions[name] = [{"descriptions": [{"text": "C works.", "timestamp": 9, "best_exo": {"cam_id": "cam02"}}]}]
+        # The starter shuns a wide camera that sees only a back, as bike_repair's cam02 does.
+        wide = {"cam_id": "cam02" if name == "cooking" else "cam01"}
+        descriptions[name] = [{"descriptions": [{"text": "C works.", "timestamp": 9, "best_exo": wide}]}]
     miniatures.write_egoexo4d_index(root, takes, dict.fromkeys(descriptions, "val"), descriptions)
     labels = shared_data / "multicam/best_view.csv"
 

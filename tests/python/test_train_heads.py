@@ -1,38 +1,15 @@
 """sav-train classifier and starter."""
 
 import csv
-import json
-import subprocess
-import sys
 from pathlib import Path
 
 import numpy as np
 import pytest
 from safetensors.numpy import load_file
 from sklearn.linear_model import LogisticRegression
-from support import ROOT, Edit, environment_with_cache, read_rows
+from support import ROOT, Edit, read_rows
 
 SHIPPED = ROOT / "configs/starter"
-
-
-@pytest.mark.slow
-def test_the_shipped_starter_is_what_the_data_gives(shared_data, cache, tmp_path):
-    (tmp_path / "switch-a-view").symlink_to(cache)
-    environment = environment_with_cache(tmp_path)
-    script = ROOT / "scripts/retrain_starter.py"
-    subprocess.run([sys.executable, script, shared_data, tmp_path / "starter"], env=environment, check=True)
-
-    made, shipped = (load_file(folder / "model.safetensors") for folder in (tmp_path / "starter", SHIPPED))
-    assert made.keys() == shipped.keys()
-    for name in shipped:
-        np.testing.assert_allclose(made[name], shipped[name], atol=0.02, err_msg=name)
-    assert (SHIPPED / "model.safetensors").stat().st_size < 1e6
-
-    measured = json.loads((tmp_path / "starter/measurements.json").read_text())
-    assert measured["view"][0]["subset"] == "held-out groups"
-    assert measured["view"][0]["balanced_accuracy"] >= 92
-    for head, rows in json.loads((SHIPPED / "measurements.json").read_text()).items():
-        assert measured[head] == [pytest.approx(row, abs=2.5) for row in rows]
 
 
 def test_a_starter_from_ones_own_sentences_equals_scikit_learn_and_edits(sav, cameras, tiny_starter):

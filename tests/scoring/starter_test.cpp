@@ -132,6 +132,14 @@ TEST_F(StarterEdit, FollowsTheSpeakerButGivesHandiworkItsCloseUp) {
               ElementsAre(shot(2, 40, "who is speaking"), shot(1, 80), shot(0, 150), shot(2, 200)));
 }
 
+TEST_F(StarterEdit, FollowsTheSpeakerInARoomThatIsDarkOnEveryCamera) {
+  for (int camera = 0; camera < 3; ++camera) {
+    for (FrameCues& cues : analyzed.cues[camera][0]) cues.brightness = 0.03F;
+  }
+  analyzed.cast = {.speakers = {1, 2}, .turns = {{2, {0s, 8s}}, {1, {8s, 20s}}}};
+  EXPECT_THAT(edit({talk({0s, 20s})}), ElementsAre(shot(2, 80, "who is speaking"), shot(1, 200)));
+}
+
 TEST_F(StarterEdit, ChatterDoesNotMoveTheEdit) {
   EXPECT_THAT(edit({{{0s, 20s}, -4, {0, 0, 0, 0, 1}}}), ElementsAre(shot(0, 200)));
 }
