@@ -34,6 +34,7 @@ class Lineup {
       if (!cues.rolling(camera, time)) continue;
       rolling_.push_back(camera);
       anyone_ = std::max(anyone_, cues.at(camera, time).people.anyone);
+      if (view_of(camera) == View::kExo) activity_ = std::max(activity_, cues.at(camera, time).activity);
     }
     const Cast& cast = cues.cast();
     const auto turn =
@@ -102,7 +103,8 @@ class Lineup {
     const Fault picture = picture_fault(now, weights_);
     if (view_of(camera) == View::kEgo) return picture;
     // Where no camera sees anyone, what moves is the subject, as when a machine works.
-    const float is_missed = std::max(1 - weights_.empty(anyone_), weights_.idle(now.activity));
+    const float is_missed =
+        std::max(1 - weights_.empty(anyone_), weights_.idle(now.activity) - weights_.idle(activity_));
     const People& people = now.people;
     const std::array<Fault, 3> faults{{
         {"shows nobody", weights_.empty_cost * weights_.empty(people.anyone) * is_missed},
@@ -137,6 +139,7 @@ class Lineup {
   float talk_;
   std::vector<int> rolling_;
   float anyone_ = 0;    ///< That some camera sees someone.
+  float activity_ = 0;  ///< The most of any wide camera.
   int addressed_ = -1;  ///< The camera that the user has named for whoever talks now.
   float address_ = 0;   ///< How surely they do.
   std::string_view address_reason_;

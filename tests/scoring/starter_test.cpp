@@ -110,6 +110,8 @@ TEST_F(StarterEdit, AMachineAtWorkIsNoEmptyRoom) {
   EXPECT_EQ(rate_camera(ShootCues(analyzed), 1, 10s).fault, "");
   in_the_middle(1, &FrameCues::activity, 0);
   EXPECT_EQ(rate_camera(ShootCues(analyzed), 1, 10s).fault, "shows nobody");
+  in_the_middle(2, &FrameCues::activity, 0);
+  EXPECT_EQ(rate_camera(ShootCues(analyzed), 1, 10s).fault, "");
 }
 
 TEST_F(StarterEdit, TalkGoesToTheCameraThatIsFaced) {
