@@ -1,7 +1,7 @@
 """Makes the shipped starter again, or some of its parts. docs/starter.md says what they learn from.
 
-Parts that are not named are kept, and the cue weights that are not fitted are always read from configs/starter/cue_weights.json. To ship
-the result, give configs/starter as OUTPUT.
+Parts that are not named are kept, and the cue weights that are not fitted always come from
+configs/starter/cue_weights.json. To ship the result, give configs/starter as OUTPUT.
 """
 
 import argparse
@@ -86,7 +86,7 @@ def retrain_sentences(model: Model, data: Path, work: Path) -> None:
 
 def retrain_people(model: Model, data: Path, work: Path) -> None:
     # Only this part needs the teachers' packages.
-    from starter import people_study  # noqa: PLC0415
+    from starter import people_study
 
     tensors, model.header["measurements"]["people"] = people_study.teach(data, work, TEST_TAKES)
     model.tensors |= tensors

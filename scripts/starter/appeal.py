@@ -54,7 +54,8 @@ def leads(rows: list[Graded]) -> NDArray[np.float64]:
 def fit(rows: list[Graded], left_out: list[str]) -> tuple[dict[str, float], dict[str, float]]:
     """A Bradley-Terry model for each kind of camera, and the percent of pairs that it orders rightly in each take that
     was `left_out`."""
-    weights, figures = {}, {}
+    weights: dict[str, float] = {}
+    figures = {}
     for names in dict.fromkeys(tuple(row.cues) for row in rows):
         kind = [row for row in rows if tuple(row.cues) == names]
         taught = leads([row for row in kind if row.take not in left_out])

@@ -51,7 +51,7 @@ def square(centre: NDArray[np.float64], radius: float) -> Box:
 
 class Teachers:
     def __init__(self) -> None:
-        self.detector = DetrForObjectDetection.from_pretrained("facebook/detr-resnet-50").eval()
+        self.detector = DetrForObjectDetection.from_pretrained("facebook/detr-resnet-50")
         self.pose = mediapipe.solutions.pose.Pose(static_image_mode=True, enable_segmentation=True)
         self.hands = mediapipe.solutions.hands.Hands(static_image_mode=True, min_detection_confidence=0.4)
 

@@ -105,7 +105,9 @@ def view_of(framing: Framing, layers: list[Image.Image], seen: Sighting, encoder
     canvas.paste(framing.picture.image, (-left, -top))
     pixels = normalised(canvas.resize((columns * PATCH_PIXELS, rows * PATCH_PIXELS), Image.Resampling.BICUBIC))
     cropped = (layer.crop((left, top, right, bottom)).resize((columns, rows), Image.Resampling.BOX) for layer in layers)
-    true, unknown = torch.from_numpy(np.stack([*cropped])).view(3, 2, rows, columns).unbind(1)
+    true, unknown = (
+        torch.from_numpy(np.stack([np.array(layer) for layer in cropped])).view(3, 2, rows, columns).unbind(1)
+    )
     # A head or a hand is often smaller than a patch.
     true = (true * torch.tensor([1.5, 3, 4]).view(3, 1, 1)).clamp(0, 1)
     maps = torch.where((unknown > 0.2) & (true < 0.5), UNKNOWN, true)
@@ -120,7 +122,7 @@ def view_of(framing: Framing, layers: list[Image.Image], seen: Sighting, encoder
 
 
 def views_of(pictures: list[Picture], sightings: list[Sighting]) -> Iterator[View]:
-    encoder = Dinov2Model.from_pretrained("facebook/dinov2-small").eval()
+    encoder = Dinov2Model.from_pretrained("facebook/dinov2-small")
     # Stills only, so that no take reaches the training set as a backdrop.
     places = [p.image for p in pictures if p.person == "none" and p.shot == "place" and p.file.startswith("frames")]
     for number, (picture, seen) in enumerate(zip(pictures, sightings, strict=True)):

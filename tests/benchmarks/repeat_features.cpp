@@ -12,6 +12,7 @@ int main(int argc, char** argv) try {
   if (argc != 5) throw std::invalid_argument("usage: repeat_features STORE SHORT LONG TIMES");
   const Cache store(argv[1]);
   for (const fs::path& folder : fs::directory_iterator(store.root())) {
+    if (!folder.filename().string().starts_with("frames-")) continue;
     const CacheFolder entries(folder);
     if (const std::optional<TensorMap> once = load_tensors(entries, store.key_of(argv[2]))) {
       const std::vector runs(std::stoi(argv[4]), FrameFeatures::from_tensors(*once));
