@@ -5,7 +5,6 @@
 #include "analysis/take_folder.h"
 #include "core/fail.h"
 #include "core/files.h"
-#include "core/table.h"
 #include "core/unicode.h"
 #include "cues/camera_rating.h"
 #include "models/heads.h"
@@ -25,17 +24,10 @@ struct Row {
 
 std::map<std::string, std::vector<Row>> read_rows(const fs::path& path) {
   const Table table(path, {{{"take"}}, {{"start_s", "start"}}, {{"end_s", "end"}}, {{"view"}}, {{"best_exo"}, false}});
-  if (table.size() == 0) fail_in(path, "has no labels; add a row for each span of a take");
   std::map<std::string, std::vector<Row>> rows;
-  for (size_t i = 0; i < table.size(); ++i) {
-    const Row row{table.line(i),
-                  {table.time(i, "start_s"), table.time(i, "end_s")},
-                  table.view(i, "view"),
-                  std::string(table.text(i, "best_exo"))};
-    if (table.text(i, "take").empty()) fail_in(path, "line {} names no take; fill it in", row.line);
-    if (row.span.empty()) fail_in(path, "line {} does not end after it starts; correct its times", row.line);
-    rows[fs::path(table.text(i, "take")).lexically_normal()].push_back(row);
-  }
+  for_each_label(table, path, [&](size_t i, const std::string& take, TimeSpan span) {
+    rows[take].push_back({table.line(i), span, table.view(i, "view"), std::string(table.text(i, "best_exo"))});
+  });
   return rows;
 }
 
@@ -103,6 +95,17 @@ std::set<std::string> settle_wide_cameras(std::vector<Row>& rows, const DatasetE
 }
 
 }  // namespace
+
+void for_each_label(const Table& table, const fs::path& file,
+                    const std::function<void(size_t row, const std::string& take, TimeSpan span)>& visit) {
+  if (table.size() == 0) fail_in(file, "has no labels; add a row for each span of a take");
+  for (size_t row = 0; row < table.size(); ++row) {
+    const TimeSpan span{table.time(row, "start_s"), table.time(row, "end_s")};
+    if (table.text(row, "take").empty()) fail_in(file, "line {} names no take; fill it in", table.line(row));
+    if (span.empty()) fail_in(file, "line {} does not end after it starts; correct its times", table.line(row));
+    visit(row, fs::path(table.text(row, "take")).lexically_normal(), span);
+  }
+}
 
 ShootSet AnalyzedTakes::shoots(const MomentOptions& options) const {
   const auto by_key = std::make_shared<std::map<std::string, std::shared_ptr<const LabelledShoot>>>();

@@ -52,8 +52,9 @@ class Lineup {
     float best = std::numeric_limits<float>::lowest(), least_fault = weights_.unusable_cost;
     for (const int other : rolling_) {
       if (view_of(other) != view) continue;
-      best = std::max(best, appeal(other) - fault_of(other).cost);
-      least_fault = std::min(least_fault, fault_of(other).cost);
+      const float cost = fault_of(other).cost;
+      best = std::max(best, appeal(other) - cost);
+      least_fault = std::min(least_fault, cost);
     }
     float lag = std::clamp(best + least_fault - appeal(camera), 0.0F, weights_.rank_limit);
     if (addressed_ >= 0 && view == view_of(addressed_)) lag = std::lerp(lag, cost_beside_addressed(camera), address_);

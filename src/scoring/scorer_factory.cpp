@@ -32,11 +32,10 @@ ScorerFactory::MakeViewModel switch_model_of(const StoredModel& stored, const Sc
   };
 }
 
-ScorerFactory::MakeViewModel starter_of(const std::shared_ptr<const StoredModel>& stored,
-                                        const StarterOptions& options) {
-  return [stored, weights = cue_weights_for(*stored), options](const AnalyzedShoot& analyzed, const auto& cues,
-                                                               std::optional<Time> edit_start) {
-    return std::make_shared<Starter>(cues, sentence_cues(analyzed.narration, *stored), weights, edit_start, options);
+ScorerFactory::MakeViewModel starter_of(const StoredModel& stored, const StarterOptions& options) {
+  return [weights = cue_weights_for(stored), options](const AnalyzedShoot& /*analyzed*/, const auto& cues,
+                                                      std::optional<Time> edit_start) {
+    return std::make_shared<Starter>(cues.pictures, cues.sentences, weights, edit_start, options);
   };
 }
 
@@ -50,19 +49,27 @@ void require_view_model(const StoredModel& model) {
 }
 
 ScorerFactory::ScorerFactory(const StoredModel& model, const ScorerOptions& options)
-    : name_(model.kind), rater_(std::make_shared<const StoredModel>(model)) {
+    : name_(model.kind), model_(std::make_shared<const StoredModel>(model)), rates_cameras_(true) {
   require_view_model(model);
-  make_ = model.is_switch_model() ? switch_model_of(model, options) : starter_of(rater_, options.starter);
+  make_ = model.is_switch_model() ? switch_model_of(model, options) : starter_of(model, options.starter);
   uses_narration_ = model.is_switch_model() ? model.encoders.contains("text") : options.starter.words_weight > 0;
 }
 
+ScorerFactory ScorerFactory::without_ratings() const {
+  ScorerFactory alone = *this;
+  alone.rates_cameras_ = false;
+  return alone;
+}
+
 TwoViewScorer ScorerFactory::make(const AnalyzedShoot& analyzed, std::optional<Time> edit_start) const {
-  if (analyzed.cues.empty()) return {analyzed.shoot, make_(analyzed, nullptr, edit_start)};
-  const auto cues = std::make_shared<const ShootCues>(analyzed);
+  Cues cues;
+  if (!analyzed.cues.empty()) cues.pictures = std::make_shared<const ShootCues>(analyzed);
+  const bool is_rated = rates_cameras_ && cues.pictures;
+  if (is_rated || (model_ && !model_->is_switch_model())) cues.sentences = sentence_cues(analyzed.narration, *model_);
   TwoViewScorer::RateCamera rate;
-  if (rater_) {
-    rate = [cues, sentences = sentence_cues(analyzed.narration, *rater_)](int camera, Time time) {
-      return rate_camera(*cues, camera, time, heard_at(sentences, time, cues->weights()).talk());
+  if (is_rated) {
+    rate = [cues](int camera, Time time) {
+      return rate_camera(*cues.pictures, camera, time, heard_at(cues.sentences, time, cues.pictures->weights()).talk());
     };
   }
   return {analyzed.shoot, make_(analyzed, cues, edit_start), rate};

@@ -18,8 +18,6 @@ LONGEST_FIRST = [
     "shipped_starter",
     "sync",
     "pseudolabel",
-]
-LONGEST_FIRST += [
     "takes",
     "speakers",
     "real_takes",

@@ -1,5 +1,6 @@
 #include <map>
 
+#include "analysis/labelled_takes.h"
 #include "analysis/take_folder.h"
 #include "commands/select/shot_chooser.h"
 #include "commands/train/training_folder.h"
@@ -35,14 +36,10 @@ std::map<std::string, std::vector<GradeRow>> read_grade_rows(const fs::path& fil
                            {{"view"}, false}});
   const bool has_grades = table.has("camera") && table.has("grade");
   if (!has_grades && !table.has("view")) fail_in(file, "needs the columns camera and grade, or else view; add them");
-  if (table.size() == 0) fail_in(file, "has no labels; add a row for each span of a take");
   const std::map<std::string, Grade> grades{{"bad", Grade::kBad}, {"fair", Grade::kFair}, {"good", Grade::kGood}};
   std::map<std::string, std::vector<GradeRow>> rows;
-  for (size_t i = 0; i < table.size(); ++i) {
-    GradeRow row{
-        table.line(i), {table.time(i, "start_s"), table.time(i, "end_s")}, std::string(table.text(i, "camera"))};
-    if (table.text(i, "take").empty()) fail_in(file, "line {} names no take; fill it in", row.line);
-    if (row.span.empty()) fail_in(file, "line {} does not end after it starts; correct its times", row.line);
+  for_each_label(table, file, [&](size_t i, const std::string& take, TimeSpan span) {
+    GradeRow row{table.line(i), span, std::string(table.text(i, "camera"))};
     if (!has_grades) {
       row.view = table.view(i, "view");
     } else if (const auto grade = grades.find(to_lower(table.text(i, "grade"))); grade != grades.end()) {
@@ -50,8 +47,8 @@ std::map<std::string, std::vector<GradeRow>> read_grade_rows(const fs::path& fil
     } else {
       fail_in(file, "line {} has the grade \"{}\"; write good, fair or bad", row.line, table.text(i, "grade"));
     }
-    rows[fs::path(table.text(i, "take")).lexically_normal()].push_back(row);
-  }
+    rows[take].push_back(row);
+  });
   return rows;
 }
 
