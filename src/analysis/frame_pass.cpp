@@ -69,10 +69,11 @@ class FramePass {
       const FrameJob job = std::exchange(jobs_[index], {});
       std::optional<FrameFeatures> file;
       try {
-        const std::optional<int> gpu = decoding_gpu(job);
-        file = analyze(job, gpu);
-        // A file that the GPU cannot decode may still be undamaged.
-        if (gpu && file && !file->damage.empty()) file = analyze(job, std::nullopt);
+        read_with_cpu_fallback(decoding_gpu(job), [&](std::optional<int> gpu) {
+          file.reset();
+          file = analyze(job, gpu);
+          return !file || file->damage.empty();
+        });
       } catch (const Error& error) {
         if (!job.on_error) throw;
         job.on_error(error);

@@ -1,6 +1,6 @@
 find_path(SAV_INDICATORS_DIR indicators/progress_bar.hpp REQUIRED)
 find_path(SAV_XXHASH_DIR xxhash.h REQUIRED)
-sav_add_part(core)
+sav_add_part(core OWNS ${CMAKE_DL_LIBS})
 target_include_directories(sav_core SYSTEM PRIVATE ${SAV_INDICATORS_DIR} ${SAV_XXHASH_DIR})
 
 # A bare GPU node may lack ICU.

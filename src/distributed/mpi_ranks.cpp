@@ -1,7 +1,6 @@
 #include "distributed/mpi_ranks.h"
 
 #include <chrono>
-#include <cstdlib>
 #include <numeric>
 #include <optional>
 #include <thread>
@@ -9,24 +8,16 @@
 #include <ATen/ATen.h>
 #include <mpi.h>
 
-#include "core/fail.h"
 #include "distributed/nccl_group.h"
-#include "sav/time.h"
+#include "distributed/waiting.h"
 
 namespace sav {
 namespace {
 
 using namespace std::chrono_literals;
 
-Time rank_timeout() {
-  const char* const text = std::getenv("SAV_RANK_TIMEOUT");
-  const std::optional<Time> timeout = text == nullptr ? std::optional<Time>(10min) : parse_time(text);
-  if (!timeout || *timeout <= 0s) fail("SAV_RANK_TIMEOUT is '{}'; set it to a number of seconds", text);
-  return *timeout;
-}
-
 /// MPI's own errors end the job, so no call's result needs checking.
-class MpiRanks : public Ranks {
+class MpiRanks final : public Ranks {
  public:
   MpiRanks() {
     int provided = 0, rank = 0, size = 0, local_rank = 0, local_size = 0;
@@ -39,12 +30,13 @@ class MpiRanks : public Ranks {
     MPI_Comm_size(machine, &local_size);
     MPI_Comm_free(&machine);
     place(rank, size, local_rank, local_size);
+    take_gpu(at::hasCUDA() ? visible_gpus() : std::vector<GpuInfo>());
   }
 
   void sum(const at::Tensor& tensor) override {
 #ifdef SAV_WITH_NCCL
     if (tensor.is_cuda()) {
-      if (!nccl_) nccl_.emplace(*this, tensor.device());
+      if (!nccl_) nccl_.emplace(*this, tensor.device(), timeout_);
       return nccl_->sum(tensor);
     }
 #endif
@@ -104,19 +96,14 @@ class MpiRanks : public Ranks {
     return all;
   }
 
-  /// MPI makes progress only while it is asked, so this spins at first, and then spares the core.
   void finish(std::optional<Time> timeout) {
-    const auto began = std::chrono::steady_clock::now();
-    for (int done = 0; MPI_Test(&request_, &done, MPI_STATUS_IGNORE), done == 0;) {
-      const auto waited = std::chrono::steady_clock::now() - began;
-      if (timeout && waited > *timeout) {
-        throw SystemError(fmt::format(
-            "another rank has been silent for {:g} s; run the same command to go on from the last checkpoint, and "
-            "raise SAV_RANK_TIMEOUT if ranks really differ by that much",
-            to_seconds(*timeout)));
-      }
-      waited < 2s ? std::this_thread::yield() : std::this_thread::sleep_for(100us);
-    }
+    wait_for_ranks(
+        [this] {
+          int done = 0;
+          MPI_Test(&request_, &done, MPI_STATUS_IGNORE);
+          return done != 0;
+        },
+        timeout);
   }
 
   Time timeout_ = rank_timeout();

@@ -1,8 +1,9 @@
 #include "distributed/ranks.h"
 
-#include <ATen/Context.h>
+#include <set>
 
 #include "core/fail.h"
+#include "core/text.h"
 
 namespace sav {
 
@@ -17,10 +18,26 @@ void Ranks::require_single_process(std::string_view work) const {
   if (size_ > 1) fail("{} runs in one process, and {} were started; run it without mpirun or srun", work, size_);
 }
 
-std::string Ranks::own_device(const std::string& device) const {
-  if (size_ == 1 || (device != "auto" && device != "cuda") || !at::hasCUDA() || at::getNumGPUs() == 0) return device;
+void Ranks::take_gpu(const std::vector<GpuInfo>& visible) {
+  visible_gpus_ = static_cast<int>(visible.size());
   // With a GPU bound to each task, every rank sees only its own.
-  return fmt::format("cuda:{}", local_rank_ % at::getNumGPUs());
+  const std::vector<GpuId> taken =
+      gather(visible.empty() ? std::vector<GpuId>() : std::vector{visible[local_rank_ % visible_gpus_].id});
+  gpu_ranks_ = static_cast<int>(taken.size());
+  gpus_taken_ = static_cast<int>(std::set(taken.begin(), taken.end()).size());
+}
+
+std::string Ranks::own_device(const std::string& device) const {
+  if (visible_gpus_ == 0 || (device != "auto" && !device.starts_with("cuda"))) return device;
+  if (gpus_taken_ < gpu_ranks_) {
+    fail("{} ranks were started for {}; start one rank for each GPU, or pass `device` cpu", gpu_ranks_,
+         counted(gpus_taken_, "GPU"));
+  }
+  if (device == "auto" || device == "cuda") return fmt::format("cuda:{}", local_rank_ % visible_gpus_);
+  if (local_size_ > 1 && visible_gpus_ > 1) {
+    fail("`device` {} would put every rank of a machine on one GPU; pass `device` cuda", device);
+  }
+  return device;
 }
 
 }  // namespace sav

@@ -7,6 +7,8 @@
 #include <type_traits>
 #include <vector>
 
+#include "core/cuda_driver.h"
+
 namespace at {
 class Tensor;
 }  // namespace at
@@ -27,7 +29,7 @@ class Ranks {
   void require_single_process(std::string_view work) const;
   /// How many ranks run on this machine.
   [[nodiscard]] int local_size() const { return local_size_; }
-  /// Turns "auto" and "cuda" into this rank's own GPU, where there is one.
+  /// Turns "auto" and "cuda" into this rank's own GPU, where there is one. Refuses ranks that would share one.
   [[nodiscard]] std::string own_device(const std::string& device) const;
 
   /// This rank's part. The parts follow one another in order of rank, and may be empty.
@@ -38,7 +40,7 @@ class Ranks {
 
   // These give up, with a SystemError, on a rank that stays silent for SAV_RANK_TIMEOUT seconds.
 
-  /// In place, on a contiguous fp32 tensor. On a GPU it is queued like any operator.
+  /// In place, on a contiguous fp32 tensor. It may be on a GPU.
   virtual void sum(const at::Tensor& /*tensor*/) {}
   [[nodiscard]] virtual bool any(bool flag) { return flag; }
 
@@ -65,10 +67,14 @@ class Ranks {
   }
 
   void place(int rank, int size, int local_rank, int local_size);
+  /// After place(), on every rank: takes one of the GPUs that this rank sees, and learns which the others took.
+  void take_gpu(const std::vector<GpuInfo>& visible);
 
  private:
   int rank_ = 0, size_ = 1;
   int local_rank_ = 0, local_size_ = 1;  ///< Among those on this machine.
+  int visible_gpus_ = 0;
+  int gpu_ranks_ = 0, gpus_taken_ = 0;  ///< In the whole job.
 };
 
 }  // namespace sav

@@ -3,7 +3,6 @@
 #include <ATen/ATen.h>
 #include <c10/core/GradMode.h>
 
-#include "nn/batch_limit.h"
 #include "nn/values.h"
 
 namespace sav {
@@ -51,9 +50,15 @@ at::Tensor VideoClassifier::logits(const at::Tensor& pixels) const {
 
 std::vector<float> VideoClassifier::p_ego(const at::Tensor& pixels) const {
   const c10::NoGradGuard no_grad;
+  std::unique_lock turn(inference_->gpu, std::defer_lock);
+  if (weight_.is_cuda()) turn.lock();
   std::vector<float> values;
-  within_gpu_memory("lower classifier.micro_batch or classifier.pixels",
-                    [&] { values = to_values(logits(pixels).sigmoid()); });
+  while (std::ssize(values) < pixels.size(0)) {
+    inference_->limit.fit([&](int64_t most) {
+      const at::Tensor batch = pixels.slice(0, std::ssize(values), std::ssize(values) + most);
+      std::ranges::copy(to_values(logits(batch).sigmoid()), std::back_inserter(values));
+    });
+  }
   return values;
 }
 

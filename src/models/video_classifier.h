@@ -1,7 +1,11 @@
 #pragma once
 
+#include <memory>
+#include <mutex>
+
 #include "encoders/slow_r50.h"
 #include "models/heads.h"
+#include "nn/batch_limit.h"
 
 namespace sav {
 
@@ -20,7 +24,7 @@ class VideoClassifier {
   [[nodiscard]] LinearHead head() const { return {weight_.flatten(), bias_}; }
   /// `pixels` is as for SlowR50. Gives the log-odds of ego, [clips].
   [[nodiscard]] at::Tensor logits(const at::Tensor& pixels) const;
-  /// Without gradients.
+  /// Without gradients. Any number of threads may call it: on a GPU they take turns, with batches that fit.
   [[nodiscard]] std::vector<float> p_ego(const at::Tensor& pixels) const;
 
   void store(TensorMap& model) const;
@@ -28,6 +32,12 @@ class VideoClassifier {
  private:
   VideoClassifier(SlowR50 encoder, const Compute& compute);
 
+  struct Inference {
+    std::mutex gpu;
+    BatchLimit limit{16, "clip", "lower classifier.pixels"};
+  };
+
+  std::shared_ptr<Inference> inference_ = std::make_shared<Inference>();
   SlowR50 encoder_;
   at::Tensor weight_, bias_;  ///< [1, width] and [1].
   TensorMap parameters_;

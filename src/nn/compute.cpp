@@ -7,6 +7,7 @@
 #include <ATen/Parallel.h>
 #include <dlfcn.h>
 
+#include "core/cuda_driver.h"
 #include "core/fail.h"
 
 namespace sav {
@@ -36,7 +37,9 @@ c10::Device choose_device(const std::string& name) {
 
 Compute choose_compute(const std::string& device, std::optional<c10::ScalarType> precision) {
   const c10::Device chosen = choose_device(device);
-  return {chosen, precision.value_or(chosen.is_cuda() || cpu_has_bf16() ? c10::kBFloat16 : c10::kFloat)};
+  const bool has_bf16 =
+      chosen.is_cuda() ? gpu_has_bf16(visible_gpus().at(chosen.index()).major_capability) : cpu_has_bf16();
+  return {chosen, precision.value_or(has_bf16 ? c10::kBFloat16 : c10::kFloat)};
 }
 
 bool cuda_available() { return at::hasCUDA() && at::getNumGPUs() > 0; }

@@ -24,6 +24,9 @@ Compute choose_compute(const std::string& device, std::optional<c10::ScalarType>
 
 bool cuda_available();
 
+/// Below compute capability 8, bf16 is emulated and has no fused attention.
+constexpr bool gpu_has_bf16(int major_capability) { return major_capability >= 8; }
+
 /// Whether the CPU has bf16 instructions. Without them bf16 is emulated, and slower than fp32.
 bool cpu_has_bf16();
 

@@ -7,6 +7,7 @@
 #include "media/picture/picture_converter.h"
 #include "media/probe/probe.h"
 #include "media/studio.h"
+#include "sav/error.h"
 #include "support/matchers.h"
 
 namespace sav::testing {
@@ -69,6 +70,22 @@ TEST_F(GpuSampling, NvdecsPixelLayoutGivesTheSamePictures) {
     return probe(make(layout + ".nut", "-i a.mp4 -c:v rawvideo -pix_fmt " + layout));
   };
   EXPECT_TRUE(pictures(raw("nv12")) == pictures(raw("yuv420p")));
+}
+
+TEST(CpuFallback, FollowsAnyFailureOfTheGpuAndPassesOnItsOwn) {
+  const auto devices_tried = [](const std::function<bool()>& on_gpu) {
+    std::string tried;
+    read_with_cpu_fallback(0, [&](std::optional<int> gpu) {
+      tried += gpu ? "gpu " : "cpu";
+      return !gpu || on_gpu();
+    });
+    return tried;
+  };
+  EXPECT_EQ(devices_tried([] { return true; }), "gpu ");
+  EXPECT_EQ(devices_tried([] { return false; }), "gpu cpu");
+  EXPECT_EQ(devices_tried([]() -> bool { throw Error("has no frame that can be decoded"); }), "gpu cpu");
+  EXPECT_EQ(devices_tried([]() -> bool { throw std::bad_alloc(); }), "gpu cpu");
+  EXPECT_THROW(read_with_cpu_fallback(0, [](std::optional<int>) -> bool { throw Error("bad file"); }), Error);
 }
 
 TEST(SampleCount, CountsTheTimesBeforeTheEnd) {

@@ -1,5 +1,6 @@
 #include <future>
 
+#include "core/cuda_driver.h"
 #include "core/files.h"
 #include "nn/batch_limit.h"
 #include "nn/weights.h"
@@ -22,6 +23,15 @@ TEST(Compute, UnknownChoicesAreNamed) {
 TEST(Compute, CudaWithoutAGpuSaysWhatToDo) {
   if (cuda_available()) GTEST_SKIP() << "there is a CUDA GPU";
   EXPECT_THAT([] { choose_compute("cuda", std::nullopt); }, fails_with("no CUDA GPU", "`device` cpu"));
+}
+
+TEST(Compute, TheDriverListsLibTorchsGpusAndTheirCapabilityChoosesThePrecision) {
+  if (!cuda_available()) GTEST_SKIP() << "there is no CUDA GPU";
+  ASSERT_EQ(visible_gpus().size(), at::getNumGPUs());
+  const GpuInfo& first = visible_gpus().front();
+  EXPECT_NE(first.id, GpuId{});
+  EXPECT_GE(first.major_capability, 5);
+  EXPECT_EQ(choose_compute("cuda", std::nullopt).precision(), first.major_capability >= 8 ? "bf16" : "fp32");
 }
 
 TEST(Compute, AWorkerWithOneThreadLeavesTheOthersAsTheyWere) {

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include <spdlog/spdlog.h>
+
+#include "core/interrupt.h"
 #include "core/whole_frames.h"
 
 namespace sav {
@@ -11,6 +14,17 @@ int64_t sample_count(Time duration, FrameRate rate) { return std::max<int64_t>(1
 int decoder_threads(int cores, int decoders) {
   constexpr int kMaxThreads = 8;
   return decoders >= cores ? 1 : std::min(2 * cores / decoders, kMaxThreads);
+}
+
+void read_with_cpu_fallback(std::optional<int> gpu, const std::function<bool(std::optional<int>)>& read) {
+  try {
+    if (gpu && read(gpu)) return;
+  } catch (const Interrupted&) {
+    throw;
+  } catch (const std::exception& error) {
+    spdlog::info("Decoding on the GPU failed ({}), so the CPU decodes that file", error.what());
+  }
+  read(std::nullopt);
 }
 
 FrameSampler::FrameSampler(const MediaInfo& media, const SamplerOptions& options)

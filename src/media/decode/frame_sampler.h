@@ -31,6 +31,10 @@ int64_t sample_count(Time duration, FrameRate rate);
 /// frames are decoded ahead while the last one is looked at.
 int decoder_threads(int cores, int decoders);
 
+/// Calls `read` with `gpu`, and once more without if that fails or `read` gives false, as for damage: a file that a GPU
+/// cannot decode may be sound.
+void read_with_cpu_fallback(std::optional<int> gpu, const std::function<bool(std::optional<int>)>& read);
+
 /// Evenly spaced pictures of a video, in one forward pass.
 class FrameSampler {
  public:

@@ -1,0 +1,5 @@
+target_sources(tensor_tests PRIVATE ranks_test.cpp)
+if(TARGET sav_nccl)
+  target_sources(tensor_tests PRIVATE nccl_test.cpp)
+  target_link_libraries(tensor_tests PRIVATE sav_nccl sav_distributed)
+endif()
