@@ -11,7 +11,8 @@ add_library(sav_command_line STATIC command_line.cpp edit_summary.cpp)
 target_link_libraries(sav_command_line PUBLIC sav sav_common sav_cli11 sav_flag_names)
 target_compile_definitions(sav_command_line PRIVATE SAV_VERSION="${PROJECT_VERSION}")
 
-add_library(sav_select_options STATIC select/content_options.cpp select/footage_options.cpp select/output_options.cpp)
+add_library(sav_select_options STATIC
+  select/content_options.cpp select/footage_options.cpp select/output_options.cpp transcription_options.cpp)
 target_link_libraries(sav_select_options PUBLIC sav_common sav_cli11)
 target_include_directories(sav_select_options PUBLIC .)
 
@@ -30,7 +31,7 @@ sav_add_tool(sav-select sav_select.cpp)
 sav_add_tool(sav-summarize sav_summarize.cpp)
 sav_add_tool(sav-train sav_train.cpp)
 
-foreach(tool sav-select sav-summarize)
+foreach(tool sav-pseudolabel sav-select sav-summarize)
   target_link_libraries(${tool} PRIVATE sav_select_options sav)
 endforeach()
 add_library(sav_ranked_tool OBJECT ranked_tool.cpp)

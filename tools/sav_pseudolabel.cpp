@@ -6,12 +6,14 @@
 #include "flag_names.h"
 #include "sav/pseudolabel.h"
 #include "shard_option.h"
+#include "transcription_options.h"
 
 namespace sav {
 namespace {
 
 constexpr const char* kExamples =
     R"(Narration is read from a file of the same name beside each video: talk.srt or talk.en.vtt for talk.mp4.
+A video that has speech and no such file is transcribed.
 Run the command again to continue, or to add videos or narration.
 
 Examples:
@@ -88,6 +90,7 @@ void define(CLI::App& app, Arguments& arguments) {
                                        "Label part I of N, from 0 (default: this task of a Slurm array)")
       ->type_name("I/N")
       ->excludes(dry_run);
+  add_transcription_options(app, options.narration, "Narration");
   add_run_options(app, options.run);
   app.get_option("--cache")->description("Has no effect here: the corpus keeps the features");
   app.callback([&arguments] { run(arguments); });

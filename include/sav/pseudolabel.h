@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "sav/dataset.h"
+#include "sav/select.h"
 #include "sav/time.h"
 
 namespace sav {
@@ -25,6 +26,7 @@ struct PseudolabelOptions {
   std::filesystem::path sheet;                ///< The whole corpus's contact sheet; empty for shots.html in it.
   Shard shard;                                ///< One of several writes a sheet only if `sheet` names one.
   RunOptions run;
+  NarrationOptions narration;  ///< How a video without a narration file is transcribed. It takes no file or clock.
 };
 
 /// Sums over labelled videos.

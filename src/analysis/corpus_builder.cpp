@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "analysis/narration_file.h"
 #include "core/fail.h"
 #include "core/files.h"
 #include "core/progress.h"
@@ -16,9 +17,25 @@ namespace {
 /// Enough to keep every decoder busy, and few enough that a huge folder gives results early and in little memory.
 constexpr size_t kVideosPerPass = 256;
 
-std::optional<TextAnalyzer> text_analyzer_for(const AnalysisContext& context, const std::vector<EditedVideo>& videos) {
-  if (std::ranges::all_of(videos, [](const EditedVideo& video) { return video.narration.empty(); })) return {};
-  return std::optional<TextAnalyzer>(std::in_place, context);
+std::optional<TextAnalyzer> text_analyzer_for(const AnalysisContext& context, const std::vector<EditedVideo>& videos,
+                                              Transcriber& transcriber) {
+  std::optional<TextAnalyzer> text;
+  const auto fetch = [&] {
+    if (!text) text.emplace(context);
+  };
+  if (std::ranges::any_of(videos, [](const EditedVideo& video) { return !video.narration.empty(); })) fetch();
+  for (const EditedVideo& video : videos) {
+    if (!transcriber.is_wanted() || transcriber.is_prepared()) break;
+    if (!video.narration.empty()) continue;
+    std::optional<Soundtrack> sound;
+    try {
+      sound = soundtrack_of_video(probe_edited_video(video.path).media, context.cache);
+    } catch (const Error& error) {
+      spdlog::debug(error.what());  // It is reported in its turn.
+    }
+    if (sound) transcriber.prepare(*sound, fetch);
+  }
+  return text;
 }
 
 }  // namespace
@@ -33,14 +50,14 @@ ProbedFile probe_edited_video(const fs::path& path) {
 
 CorpusBuilder::CorpusBuilder(AnalysisContext context, const StoredModel& classifier, ShotLabeller labeller,
                              const nlohmann::json& settings, const std::vector<EditedVideo>& videos,
-                             NarrationReader read)
+                             NarrationSource narration)
     : context_(std::move(context)),
       videos_(videos),
-      read_(std::move(read)),
+      narration_(std::move(narration)),
       labeller_(std::move(labeller)),
       frames_(context_),
       frame_folder_(frames_.folder()),
-      text_(text_analyzer_for(context_, videos)),
+      text_(text_analyzer_for(context_, videos, narration_.transcriber)),
       writer_(context_.cache, manifest(classifier, settings)),
       outcomes_(videos.size()) {}
 
@@ -91,10 +108,11 @@ std::optional<FrameJob> CorpusBuilder::prepare(size_t index) {
   }
 
   std::optional<VideoRecord> record = writer_.find(key);
-  NarrationRecord sentences = analyze_narration(index, record ? record->narration : NarrationRecord());
+  NarrationRecord sentences = analyze_narration(index, *media, record ? record->narration : NarrationRecord());
   if (!record) return decoding_job(index, std::move(*media), std::move(sentences));
-  if (video.narration.empty() && !record->narration.spans.empty()) {
-    spdlog::warn("{} no longer has narration beside it, so the corpus now has none for it", video.path);
+  if (video.narration.empty() && sentences.spans.empty() && !record->narration.spans.empty()) {
+    spdlog::warn("{} has no narration file and is not transcribed, so the corpus drops the narration that it had",
+                 video.path);
   }
   writer_.update(key, std::move(*record), media->path, sentences);
   return std::nullopt;
@@ -115,12 +133,14 @@ std::optional<MediaInfo> CorpusBuilder::identify(size_t index) {
 }
 
 /// Keeps `earlier` if the narration cannot be read.
-NarrationRecord CorpusBuilder::analyze_narration(size_t index, const NarrationRecord& earlier) {
+NarrationRecord CorpusBuilder::analyze_narration(size_t index, const MediaInfo& media, const NarrationRecord& earlier) {
   const EditedVideo& video = videos_[index];
-  if (!text_ || video.narration.empty()) return {};
+  Transcriber& transcriber = narration_.transcriber;
+  if (!text_ || (video.narration.empty() && !transcriber.is_prepared())) return {};
   Narration narration;
   try {
-    narration = read_(index);
+    narration = video.narration.empty() ? transcriber.transcribe(soundtrack_of_video(media, context_.cache), Time{})
+                                        : narration_.read_file(index);
   } catch (const Error& error) {
     spdlog::warn("{}. Until then {} {}", error.what(), video.path,
                  earlier.spans.empty() ? "has no narration" : "keeps the narration that it had");

@@ -6,6 +6,7 @@
 #include "analysis/frame_analyzer.h"
 #include "analysis/shot_labeller.h"
 #include "analysis/text_analyzer.h"
+#include "analysis/transcription/transcriber.h"
 #include "ingest/edited_videos.h"
 #include "media/probe/probe.h"
 #include "samples/corpus_writer.h"
@@ -23,16 +24,19 @@ struct VideoOutcome {
 /// Throws an Error for what is no video.
 ProbedFile probe_edited_video(const std::filesystem::path& path);
 
-/// Gives the narration of the video with this index.
-using NarrationReader = std::function<Narration(size_t)>;
+/// Where the videos' narration comes from.
+struct NarrationSource {
+  std::function<Narration(size_t)> read_file;  ///< Of the video with this index, which has one.
+  Transcriber transcriber;                     ///< For the others, if it is wanted.
+};
 
 /// Brings videos into the corpus in the context's cache, doing for each only what is missing.
 class CorpusBuilder {
  public:
-  /// Fetches the encoders, the text's only if some video has narration. `videos` must outlive this.
+  /// Fetches the encoders, those for words only if some video has narration or speech. `videos` must outlive this.
   /// `settings` has the groups "frames", "text" and "shots", as the corpus stores them.
   CorpusBuilder(AnalysisContext context, const StoredModel& classifier, ShotLabeller labeller,
-                const nlohmann::json& settings, const std::vector<EditedVideo>& videos, NarrationReader read);
+                const nlohmann::json& settings, const std::vector<EditedVideo>& videos, NarrationSource narration);
 
   /// An outcome for each video.
   std::vector<VideoOutcome> build() &&;
@@ -41,13 +45,13 @@ class CorpusBuilder {
   [[nodiscard]] CorpusManifest manifest(const StoredModel& classifier, const nlohmann::json& settings) const;
   std::optional<FrameJob> prepare(size_t index);
   std::optional<MediaInfo> identify(size_t index);
-  NarrationRecord analyze_narration(size_t index, const NarrationRecord& earlier);
+  NarrationRecord analyze_narration(size_t index, const MediaInfo& media, const NarrationRecord& earlier);
   FrameJob decoding_job(size_t index, MediaInfo media, NarrationRecord sentences);
   void leave_out(size_t index, const Error& error);
 
   AnalysisContext context_;
   const std::vector<EditedVideo>& videos_;
-  NarrationReader read_;
+  NarrationSource narration_;
   ShotLabeller labeller_;
   FrameAnalyzer frames_;
   CacheFolder frame_folder_;

@@ -98,17 +98,16 @@ std::string to_narration_file(Narration narration, const Shoot& shoot, const Cli
   return to_placed_srt(std::move(narration), clock, clips_of(shoot));
 }
 
-std::vector<TimeSpan> speech_in_video(const MediaInfo& media, const Cache& cache) {
+Soundtrack soundtrack_of_video(const MediaInfo& media, const Cache& cache) {
   Footage footage;
   if (media.audio) footage.sound.push_back({media});
-  const Soundtrack soundtrack(footage, cache);
-  return soundtrack.speech();
+  return {footage, cache};
 }
 
 Narration narration_of_video(const fs::path& video, const fs::path& narration, const Cache& cache) {
   const Clip clip{probe(video)};
   NarratedFootage footage{.clock = clip, .span = clip.span(), .rate = clip.media.video.value().rate};
-  if (clip.media.audio) footage.speech = [&] { return speech_in_video(clip.media, cache); };
+  if (clip.media.audio) footage.speech = [&] { return soundtrack_of_video(clip.media, cache).speech(); };
   return read_narration(narration, footage);
 }
 

@@ -33,8 +33,8 @@ class NarrationFile {
 /// Narration on the shoot's clock, as an SRT file that NarrationFile would read back in step.
 std::string to_narration_file(Narration narration, const Shoot& shoot, const Clip& clock);
 
-/// Where a single video may hold speech.
-std::vector<TimeSpan> speech_in_video(const MediaInfo& media, const Cache& cache);
+/// The sound of a single video.
+Soundtrack soundtrack_of_video(const MediaInfo& media, const Cache& cache);
 
 /// The narration file of a single video, on that video's clock.
 Narration narration_of_video(const std::filesystem::path& video, const std::filesystem::path& narration,

@@ -1,3 +1,4 @@
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "media/probe/probe.h"
@@ -58,6 +59,40 @@ TEST_F(Shots, AWatcherSeesEveryFrameOnceAndNoneEarly) {
   }
   ASSERT_EQ(seen.size(), 50);
   for (int frame = 0; frame < 50; ++frame) EXPECT_EQ(seen[frame], frame * 40ms);
+}
+
+/// The cuts, in seconds, of a video that a filter graph makes of two pictures of 4 s.
+class GradualCuts : public Studio {
+ protected:
+  std::vector<double> cuts_of(const std::string& graph, CutMethod method = CutMethod::kGradual) {
+    const MediaInfo media = probe(
+        make("a.mp4", "-y -f lavfi -i testsrc2=s=160x90:d=4 -f lavfi -i mandelbrot=s=160x90,trim=duration=4 -filter_complex '" +
+                          graph + "' -pix_fmt yuv420p "));
+    ShotDetector detector({.method = method, .threshold = 15, .min_shot = 400ms}, {2, 1});
+    const auto watch = [&](const AVFrame& frame, Time time) { detector.add_frame(frame, time); };
+    VideoReader(media, {.sampled_at = FrameRate{2, 1}, .watcher = watch}).finish();
+    std::vector<double> cuts;
+    for (const TimeSpan shot : detector.finish(media.duration).spans) cuts.push_back(to_seconds(shot.begin));
+    return {cuts.begin() + 1, cuts.end()};
+  }
+};
+
+TEST_F(GradualCuts, EachDissolveOrFadeGivesOneCutWithinIt) {
+  for (const double length : {0.3, 1.0, 2.0}) {
+    EXPECT_THAT(cuts_of(fmt::format("xfade=offset=1.5:duration={}", length)),
+                ElementsAre(::testing::DoubleNear(1.5 + length / 2, length / 2)))
+        << length;
+  }
+  EXPECT_THAT(cuts_of("[0]fade=out:st=3:d=1[a];[1]fade=in:d=1[b];[a][b]concat"),
+              ElementsAre(::testing::DoubleNear(4, 0.3)));
+  EXPECT_THAT(cuts_of("concat"), ElementsAre(4));
+  EXPECT_THAT(cuts_of("xfade=offset=1.5:duration=1", CutMethod::kAdaptive), IsEmpty());
+}
+
+TEST_F(GradualCuts, APanAChangeOfLightAndALogoGiveNone) {
+  EXPECT_THAT(cuts_of("hstack,crop=160:90:160*clip(t-1\\,0\\,1):0"), IsEmpty());
+  EXPECT_THAT(cuts_of("[1]nullsink;[0]eq=brightness=-0.2*clip(t-1\\,0\\,1):eval=frame"), IsEmpty());
+  EXPECT_THAT(cuts_of("[0]scale=40:30,format=rgba,fade=in:st=1:d=1:alpha=1[logo];[1][logo]overlay"), IsEmpty());
 }
 
 TEST_F(Shots, EachShotThatIsSampledHasItsOwnThumbnail) {

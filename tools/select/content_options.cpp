@@ -1,6 +1,7 @@
 #include "core/fail.h"
 #include "core/text.h"
 #include "select/options.h"
+#include "transcription_options.h"
 
 namespace sav {
 namespace {
@@ -34,15 +35,7 @@ void add_narration_options(CLI::App& app, NarrationOptions& narration) {
   CLI::Option* file = add("--narration", narration.file, "FILE", "What is said: subtitles, or a transcript with times");
   add("--narration-clock", narration.clock, "CAMERA|FILE",
       "Whose times the narration follows (default: the soundtrack's)");
-  CLI::Option* off = app.add_flag_callback(
-                            "--no-transcribe", [&narration] { narration.transcribe = false; },
-                            "Without --narration, go by the pictures alone")
-                         ->group(kNarration);
-  add("--whisper", narration.whisper, "MODEL",
-      "The speech model: tiny, base (default), small, medium, large-v3, large-v3-turbo, a hub name or a folder")
-      ->excludes(file, off);
-  add("--language", narration.language, "CODE", "The spoken language, as in en, de or German (default: recognised)")
-      ->excludes(file, off);
+  for (CLI::Option* option : add_transcription_options(app, narration, kNarration)) option->excludes(file);
 }
 
 }  // namespace sav

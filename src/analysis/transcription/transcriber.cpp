@@ -63,7 +63,7 @@ void Transcriber::prepare(const Soundtrack& soundtrack, const std::function<void
   if (model_ || soundtrack.speech().empty()) return;
   const auto explained = [](const std::exception& error) {
     return fmt::format(
-        "{}. The soundtrack seems to have speech, which needs this model; to cut by the pictures alone, "
+        "{}. The soundtrack seems to have speech, which needs this model; to go by the pictures alone, "
         "pass `narration.transcribe = false`",
         error.what());
   };
@@ -79,7 +79,7 @@ void Transcriber::prepare(const Soundtrack& soundtrack, const std::function<void
 
 Narration Transcriber::transcribe(const Soundtrack& soundtrack, Time start) {
   prepare(soundtrack);
-  if (!model_) return {};
+  if (soundtrack.speech().empty()) return {};
   nlohmann::json recipe{{"version", kVersion},
                         {"speech_finder", kSpeechFinderVersion},
                         {"language", language_},

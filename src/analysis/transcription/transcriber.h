@@ -21,6 +21,8 @@ class Transcriber {
   /// If there is speech, fetches the model now, rather than after the slow work on the pictures, and calls
   /// `fetch_others` for the models that will read the words. A failure of either says how to do without.
   void prepare(const Soundtrack& soundtrack, const std::function<void()>& fetch_others = {});
+  /// Whether prepare() has found speech.
+  [[nodiscard]] bool is_prepared() const { return model_ != nullptr; }
   /// Empty if nothing is said. `start` is where the soundtrack begins on the shoot's clock.
   [[nodiscard]] Narration transcribe(const Soundtrack& soundtrack, Time start);
   /// Fetches the model and runs it on a moment of silence. Gives its name.

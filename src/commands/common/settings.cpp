@@ -82,7 +82,7 @@ void bind_all(Settings& s, const Binder& bind) {
   bind.value("text.per_token", s.text.per_token);
 
   bind.choice("shots.method", s.shots.cuts.method,
-              {{"content", CutMethod::kContent}, {"adaptive", CutMethod::kAdaptive}});
+              {{"content", CutMethod::kContent}, {"adaptive", CutMethod::kAdaptive}, {"gradual", CutMethod::kGradual}});
   bind.number("shots.threshold", s.shots.cuts.threshold, 1, 255);
   bind.number("shots.ratio", s.shots.cuts.ratio, 1, 255);
   bind.choice("shots.fast_cuts", s.shots.cuts.fast_cuts,

@@ -99,7 +99,7 @@ void run_trials(TestedSet& set, const ComparedScorers& compared, uint64_t seed, 
   std::vector<VideoToScore> videos;
   videos.reserve(set.videos.size());
   for (const auto& [listed, media] : set.videos) {
-    videos.push_back({media, listed->view, speech_in_video(media, cache)});
+    videos.push_back({media, listed->view, soundtrack_of_video(media, cache).speech()});
   }
   for (const auto& [name, scorer] : compared.scorers) {
     HighlightTrial& trial = set.trials.emplace_back(HighlightTrial{name, scorer->score(videos)});

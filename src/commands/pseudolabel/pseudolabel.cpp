@@ -120,7 +120,12 @@ std::vector<VideoOutcome> fill_corpus(const PseudolabelOptions& options, const S
   RunOptions run = options.run;
   run.cache = options.corpus;
   // A starter's text settings are for its sentence classifier, which has no part here.
-  const nlohmann::json settings{{"frames", classifier.settings.value("frames", nlohmann::json::object())}};
+  nlohmann::json settings{{"frames", classifier.settings.value("frames", nlohmann::json::object())}};
+  if (fs::exists(CorpusManifest::path_in(options.corpus))) {
+    const CorpusManifest made_with = CorpusManifest::read(options.corpus);
+    settings = made_with.info.settings;
+    settings["shots"] = made_with.shot_settings;
+  }
   if (read_settings(run, settings).classifier.kind != ClassifierKind::kLinear && options.classifier.empty()) {
     fail(
         "these settings label with Slow-R50, which does not ship; train it with sav-train classifier and pass it as "
@@ -131,7 +136,9 @@ std::vector<VideoOutcome> fill_corpus(const PseudolabelOptions& options, const S
   const int video_pixels = read_settings({}, classifier.settings).classifier.pixels;
   return CorpusBuilder(context.analysis(), classifier,
                        {context.settings.shots, classifier, video_pixels, context.compute}, context.settings.given,
-                       selection.videos, [&](size_t index) { return selection.narration(index, context.cache); })
+                       selection.videos,
+                       {[&](size_t index) { return selection.narration(index, context.cache); },
+                        Transcriber(options.narration, context.compute, context.cache)})
       .build();
 }
 
@@ -142,6 +149,9 @@ PseudolabelResult pseudolabel(const PseudolabelOptions& options) {
     PseudolabelOptions direct = options;
     direct.corpus = corpus;
     return pseudolabel(direct);
+  }
+  if (!options.narration.file.empty() || !options.narration.clock.empty()) {
+    fail("each video has its own narration file, beside it; leave `narration.file` and `narration.clock` empty");
   }
   PseudolabelResult result{.sheet = options.sheet};
   // A sheet reads the whole corpus.

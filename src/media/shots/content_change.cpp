@@ -13,21 +13,19 @@ double ContentChange::score(const AVFrame& frame) {
   constexpr double kLongSide = 256;
   if (!scaler_) {
     scaler_.reset(allocated(sws_alloc_context()));
-    scaler_->flags = SWS_BICUBIC;  // Without accurate rounding, which PySceneDetect's video reader also leaves out.
+    // Without accurate rounding, which PySceneDetect's video reader also leaves out.
+    scaler_->flags = exact_ ? SWS_BICUBIC : SWS_POINT;
     scaler_->threads = 1;
-    bgra_ = make_picture({frame.width, frame.height}, AV_PIX_FMT_BGRA);
+    bgra_ = make_picture(exact_ ? ImageSize{frame.width, frame.height} : ImageSize{128, 72}, AV_PIX_FMT_BGRA);
   }
   check(sws_scale_frame(scaler_.get(), bgra_.get(), for_scaler(frame).get()), "convert a picture");
 
   const cv::Mat full(bgra_->height, bgra_->width, CV_8UC4, bgra_->data[0], bgra_->linesize[0]);
   const double factor = std::max(1.0, std::max(full.cols, full.rows) / kLongSide);
-  cv::Mat reduced, hsv;
-  cv::resize(full, reduced, {std::max(1, cvRound(full.cols / factor)), std::max(1, cvRound(full.rows / factor))});
-  cv::cvtColor(reduced, hsv, cv::COLOR_BGR2HSV);
-  const cv::Mat levels = hsv.reshape(/*cn=*/1, /*rows=*/1);
-  const double change = previous_hsv_.empty() ? 0 : cv::norm(levels, previous_hsv_, cv::NORM_L1) / levels.cols;
-  previous_hsv_.assign(levels.datastart, levels.dataend);
-  return change;
+  cv::resize(full, reduced_, {std::max(1, cvRound(full.cols / factor)), std::max(1, cvRound(full.rows / factor))});
+  cv::swap(hsv_, previous_hsv_);
+  cv::cvtColor(reduced_, hsv_, cv::COLOR_BGR2HSV);
+  return previous_hsv_.empty() ? 0 : cv::norm(hsv_, previous_hsv_, cv::NORM_L1) / (3.0 * hsv_.total());
 }
 
 }  // namespace sav

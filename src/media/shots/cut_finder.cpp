@@ -11,7 +11,7 @@ void CutFinder::add(Time time, double score) {
   if (!started_) shot_begin_ = time;
   started_ = true;
   const bool above = score >= options_.threshold;
-  if (options_.method == CutMethod::kAdaptive) {
+  if (options_.method != CutMethod::kContent) {
     add_adaptive(time, score);
   } else if (options_.fast_cuts == FastCuts::kMerge) {
     add_merging(time, above);

@@ -11,6 +11,7 @@ namespace sav {
 enum class CutMethod {
   kContent,   ///< A cut is a score of `threshold` or more.
   kAdaptive,  ///< A cut is a score that stands out from those around it, so a moving camera makes none.
+  kGradual,   ///< As kAdaptive, and ShotDetector adds a cut in each dissolve and fade.
 };
 
 /// What the content method does with cuts that come sooner than `min_shot`.

@@ -5,6 +5,7 @@
 #include <cstdlib>
 
 #include "media/picture/jpeg.h"
+#include "media/shots/blend_finder.h"
 #include "media/shots/content_change.h"
 #include "media/shots/flatness.h"
 
@@ -18,14 +19,20 @@ FrameSpan samples_within(TimeSpan span, FrameRate rate) {
 }
 
 ShotDetector::ShotDetector(const CutOptions& options, FrameRate rate)
-    : threshold_(options.threshold), rate_(rate), change_(std::make_unique<ContentChange>()), finder_(options) {}
+    : options_(options),
+      rate_(rate),
+      change_(std::make_unique<ContentChange>(options.method != CutMethod::kGradual)),
+      finder_(options) {
+  if (options.method == CutMethod::kGradual) blends_ = std::make_unique<BlendFinder>();
+}
 
 ShotDetector::~ShotDetector() = default;
 
 void ShotDetector::add_frame(const AVFrame& frame, Time time) {
   const double score = change_->score(frame);
   finder_.add(time, score);
-  if (score >= threshold_) samples_since_candidate_ = 0;
+  const bool ends_blend = blends_ && blends_->add(change_->reduced(), time);
+  if (score >= options_.threshold || ends_blend) samples_since_candidate_ = 0;
 }
 
 void ShotDetector::add_sample(const SampledFrame& sample) {
@@ -36,7 +43,7 @@ void ShotDetector::add_sample(const SampledFrame& sample) {
 
 DetectedShots ShotDetector::finish(Time duration, const std::vector<TimeSpan>& damage) const {
   DetectedShots shots{.spans = {{Time{}, duration}}, .flatness = flatness_};
-  std::vector<Time> cuts = finder_.cuts();
+  std::vector<Time> cuts = blends_ ? blends_->added_to(finder_.cuts(), options_.min_shot) : finder_.cuts();
   for (const TimeSpan span : damage) {
     if (span.length() < rate_.time_of(1)) continue;
     const FrameSpan samples = samples_within(span, rate_).overlap({0, std::ssize(flatness_)});

@@ -10,6 +10,7 @@
 
 namespace sav {
 
+class BlendFinder;
 class ContentChange;
 
 /// The samples that show a frame of `span`. A span can fall between two samples.
@@ -39,10 +40,11 @@ class ShotDetector {
  private:
   [[nodiscard]] std::string thumbnail_of(TimeSpan shot) const;
 
-  double threshold_;
+  CutOptions options_;
   FrameRate rate_;
   std::unique_ptr<ContentChange> change_;
   CutFinder finder_;
+  std::unique_ptr<BlendFinder> blends_;   ///< Null unless the method looks for them.
   uint64_t samples_since_candidate_ = 0;  ///< Since the last frame that could prove to be a cut.
   std::map<int64_t, std::string> thumbnails_;
   std::vector<float> flatness_;
