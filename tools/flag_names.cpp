@@ -21,6 +21,7 @@ std::string with_flags(std::string message) {
       {"an empty `detector`", "--from-scratch"},
       {"`device`", "--device"},
       {"`edits`", "--edit"},
+      {"`folds`", "--folds"},
       {"`force`", "--force"},
       {"`highlight_model`", "--highlight-model"},
       {"`keep`", "--keep"},

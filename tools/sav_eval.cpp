@@ -14,6 +14,7 @@ namespace {
 
 constexpr const char* kExamples = R"(Examples:
   sav-eval --corpus my-corpus --model my-detector
+  sav-eval --corpus my-corpus --folds 5
   sav-eval --labels takes/best_view.csv --model my-selector --json scores.json
   sav-eval --edits takes/grades.csv
   sav-eval --predictions predictions.csv --json scores.json
@@ -108,6 +109,12 @@ void define(CLI::App& app, Arguments& arguments) {
                  "A detector, selector, starter (default: the shipped one) or highlight model")
       ->type_name("FOLDER")
       ->excludes(predictions);
+  app.add_option("--folds", options.folds,
+                 "Cross-validate: train a detector without each of N parts of the corpus, and test it there")
+      ->check(CLI::Range(2, 100).description(""))
+      ->type_name("N")
+      ->needs(corpus)
+      ->excludes("--model");
   app.add_option("--resamples", options.resamples,
                  "How many bootstrap resamples give the 95% intervals (default 1000); 0 leaves them out")
       ->check(CLI::Range(0, 100'000).description(""))

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "command_line.h"
+#include "core/text.h"
 #include "sav/train.h"
 
 namespace sav {
@@ -21,9 +22,18 @@ inline void print_training_summary(const TrainingResult& result, const std::file
                  row.cuts_per_minute);
     }
   } else if (result.auc) {
-    fmt::print("Held out: accuracy {:.1f}, AUC {:.1f}, AP {:.1f}; chance is 50\n", *result.accuracy, *result.auc,
-               *result.ap);
+    fmt::print("On the samples that chose that step: accuracy {:.1f}, AUC {:.1f}, AP {:.1f}; chance is 50\n",
+               *result.accuracy, *result.auc, *result.ap);
   }
+  if (result.network_weight > 0) {
+    fmt::print("In an edit the network counts {:.0f}% beside the starter{}\n", 100 * result.network_weight,
+               result.is_weight_measured ? "" : ", as before: too few switches were held out to judge it again");
+  } else {
+    fmt::print("{}, so edits take only your pace and share of close-ups\n",
+               result.is_weight_measured ? "The network did not clearly beat the starter's cues"
+                                         : "Too few switches were held out to judge the network");
+  }
+  if (result.test_videos > 0) fmt::print("Left {} unseen, for sav-eval\n", counted(result.test_videos, "video"));
   fmt::print("Wrote {}; its curves are in {}\n", folder.string(), (folder / "curves.svg").string());
 }
 

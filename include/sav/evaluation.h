@@ -28,12 +28,14 @@ struct SwitchScores {
   Scores balanced;  ///< The mean of the two below.
   Scores same_view;
   Scores switches;
+  std::string why_no_interval;  ///< A sentence, if intervals were asked for and the samples are too few.
 };
 
 /// One scorer on one set of samples.
 struct Evaluation {
   std::string scorer;
   SwitchScores scores;
+  bool is_held_out = true;  ///< False if these samples chose the model's best step, which flatters it.
 };
 
 /// Exactly one of `predictions`, `corpus` and `takes` is the source of samples.
@@ -48,9 +50,11 @@ struct EvaluationOptions {
   std::filesystem::path json;   ///< These two are written if given.
   std::filesystem::path save_predictions;
   RunOptions run;
+  int folds = 0;  ///< With a corpus and no model: cross-validates a detector over this many folds.
 };
 
-/// The model or predictions first, then the baselines. Videos and takes that the model was trained on are left out.
+/// The model or predictions first, then the baselines. Videos and takes that the model was trained on are left out,
+/// and so are those that chose its best step, unless there are no others.
 std::vector<Evaluation> evaluate(const EvaluationOptions& options);
 
 /// How an edit does against graded cameras. Shares are in percent of the graded time.

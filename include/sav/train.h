@@ -77,9 +77,14 @@ struct Agreement {
 struct TrainingResult {
   int64_t steps = 0;
   int64_t best_step = 0;
-  std::optional<double> accuracy, auc, ap;  ///< Balanced, in percent, on the held-out samples at the best step.
+  std::optional<double> accuracy, auc, ap;  ///< Balanced, in percent, on the samples that chose the best step.
   std::vector<Agreement> agreement;         ///< Only after learning from final edits. Their own row comes first.
   double held_out_s = 0;                    ///< The time that `agreement` is measured on.
+  /// From 0 to 1: how much the network counts beside the starter. With 0, an edit takes only the pace and the share of
+  /// close-ups.
+  double network_weight = 0;
+  bool is_weight_measured = false;  ///< If too few switches were held out, it is that of the model before, or 0.
+  int64_t test_videos = 0;          ///< How many of a corpus's videos were left for evaluation.
 };
 
 /// Learns from edited videos which view comes next.

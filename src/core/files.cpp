@@ -56,4 +56,18 @@ MappedFile::MappedFile(const fs::path& path) {
 
 MappedFile::~MappedFile() { munmap(address_, size_); }
 
+ScratchFolder::ScratchFolder() {
+  std::string name = fs::temp_directory_path() / "sav-XXXXXX";
+  if (mkdtemp(name.data()) == nullptr) {
+    throw SystemError(fmt::format("{}: cannot make it ({}); set TMPDIR to another folder", name,
+                                  std::generic_category().message(errno)));
+  }
+  path_ = name;
+}
+
+ScratchFolder::~ScratchFolder() {
+  std::error_code ignored;
+  fs::remove_all(path_, ignored);
+}
+
 }  // namespace sav

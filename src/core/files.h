@@ -64,6 +64,20 @@ class StagedFile {
   int descriptor_ = -1;
 };
 
+/// A new folder among the system's temporary files, which is removed with all that it holds.
+class ScratchFolder {
+ public:
+  ScratchFolder();
+  ~ScratchFolder();
+  ScratchFolder(const ScratchFolder&) = delete;
+  ScratchFolder& operator=(const ScratchFolder&) = delete;
+
+  [[nodiscard]] const fs::path& path() const { return path_; }
+
+ private:
+  fs::path path_;
+};
+
 /// Replaces `path` with `bytes`, whole or not at all.
 void write_file(const fs::path& path, std::string_view bytes);
 

@@ -11,9 +11,9 @@ namespace sav {
 std::vector<SentenceCues> sentence_cues(const NarrationFeatures& narration, const StoredModel& model) {
   if (narration.spans.empty()) return {};
   const at::Tensor means = narration.sentence_means();
-  const std::vector<float> logits = model.is_switch_model()
-                                        ? std::vector<float>(narration.spans.size())
-                                        : to_values(SentenceClassifier::load(model.weights()).logits(means));
+  const std::optional<SentenceClassifier> words = sentence_classifier_for(model);
+  const std::vector<float> logits =
+      words ? to_values(words->logits(means)) : std::vector<float>(narration.spans.size());
   const std::optional<KindClassifier> kinds = kind_classifier_for(model);
   const std::vector<float> chances =
       kinds ? to_values(kinds->probabilities(narration.texts, means)) : std::vector<float>();
@@ -26,9 +26,15 @@ std::vector<SentenceCues> sentence_cues(const NarrationFeatures& narration, cons
     const float is_english = 1 - sentences[i].p(SentenceKind::kForeign);
     sentences[i].key_step = is_english * row[KindClassifier::kKinds];
     // A sentence classifier that the user has trained may know the language.
-    if (model.tensors.contains("kinds.weight")) sentences[i].logit *= is_english;
+    if (model.tensors.contains("kinds.weight") || !model.tensors.contains("words.weight"))
+      sentences[i].logit *= is_english;
   }
   return sentences;
+}
+
+float Heard::close_up_logit(const CueWeights& weights) const {
+  return strength * std::clamp(sentence.logit + weights.key_step_lean * sentence.key_step, -weights.words_limit,
+                               weights.words_limit);
 }
 
 Heard heard_at(const std::vector<SentenceCues>& sentences, Time time, const CueWeights& weights) {

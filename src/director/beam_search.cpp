@@ -49,11 +49,13 @@ std::vector<Hypothesis> most_varied_first(const std::vector<Hypothesis>& hypothe
 
 class Search {
  public:
-  Search(const std::vector<Step>& steps, StepScores& scores, const EditRequest& request, const DirectorOptions& options)
+  Search(const std::vector<Step>& steps, StepScores& scores, const EditRequest& request, const DirectorOptions& options,
+         std::span<const double> bonus)
       : steps_(steps),
         scores_(scores),
         likeness_(request.likeness),
         options_(options),
+        bonus_(bonus),
         age_(options.pace, request.rules.min_shot) {}
 
   Path run() {
@@ -71,7 +73,8 @@ class Search {
     const Step& step = steps_[index];
     const std::span<const CameraScores> scores = scores_.at(index, beam.histories);
     const auto gain = [&](const Hypothesis& hypothesis, int camera) {
-      return step.seconds() * scores[hypothesis.history][step.index_of(camera)].value;
+      return step.seconds() *
+             (scores[hypothesis.history][step.index_of(camera)].value + (bonus_.empty() ? 0 : bonus_[camera]));
     };
     const auto has_alternative = [&](const Hypothesis& hypothesis) {
       return std::ranges::any_of(step.cameras, [&](int camera) {
@@ -184,6 +187,7 @@ class Search {
   StepScores& scores_;
   const std::vector<std::vector<double>>& likeness_;
   const DirectorOptions& options_;
+  std::span<const double> bonus_;
   ShotAge age_;
   std::vector<Cut> cuts_;  ///< Of every hypothesis that was ever in the beam.
 };
@@ -191,8 +195,8 @@ class Search {
 }  // namespace
 
 Path beam_search(const std::vector<Step>& steps, StepScores& scores, const EditRequest& request,
-                 const DirectorOptions& options) {
-  return Search(steps, scores, request, options).run();
+                 const DirectorOptions& options, std::span<const double> bonus) {
+  return Search(steps, scores, request, options, bonus).run();
 }
 
 }  // namespace sav

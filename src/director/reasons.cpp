@@ -11,7 +11,6 @@ namespace {
 
 /// The director's own reasons, numbered around those of CameraScore::reason_kind.
 constexpr int kOnlyRolling = -2, kOthersBanned = -1, kKeepsPace = std::numeric_limits<int>::max();
-constexpr const char* kPaceReason = "keeps the pace of cuts";
 
 /// Why `camera` is on screen during one step.
 CameraScore explain(const Step& step, int camera, const CameraScores& scores, const Coverage& coverage) {

@@ -6,35 +6,46 @@
 
 #include "core/log_odds.h"
 #include "core/progress.h"
+#include "director/reasons.h"
+#include "director/scored_plan.h"
 
 namespace sav {
 namespace {
 
-constexpr int kMaxTrials = 16;
-constexpr int kBiasTrials = 6;  // After these only the cost moves, so that its search can close in.
+constexpr int kMaxTrials = 20;
+constexpr int kRestartEvery = 7;  // Each search moves the other's zero, so both take long strides again.
+constexpr int kTrialBeam = 12;
 constexpr double kCutTolerance = 0.1;
 constexpr double kShareTolerance = 0.1;
-constexpr double kMaxBias = 1.5;  // What the model is sure of outweighs habit.
+// These keep a habit from being met by showing a camera that is dark or sees nobody.
+constexpr double kMaxBias = 4, kMostCutReward = 6;
 
 /// Seeks the zero of a noisy falling function from its signs: strides grow until one overshoots, and then halve.
 class SignSearch {
  public:
-  SignSearch(double start, double stride) : value_(start), stride_(stride) {}
+  SignSearch(double start, double stride, Interval<double> limits) : value_(start), stride_(stride), limits_(limits) {}
 
   [[nodiscard]] double value() const { return value_; }
 
-  void move(bool up) {
+  /// Returns false at a limit.
+  bool move(bool up) {
     if (moved_) {
       overshot_ = overshot_ || up != went_up_;
       stride_ *= up != went_up_ ? 0.5 : (overshot_ ? 0.75 : 2);
     }
-    value_ += up ? stride_ : -stride_;
+    const double before = value_;
+    value_ = std::clamp(value_ + (up ? stride_ : -stride_), limits_.begin, limits_.end);
+    if (value_ != before) stride_ = std::abs(value_ - before);
     went_up_ = up;
     moved_ = true;
+    return value_ != before;
   }
+
+  void restart(double stride) { *this = {value_, stride, limits_}; }
 
  private:
   double value_, stride_;
+  Interval<double> limits_;
   bool moved_ = false, went_up_ = false, overshot_ = false;
 };
 
@@ -57,17 +68,20 @@ std::vector<Shot> direct_in_style(const Shoot& shoot, const EditRequest& request
   const auto ego_cameras = std::ranges::count(shoot.cameras, View::kEgo, &Camera::view);
   const bool has_both_kinds = ego_cameras > 0 && ego_cameras < std::ssize(shoot.cameras);
 
+  ScoredPlan plan(shoot, request, scorer, options.step);
+  DirectorOptions trial_options = options;
+  trial_options.beam = std::min(options.beam, kTrialBeam);
   Progress progress("Finding the pace", kMaxTrials);
-  SignSearch cost(options.cut_cost, 0.75);
-  SignSearch bias(0, 0.4);
+  SignSearch cost(options.cut_cost, 0.75, {std::min(options.cut_cost, -kMostCutReward), 1e6});
+  SignSearch bias(0, 0.4, {-kMaxBias, kMaxBias});
   std::vector<Shot> best;
-  double least_miss = std::numeric_limits<double>::infinity();
-  for (int trial = 0; trial < kMaxTrials; ++trial) {
-    EditRequest trial_request = request;
-    trial_request.rules.close_up_bias += std::clamp(bias.value(), -kMaxBias, kMaxBias);
-    DirectorOptions trial_options = options;
+  double least_miss = std::numeric_limits<double>::infinity(), best_bias = 0;
+  for (int trial = 1; trial <= kMaxTrials; ++trial) {
+    std::vector<double> bonus;
+    bonus.reserve(shoot.cameras.size());
+    for (const Camera& camera : shoot.cameras) bonus.push_back(camera.view == View::kEgo ? bias.value() : 0);
     trial_options.cut_cost = cost.value();
-    std::vector<Shot> shots = direct(shoot, trial_request, scorer, trial_options);
+    std::vector<Shot> shots = plan.best_edit(trial_options, bonus);
     progress.advance();
 
     // Both errors are in units of their tolerance. Cuts are whole, so an error of half a cut is the least possible.
@@ -75,18 +89,25 @@ std::vector<Shot> direct_in_style(const Shoot& shoot, const EditRequest& request
     const double extra_cuts = (std::ssize(shots) - 1 - wanted_cuts) / std::max(0.5, kCutTolerance * wanted_cuts);
     const double extra_share =
         has_both_kinds ? (style_of(shots, shoot, rate).ego_share - wanted_share) / kShareTolerance : 0;
-    const double miss = 100 * std::max(std::abs(extra_cuts), 1.0) + std::abs(extra_share);
+    // A wrong share is seen sooner than a wrong pace.
+    const double miss = std::max(std::abs(extra_cuts), 1.0) + 3 * std::max(std::abs(extra_share), 1.0);
     if (miss < least_miss) {
       least_miss = miss;
+      best_bias = bias.value();
       best = std::move(shots);
     }
 
-    const bool moves_cost = std::abs(extra_cuts) > 1;
-    const bool moves_bias = std::abs(extra_share) > 1 && trial < kBiasTrials;
-    if (!moves_cost && !moves_bias) break;
-    if (moves_cost) cost.move(extra_cuts > 0);
-    if (moves_bias) bias.move(extra_share < 0);
-    if (trial + 1 == kBiasTrials) cost = SignSearch(cost.value(), 0.25);
+    if (trial % kRestartEvery == 0) {
+      cost.restart(0.4);
+      bias.restart(0.2);
+    }
+    const bool moved_cost = std::abs(extra_cuts) > 1 && cost.move(extra_cuts > 0);
+    const bool moved_bias = std::abs(extra_share) > 1 && bias.move(extra_share < 0);
+    if (!moved_cost && !moved_bias) break;
+  }
+  for (Shot& shot : best) {
+    const bool is_favoured = shoot.cameras[shot.camera].view == View::kEgo ? best_bias > 0 : best_bias < 0;
+    if (is_favoured && shot.reason == kPaceReason) shot.reason = "keeps the pace and the share of close-ups";
   }
   return best;
 }

@@ -10,6 +10,9 @@
 
 namespace sav {
 
+/// With fewer, a bootstrap interval is far too narrow.
+inline constexpr size_t kLeastBootstrapUnits = 10;
+
 /// Bootstrap resampling: each resample draws as many units as there are, with replacement.
 class BootstrapDraws {
  public:

@@ -28,7 +28,7 @@ std::string to_table(std::span<const Evaluation> evaluations) {
   TextRows rows{{"Scorer", "Accuracy", "AUC", "AP", "Same view", "Switches"}};
   bool intervals = false;
   bool undefined = false;
-  for (const auto& [scorer, scores] : evaluations) {
+  for (const auto& [scorer, scores, is_held_out] : evaluations) {
     rows.push_back({scorer, score_cell(scores.balanced.accuracy), score_cell(scores.balanced.auc),
                     score_cell(scores.balanced.ap), std::to_string(scores.same_view.samples),
                     std::to_string(scores.switches.samples)});
@@ -38,6 +38,10 @@ std::string to_table(std::span<const Evaluation> evaluations) {
   std::string text = aligned(rows) + "\nIn percent: the mean over same-view and switch samples. Chance is 50.\n";
   if (intervals) text += "Brackets hold 95% bootstrap intervals.\n";
   if (undefined) text += "A score is undefined unless each of the two kinds of sample has both views.\n";
+  if (evaluations.empty()) return text;
+  if (const std::string& why = evaluations.front().scores.why_no_interval; !why.empty()) text += why + '\n';
+  if (!evaluations.front().is_held_out)
+    text += "These samples chose the model's best step, so its scores are not held out. Test it on others.\n";
   return text;
 }
 
@@ -45,9 +49,11 @@ std::string to_json(std::span<const Evaluation> evaluations) {
   Json json = kEvaluationFormat.stamp();
   json.update(by_metric(evaluations.empty() ? Scores{} : evaluations.front().scores.balanced, value_of));
   json["scorers"] = Json::object();
-  for (const auto& [scorer, scores] : evaluations) {
+  for (const auto& [scorer, scores, is_held_out] : evaluations) {
     Json& entry = json["scorers"][scorer] = values_and_count(scores.balanced);
     entry["intervals"] = by_metric(scores.balanced, interval_of);
+    if (!scores.why_no_interval.empty()) entry["why_no_interval"] = scores.why_no_interval;
+    entry["held_out"] = is_held_out;
     entry["same_view"] = values_and_count(scores.same_view);
     entry["switch"] = values_and_count(scores.switches);
   }

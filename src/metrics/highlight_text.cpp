@@ -1,10 +1,13 @@
 #include "metrics/highlight_text.h"
 
+#include <utility>
+
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include "core/stored_format.h"
 #include "core/text.h"
+#include "metrics/bootstrap.h"
 
 namespace sav {
 namespace {
@@ -56,6 +59,8 @@ std::string to_table(std::span<const HighlightSetEvaluation> sets) {
     if (set.scorers.empty()) continue;
     text += "\n" + aligned(scorer_rows(set));
     intervals = intervals || set.scorers.front().f_measure.interval;
+    if (std::cmp_less(set.videos_tested, kLeastBootstrapUnits))
+      text += fmt::format("There are no intervals: they need {} videos.\n", kLeastBootstrapUnits);
   }
   return intervals ? text + "\nMeans over videos; brackets hold 95% bootstrap intervals.\n" : text;
 }

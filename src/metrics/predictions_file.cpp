@@ -25,7 +25,9 @@ std::vector<SwitchPrediction> read_predictions(const std::filesystem::path& path
       fail_in(path, "line {}: p_ego is {}; write a probability from 0 to 1, not a percentage or a logit",
               table.line(row), p_ego);
     }
-    const int group = groups.try_emplace(table.text(row, "video"), static_cast<int>(groups.size())).first->second;
+    const int group = !table.has("video")
+                          ? static_cast<int>(row)
+                          : groups.try_emplace(table.text(row, "video"), static_cast<int>(groups.size())).first->second;
     predictions.push_back({{table.view(row, "view"), p_ego}, table.view(row, "previous_view"), group});
   }
   return predictions;

@@ -100,7 +100,7 @@ HighlightScores score_summaries(std::string scorer, std::span<const SummaryMeasu
                                 uint64_t seed) {
   const auto score = [&](double SummaryMeasures::* figure, double scale) {
     BootstrapDraws draws(videos.size(), seed);
-    std::vector<double> means(videos.size() > 1 ? resamples : 0);
+    std::vector<double> means(videos.size() >= kLeastBootstrapUnits ? resamples : 0);
     for (double& mean : means) {
       const std::span<const int> counts = draws.next();
       for (size_t i = 0; i < videos.size(); ++i) mean += scale * counts[i] * videos[i].*figure / videos.size();

@@ -1,10 +1,12 @@
 #include "metrics/switch_metrics.h"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
-#include <numeric>
 #include <utility>
 #include <vector>
+
+#include <fmt/format.h>
 
 #include "metrics/bootstrap.h"
 #include "metrics/ranking.h"
@@ -27,9 +29,7 @@ Units units_of(std::span<const SwitchPrediction> predictions) {
   for (const SwitchPrediction& sample : predictions) {
     units.push_back(numbers.try_emplace(sample.group, static_cast<int>(numbers.size())).first->second);
   }
-  if (numbers.size() > 1) return {std::move(units), numbers.size()};
-  std::iota(units.begin(), units.end(), 0);
-  return {std::move(units), predictions.size()};
+  return {std::move(units), numbers.size()};
 }
 
 std::optional<RankingMetrics> mean(const std::optional<RankingMetrics>& a, const std::optional<RankingMetrics>& b) {
@@ -80,6 +80,15 @@ Subsets subsets_of(std::span<const SwitchPrediction> predictions, const Units& u
 
 }  // namespace
 
+std::string why_no_interval(std::span<const SwitchPrediction> predictions) {
+  constexpr int64_t kLeastSwitches = 20;
+  const size_t groups = units_of(predictions).count;
+  const int64_t switches = std::ranges::count_if(predictions, &SwitchPrediction::is_switch);
+  if (groups >= kLeastBootstrapUnits && switches >= kLeastSwitches) return {};
+  return fmt::format("There are no intervals: they need {} videos or takes and {} switches, and there are {} and {}.",
+                     kLeastBootstrapUnits, kLeastSwitches, groups, switches);
+}
+
 SwitchScores score_switches(std::span<const SwitchPrediction> predictions, int resamples, uint64_t seed) {
   const Units units = units_of(predictions);
   const Subsets subsets = subsets_of(predictions, units);
@@ -89,7 +98,9 @@ SwitchScores score_switches(std::span<const SwitchPrediction> predictions, int r
   SwitchScores scores{.balanced = to_scores(mean(of_same_view, of_switches), predictions.size()),
                       .same_view = to_scores(of_same_view, subsets.same_view.size()),
                       .switches = to_scores(of_switches, subsets.switches.size())};
-  if (!scores.balanced.auc.value) return scores;
+  if (!scores.balanced.auc.value || resamples == 0) return scores;
+  scores.why_no_interval = why_no_interval(predictions);
+  if (!scores.why_no_interval.empty()) return scores;
 
   BootstrapDraws draws(units.count, seed);
   std::vector<RankingMetrics> resampled;
@@ -103,6 +114,7 @@ SwitchScores score_switches(std::span<const SwitchPrediction> predictions, int r
 std::optional<Significance> compare_switches(std::span<const SwitchPrediction> first,
                                              std::span<const SwitchPrediction> second, int resamples, uint64_t seed) {
   constexpr std::array kMetrics{&RankingMetrics::accuracy, &RankingMetrics::auc, &RankingMetrics::ap};
+  if (!why_no_interval(first).empty()) return std::nullopt;
   const Units units = units_of(first);
   const Subsets ours = subsets_of(first, units), theirs = subsets_of(second, units);
   BootstrapDraws draws(units.count, seed);
@@ -124,6 +136,22 @@ std::optional<Significance> compare_switches(std::span<const SwitchPrediction> f
   for (size_t m = 0; m < p.size(); ++m)
     p[m] = std::min(1.0, 2.0 * (std::min(not_above[m], not_below[m]) + 1) / (defined + 1));
   return p;
+}
+
+std::optional<double> earned_weight(std::span<const SwitchPrediction> candidate,
+                                    std::span<const SwitchPrediction> established) {
+  const std::optional<double> ours = score_switches(candidate).balanced.auc.value,
+                              theirs = score_switches(established).balanced.auc.value;
+  if (!ours || !theirs) return std::nullopt;
+  std::array<double, 2> switches{};
+  for (const SwitchPrediction& sample : candidate)
+    switches[static_cast<int>(sample.prediction.truth)] += sample.is_switch() ? 1 : 0;
+  // The standard error of an AUC at chance (Mann and Whitney). Samples within a shot are alike, so the same-view
+  // samples are worth about as many as the switches, and the difference of two balanced AUCs has this error too.
+  const double luck = 2 * kPercent * std::sqrt((switches[0] + switches[1] + 1) / (12 * switches[0] * switches[1]));
+  if (luck >= kPercent / 2) return std::nullopt;
+  const double gain = *ours - *theirs;
+  return gain > luck ? 1 - std::pow(luck / gain, 2) : 0;
 }
 
 }  // namespace sav

@@ -13,7 +13,7 @@ struct LinearHead {
   at::Tensor bias;    ///< [1]
 
   /// `inputs` [rows, width] to log-odds, [rows].
-  [[nodiscard]] at::Tensor logits(const at::Tensor& inputs) const { return inputs.mv(weight) + bias; }
+  [[nodiscard]] at::Tensor logits(const at::Tensor& inputs) const { return inputs.mv(weight).add(bias); }
 
   static LinearHead load(const Weights& weights);
   void store(const std::string& scope, TensorMap& tensors) const;

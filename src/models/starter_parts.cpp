@@ -53,6 +53,10 @@ const StoredModel& owner_of(const char* tensor, const StoredModel& model) {
   return model.tensors.contains(tensor) ? model : shipped_starter();
 }
 
+bool reads_words_of(const StoredModel& owner, const StoredModel& model) {
+  return model.encoders.contains("text") && owner.encoders.at("text").suits(model.encoders.at("text"));
+}
+
 }  // namespace
 
 const StoredModel& shipped_starter() {
@@ -92,11 +96,25 @@ std::optional<PeopleHeads> people_heads_for(const StoredModel& model, const Enco
   return PeopleHeads(owner.weights() / "people");
 }
 
+std::optional<SentenceClassifier> sentence_classifier_for(const StoredModel& model) {
+  const StoredModel& owner = owner_of("words.weight", model);
+  return reads_words_of(owner, model) ? std::optional(SentenceClassifier::load(owner.weights())) : std::nullopt;
+}
+
 std::optional<KindClassifier> kind_classifier_for(const StoredModel& model) {
   const StoredModel& owner = owner_of("kinds.weight", model);
-  if (!model.encoders.contains("text") || !owner.encoders.at("text").suits(model.encoders.at("text")))
-    return std::nullopt;
-  return KindClassifier(owner.weights() / "kinds");
+  return reads_words_of(owner, model) ? std::optional(KindClassifier(owner.weights() / "kinds")) : std::nullopt;
+}
+
+StoredModel with_starters_words(StoredModel model) {
+  const StoredModel& starter = shipped_starter();
+  // A model on other frame features may be meant for a machine that lacks the starter's encoders.
+  if (model.is_switch_model() && !model.encoders.contains("text") &&
+      model.encoders.at("frames").weights == starter.encoders.at("frames").weights) {
+    model.encoders["text"] = starter.encoders.at("text");
+    model.settings["text"] = starter.settings.at("text");
+  }
+  return model;
 }
 
 }  // namespace sav

@@ -4,6 +4,7 @@
 
 #include "encoders/people_heads.h"
 #include "features/cue_weights.h"
+#include "models/heads.h"
 #include "models/kind_classifier.h"
 #include "models/stored_model.h"
 
@@ -17,6 +18,10 @@ const StoredModel& shipped_starter();
 
 CueWeights cue_weights_for(const StoredModel& model);
 std::optional<PeopleHeads> people_heads_for(const StoredModel& model, const EncoderIdentity& frames);
+std::optional<SentenceClassifier> sentence_classifier_for(const StoredModel& model);
 std::optional<KindClassifier> kind_classifier_for(const StoredModel& model);
+
+/// A detector or selector that never learned from words takes the starter's text encoder, so that its edits hear them.
+StoredModel with_starters_words(StoredModel model);
 
 }  // namespace sav

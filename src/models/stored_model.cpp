@@ -38,6 +38,19 @@ void StoredModel::set_style(const Style& style) {
   measurements["style"] = {{"cuts_per_minute", style.cuts_per_minute}, {"ego_share", style.ego_share}};
 }
 
+StoredModel StoredModel::without_next_view_head() const {
+  StoredModel rest = *this;
+  std::erase_if(rest.tensors,
+                [](const auto& named) { return named.first.starts_with(kNextViewHead + std::string(".")); });
+  return rest;
+}
+
+double StoredModel::network_weight() const {
+  const json weight = measurements.value("network_weight", json(0));
+  if (!weight.is_number() || weight < 0 || weight > 1) fail_in(source, "its network_weight must be from 0 to 1");
+  return weight;
+}
+
 StoredModel StoredModel::read(const fs::path& folder) {
   const fs::path file = fs::is_regular_file(folder) ? folder : folder / kFileName;
   if (!fs::exists(file)) fail_in(folder, "holds no {}; name a folder that sav-train wrote", kFileName);
@@ -58,7 +71,8 @@ StoredModel StoredModel::from_contents(const ArrayFile& contents, const std::str
             std::move(header.at("settings")),
             to_tensors(contents),
             header.at("measurements").get<json::object_t>(),
-            header.value("trained_on", std::set<std::string>())};
+            header.value("trained_on", std::set<std::string>()),
+            header.value("validated_on", std::set<std::string>())};
   } catch (const json::exception&) {
     fail_in(source, "its description is damaged; copy or train it again");
   }
@@ -70,7 +84,8 @@ void StoredModel::write(const fs::path& folder) const {
                  {"encoders", encoders},
                  {"settings", settings},
                  {"measurements", measurements},
-                 {"trained_on", trained_on}});
+                 {"trained_on", trained_on},
+                 {"validated_on", validated_on}});
   ArrayFile file = to_arrays(tensors);
   file.metadata[kMetadataKey] = header.dump(-1, ' ', false, json::error_handler_t::replace);
   file.add_checksum();

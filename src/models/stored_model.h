@@ -14,6 +14,7 @@ namespace sav {
 /// A trained model. All of it is in one file, FOLDER/model.safetensors, so it is replaced whole or not at all.
 struct StoredModel {
   static constexpr const char* kFileName = "model.safetensors";
+  static constexpr const char* kNextViewHead = "next";  ///< The scope of the head on NextViewCues.
 
   std::string source;                               ///< Names it in messages; not stored.
   std::string kind;                                 ///< classifier, starter, detector, selector or highlight model.
@@ -21,7 +22,8 @@ struct StoredModel {
   nlohmann::json settings;                          ///< The config values that make features which suit it.
   TensorMap tensors;
   nlohmann::json measurements = nlohmann::json::object();  ///< How it did when trained, and the style that it learned.
-  std::set<std::string> trained_on;  ///< The keys of its training videos and takes, which evaluation leaves out.
+  std::set<std::string> trained_on;    ///< The keys of its training videos and takes, which evaluation leaves out.
+  std::set<std::string> validated_on;  ///< Likewise, of those that chose its best step.
 
   [[nodiscard]] Weights weights() const { return {source, tensors}; }
   /// Whether it is the paper's model: a detector or a selector.
@@ -29,6 +31,11 @@ struct StoredModel {
   /// The habits of the edits that a switch model learned from.
   [[nodiscard]] Style style() const;
   void set_style(const Style& style);
+  [[nodiscard]] bool has_next_view_head() const { return (weights() / kNextViewHead).has("weight"); }
+  [[nodiscard]] StoredModel without_next_view_head() const;
+  /// How much a switch model's network counts, from 0 to 1. It is 0 until training has measured it.
+  [[nodiscard]] double network_weight() const;
+  void set_network_weight(double weight) { measurements["network_weight"] = weight; }
   /// Refuses features of another kind than it was trained on.
   void require_encoder(const std::string& input, const EncoderIdentity& offered) const;
 

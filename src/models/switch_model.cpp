@@ -119,6 +119,8 @@ SwitchModel::SwitchModel(const Weights& model, const SwitchShape& shape, const C
   }
 }
 
+bool SwitchModel::reads_words(const Weights& model) { return with_stored_widths({}, model / kScope).text_width > 0; }
+
 void SwitchModel::store(TensorMap& model) const {
   for (const TensorMap* tensors : {&parameters_, &statistics_}) {
     for (const auto& [name, tensor] : *tensors) model[std::string(kScope) + "." + name] = tensor.detach();

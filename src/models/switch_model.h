@@ -33,7 +33,10 @@ class SwitchModel {
   /// From what store() wrote, which also gives the widths of the features in `shape`.
   SwitchModel(const Weights& model, const SwitchShape& shape, const Compute& compute);
 
+  static bool reads_words(const Weights& model);
+
   [[nodiscard]] const SwitchShape& shape() const { return shape_; }
+  [[nodiscard]] const Compute& compute() const { return compute_; }
   /// What training changes; fp32, on the model's device.
   [[nodiscard]] const TensorMap& parameters() const { return parameters_; }
   void store(TensorMap& model) const;

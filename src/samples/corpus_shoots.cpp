@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <regex>
 
 #include "core/fail.h"
 #include "core/table.h"
@@ -63,6 +64,26 @@ std::vector<LabelledSpan> labelled_by_shot(const CorpusVideo& video) {
   return clips;
 }
 
+/// By key. A video whose name does not match is a source of its own.
+std::map<std::string, std::string> sources_of(const Corpus& corpus, const std::string& pattern) {
+  std::regex expression;
+  try {
+    expression.assign(pattern);
+  } catch (const std::regex_error& error) {
+    fail("the setting teach.source is no regular expression ({}); write one such as s[0-9]+", error.what());
+  }
+  std::map<std::string, std::string> sources;
+  bool any = false;
+  for (const std::string& key : corpus.keys()) {
+    const std::string name = corpus.load(key).source.filename();
+    std::smatch found;
+    sources[key] = std::regex_search(name, found, expression) ? found.str() : key;
+    any = any || !found.empty();
+  }
+  if (!any) fail_in(corpus.root(), "has no video whose file name holds {}; correct the setting teach.source", pattern);
+  return sources;
+}
+
 }  // namespace
 
 ShootSet corpus_shoots(const Corpus& corpus, const MomentOptions& options, const std::filesystem::path& truth) {
@@ -78,6 +99,11 @@ ShootSet corpus_shoots(const Corpus& corpus, const MomentOptions& options, const
                     if (known && !known->samples.empty()) labelled.moments = known->samples;
                     return std::make_shared<const LabelledShoot>(std::move(labelled));
                   }};
+  if (!options.source_pattern.empty()) {
+    const auto sources =
+        std::make_shared<const std::map<std::string, std::string>>(sources_of(corpus, options.source_pattern));
+    shoots.source = [sources](const std::string& key) { return sources->at(key); };
+  }
   if (truth.empty()) return shoots;
 
   std::map<std::string, std::filesystem::path> matched;

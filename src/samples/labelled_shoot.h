@@ -47,7 +47,13 @@ struct ShootSet {
   std::vector<std::string> keys;  ///< Each one's identity, by content.
   std::function<std::shared_ptr<const LabelledShoot>(const std::string& key)> load;
   std::function<ShootSummary(const std::string& key)> look_up;  ///< If set, summary() need not load.
+  /// If set, names the longer video that a shoot is a clip of. Splits and resamples keep a source together.
+  std::function<std::string(const std::string& key)> source;
 
+  [[nodiscard]] ShootSet only(std::vector<std::string> chosen) const {
+    return {std::move(chosen), load, look_up, source};
+  }
+  [[nodiscard]] std::string source_of(const std::string& key) const { return source ? source(key) : key; }
   [[nodiscard]] ShootSummary summary(const std::string& key) const {
     return look_up ? look_up(key) : ShootSummary::of(*load(key));
   }
@@ -67,6 +73,8 @@ struct MomentOptions {
   Time ahead = std::chrono::seconds(2);
   LabelLevel labels = LabelLevel::kShot;
   HistoryRule history = HistoryRule::kEnded;
+  /// A regular expression. Edited videos in whose file names it finds the same text are of one source.
+  std::string source_pattern;
 };
 
 /// A moment at every stride and every change of view, with the view that covers most of the time ahead as its target.

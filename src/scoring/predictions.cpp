@@ -1,5 +1,8 @@
 #include "scoring/predictions.h"
 
+#include <algorithm>
+#include <map>
+
 #include "core/fail.h"
 #include "core/progress.h"
 
@@ -22,14 +25,27 @@ std::vector<Moment> test_moments(const LabelledShoot& labelled) {
 }
 
 std::vector<SwitchPrediction> run_scorer(const ScorerFactory& factory, const ShootSet& shoots, Ranks& ranks) {
+  return run_scorer([&](const std::string& /*key*/) -> const ScorerFactory& { return factory; }, shoots, ranks);
+}
+
+ScorerChoice by_fold(const Folds& folds, const std::vector<ScorerFactory>& factories) {
+  return [&](const std::string& key) -> const ScorerFactory& {
+    const auto fold = std::ranges::find_if(folds, [&](const auto& keys) { return keys.contains(key); });
+    return fold == folds.end() ? factories.front() : factories[fold - folds.begin()];  // The former has no samples.
+  };
+}
+
+std::vector<SwitchPrediction> run_scorer(const ScorerChoice& factory_for, const ShootSet& shoots, Ranks& ranks) {
+  std::map<std::string, int> groups;
+  for (const std::string& key : shoots.keys) groups.try_emplace(shoots.source_of(key), static_cast<int>(groups.size()));
   std::vector<SwitchPrediction> predictions;
   const std::span<const std::string> mine = ranks.share(shoots.keys);
-  Progress progress("Evaluating " + factory.name(), std::ssize(mine));
+  Progress progress(mine.empty() ? "Evaluating" : "Evaluating " + factory_for(mine.front()).name(), std::ssize(mine));
   for (const std::string& key : mine) {
-    const auto group = static_cast<int>(&key - shoots.keys.data());
+    const int group = groups.at(shoots.source_of(key));
     const std::shared_ptr<const LabelledShoot> labelled = shoots.load(key);
     const std::vector<Moment> moments = test_moments(*labelled);
-    TwoViewScorer scorer = factory.make(labelled->analyzed);
+    TwoViewScorer scorer = factory_for(key).make(labelled->analyzed);
     std::vector<ViewQuery> queries;
     queries.reserve(moments.size());
     for (const Moment& moment : moments) queries.push_back(labelled->query(moment, scorer.memory()));

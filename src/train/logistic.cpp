@@ -27,13 +27,16 @@ std::vector<T> rows_of(const std::vector<T>& values, const std::vector<int64_t>&
 
 }  // namespace
 
-LinearHead fit_logistic(const at::Tensor& inputs, const std::vector<View>& views, double penalty) {
+LinearHead fit_logistic(const at::Tensor& inputs, const std::vector<View>& views, double penalty,
+                        const std::vector<double>& row_weights) {
   const int64_t rows = inputs.size(0);
   const int64_t width = inputs.size(1);
   std::vector<double> is_ego(rows);
   std::ranges::transform(views, is_ego.begin(), [](View view) { return view == View::kEgo; });
   const at::Tensor target = at::tensor(is_ego, at::kDouble);
-  const at::Tensor importance = target / (2 * target.mean()) + (1 - target) / (2 - 2 * target.mean());
+  const at::Tensor importance = row_weights.empty()
+                                    ? target / (2 * target.mean()) + (1 - target) / (2 - 2 * target.mean())
+                                    : at::tensor(row_weights, at::kDouble);
 
   // The last column is the bias, which is not penalised.
   const at::Tensor design = at::constant_pad_nd(inputs.to(at::kDouble), {0, 1}, 1);

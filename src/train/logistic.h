@@ -16,7 +16,9 @@ struct HeadOptions {
 
 /// The log-loss, summed over the rows with both classes weighing the same, plus penalty / 2 times the squared weights,
 /// is convex; Newton's method finds its minimum exactly. `inputs` is [rows, width], and both views must occur.
-LinearHead fit_logistic(const at::Tensor& inputs, const std::vector<View>& views, double penalty);
+/// `row_weights`, if given, say what each row weighs instead.
+LinearHead fit_logistic(const at::Tensor& inputs, const std::vector<View>& views, double penalty,
+                        const std::vector<double>& row_weights = {});
 
 /// Each row's fold. A group stays in one fold, and the folds get like numbers of each view.
 std::vector<int> assign_folds(const std::vector<View>& views, const std::vector<std::string>& groups, int folds,

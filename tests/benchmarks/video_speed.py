@@ -29,9 +29,10 @@ def bare_decode(*videos: Path) -> Run:
 
 def shots(bench: Bench) -> None:
     video = edited_video(bench)
-    ours, theirs, decodes = [], [], []
+    ours, gradual, theirs, decodes = [], [], [], []
     for _ in range(ROUNDS):
-        ours.append(measure(bench.bin / "find_cuts", video))
+        ours.append(measure(bench.bin / "find_cuts", video, "content"))
+        gradual.append(measure(bench.bin / "find_cuts", video, "gradual"))
         decodes.append(bare_decode(video))
         run = measure(sys.executable, "-c", PYSCENEDETECT, video)
         seconds, *their_cuts = run.output.split()
@@ -39,7 +40,7 @@ def shots(bench: Bench) -> None:
     our_cuts = set(ours[0].output.split())
     agreement = f"{len(our_cuts & set(their_cuts))} of {len(our_cuts | set(their_cuts))} cuts"
     report("Shots : PySceneDetect", median_run(ours), median_run(theirs), agreement)
-    report("Shots : ffmpeg's decode", median_run(ours), median_run(decodes))
+    report("Shots : ffmpeg's decode", median_run(gradual), median_run(decodes))
 
 
 def corpus_agreement(ours: Path, theirs: Path) -> str:

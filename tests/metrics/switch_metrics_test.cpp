@@ -31,7 +31,7 @@ std::vector<SwitchPrediction> noisy_predictions(int count) {
   samples.reserve(count);
   for (int i = 0; i < count; ++i) {
     const bool ego = i % 2 == 0;
-    samples.push_back({{ego ? kEgo : kExo, noise(random) + (ego ? 0.3 : 0)}, i % 3 == 0 ? kEgo : kExo});
+    samples.push_back({{ego ? kEgo : kExo, noise(random) + (ego ? 0.3 : 0)}, i % 3 == 0 ? kEgo : kExo, i});
   }
   return samples;
 }
@@ -94,12 +94,53 @@ TEST(Bootstrap, CopiesInsideAGroupAddNoCertainty) {
   std::vector<SwitchPrediction> grouped;
   int group = -500;
   for (const SwitchPrediction& sample : samples) {
-    ungrouped.insert(ungrouped.end(), 9, sample);
+    for (int copy = 0; copy < 9; ++copy)
+      ungrouped.push_back({sample.prediction, sample.previous, static_cast<int>(ungrouped.size())});
     grouped.insert(grouped.end(), 9, {sample.prediction, sample.previous, group += 7});
   }
   const double width = auc_interval(samples).length();
   EXPECT_NEAR(auc_interval(grouped).length(), width, 1e-9);
   EXPECT_NEAR(auc_interval(ungrouped).length(), width / 3, width / 10);
+}
+
+TEST(Bootstrap, FewGroupsOrSwitchesGiveNoIntervalAndNoSignificance) {
+  std::vector<SwitchPrediction> few_groups = noisy_predictions(200);
+  for (SwitchPrediction& sample : few_groups) sample.group %= 9;
+  for (const std::vector<SwitchPrediction>& samples : {few_groups, noisy_predictions(30)}) {
+    const SwitchScores scores = score_switches(samples, 100);
+    EXPECT_TRUE(scores.balanced.auc.value);
+    EXPECT_EQ(scores.balanced.auc.interval, std::nullopt);
+    EXPECT_TRUE(scores.why_no_interval.starts_with("There are no intervals"));
+    EXPECT_EQ(compare_switches(samples, samples, 100, 0), std::nullopt);
+  }
+  EXPECT_EQ(score_switches(noisy_predictions(200), 100).why_no_interval, "");
+}
+
+std::vector<SwitchPrediction> with_guesses(std::vector<SwitchPrediction> samples, unsigned seed) {
+  std::mt19937 random = seeded_random(seed);
+  for (SwitchPrediction& sample : samples) sample.prediction.p_ego = std::uniform_real_distribution<double>()(random);
+  return samples;
+}
+
+TEST(EarnedWeight, GrowsWithTheEvidenceForTheSameGain) {
+  const auto weight = [](int count) {
+    const std::vector<SwitchPrediction> skilled = noisy_predictions(count);
+    std::vector<SwitchPrediction> constant = skilled;
+    for (SwitchPrediction& sample : constant) sample.prediction.p_ego = 0.5;
+    EXPECT_EQ(earned_weight(constant, skilled).value_or(0), 0);
+    return earned_weight(skilled, constant);
+  };
+  EXPECT_EQ(weight(8), std::nullopt);
+  EXPECT_LT(weight(100).value_or(1), weight(2000).value_or(0));
+  EXPECT_GT(weight(2000).value_or(0), 0.95);
+}
+
+TEST(EarnedWeight, LuckSeldomEarnsAny) {
+  const std::vector<SwitchPrediction> samples = noisy_predictions(80);
+  int lucky = 0;
+  for (unsigned seed = 0; seed < 200; ++seed)
+    lucky += earned_weight(with_guesses(samples, seed), with_guesses(samples, seed + 200)).value_or(1) > 0 ? 1 : 0;
+  EXPECT_LE(lucky, 10);
 }
 
 TEST(Bootstrap, TheIntervalInterpolatesPercentiles) {

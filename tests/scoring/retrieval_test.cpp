@@ -57,12 +57,33 @@ TEST(Retrieval, TheNearestTrainingSampleByEachInputLendsItsLabel) {
       {"a"}, [](const std::string&) { return std::make_shared<LabelledShoot>(two_moments({"1", "50", "90", "150"})); }};
   const LabelledShoot test = two_moments({"80", "60", "5", "140"});
   const auto retrieve = [&](RetrievalInput input, const std::vector<Time>& times) {
-    const RetrievalOptions options{input, 2s, 4s};
-    return score(retrieval_baseline(gather_bank(training, 100, 0, embedder, options), embedder, options), test, times);
+    const RetrievalOptions options{input, 2s, 4s, &embedder};
+    return score(retrieval_baseline(gather_bank(training, 100, 0, options), options), test, times);
   };
   EXPECT_THAT(retrieve(RetrievalInput::kLastFrame, {14s, 16s}), ElementsAre(1, 0));
   EXPECT_THAT(retrieve(RetrievalInput::kLastWords, {10s, 20s, 30s}), ElementsAre(0, 1, 0.5));
   EXPECT_THAT(retrieve(RetrievalInput::kNextWords, {10s, 20s, 30s}), ElementsAre(1, 0, 0.5));
+}
+
+TEST(Retrieval, WithoutAnEmbedderTheShootsOwnFeaturesAreCompared) {
+  // The picture is one thing until 15 s and another after, or the other way round. So are the sentences.
+  const auto with_features = [](bool reversed) {
+    LabelledShoot labelled = two_moments({"", "", "", ""});
+    const at::Tensor things = (reversed ? at::eye(2).flip(0) : at::eye(2)).to(at::kHalf);
+    labelled.analyzed.shoot.cameras = {{"exo", View::kExo, {Clip{{.duration = 30s}}}}};
+    labelled.analyzed.frames = {{FrameFeatures{.picture = things.repeat_interleave(30, 0)}}};
+    labelled.analyzed.narration.states = things.repeat_interleave(2, 0);
+    labelled.analyzed.narration.first_rows = {0, 1, 2, 3, 4};
+    return labelled;
+  };
+  const ShootSet training{{"a"},
+                          [&](const std::string&) { return std::make_shared<LabelledShoot>(with_features(false)); }};
+  for (const auto input : {RetrievalInput::kLastFrame, RetrievalInput::kLastWords, RetrievalInput::kNextWords}) {
+    const RetrievalOptions options{input, 2s, 4s};
+    const ScorerFactory retriever = retrieval_baseline(gather_bank(training, 100, 0, options), options);
+    EXPECT_THAT(score(retriever, with_features(false), {10s, 20s}), ElementsAre(1, 0));
+    EXPECT_THAT(score(retriever, with_features(true), {10s, 20s}), ElementsAre(0, 1));
+  }
 }
 
 TEST(Retrieval, ViewSelectPicksTheCandidateThatIsLikeTheNextWords) {

@@ -22,4 +22,6 @@ StoredModel load_model(const std::filesystem::path& folder) {
   return folder.empty() ? shipped_starter() : StoredModel::read(folder);
 }
 
+StoredModel load_editing_model(const std::filesystem::path& folder) { return with_starters_words(load_model(folder)); }
+
 }  // namespace sav

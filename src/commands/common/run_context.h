@@ -30,4 +30,7 @@ struct RunContext {
 /// The model in `folder`, or the shipped starter if `folder` is empty.
 StoredModel load_model(const std::filesystem::path& folder);
 
+/// As load_model(), and with_starters_words().
+StoredModel load_editing_model(const std::filesystem::path& folder);
+
 }  // namespace sav

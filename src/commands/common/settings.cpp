@@ -163,6 +163,10 @@ void bind_all(Settings& s, const Binder& bind) {
   bind.number("train.validation_samples", s.switch_task.validation_samples, 2, 1e8);
   bind.number("finetune.rate", s.finetune_rate, 1e-12, 1e6);
   bind.number("finetune.validate_every", s.finetune_validate_every, 1, 1e9);
+  bind.value("teach.next_view_head", s.teach.next_view_head);
+  bind.number("teach.test_share", s.teach.test_share, 0, 0.9);
+  bind.value("teach.source", s.moments.source_pattern);
+  bind.value("teach.alone", s.teach.alone);
 
   bind.number("summary.activity_weight", s.interest.activity, 0, 100);
   bind.number("summary.novelty_weight", s.interest.novelty, 0, 100);
@@ -227,7 +231,7 @@ Settings read_settings(const RunOptions& run, const json& model_settings, const 
   settings.moments.ahead = settings.sample.ahead;
   settings.style_search.cut_cost = settings.director.cut_cost;
   settings.style_search.mid_word_cost = settings.director.mid_word_cost;
-  // A learned model has a pace of its own.
+  // A network that sees the history has a pace of its own.
   settings.style_search.pace = settings.director.pace;
   settings.style_search.pace.tiring = settings.style_search.pace.brief_cost = 0;
   const SwitchShape& model = settings.model;

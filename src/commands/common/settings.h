@@ -21,6 +21,12 @@
 
 namespace sav {
 
+struct TeachOptions {
+  bool next_view_head = true;  ///< Whether a detector gets one.
+  double test_share = 0;       ///< Of a corpus's sources, which training leaves for evaluation.
+  bool alone = false;          ///< As in ScorerOptions.
+};
+
 /// Every setting, as the options of the part that it steers. settings.cpp has their keys and limits.
 struct Settings {
   std::optional<c10::ScalarType> precision;  ///< Absent for "auto".
@@ -33,13 +39,14 @@ struct Settings {
   HeadOptions heads;
   StarterOptions starter;
   DirectorOptions director;
-  /// For a learned model, which is asked about every partial edit at every step, and so gets a coarser search.
+  /// For a network on its own, which is asked about every partial edit at every step, and so gets a coarser search.
   DirectorOptions style_search;
   SampleOptions sample;
   MomentOptions moments;
   SwitchShape model;
   LoopOptions train;
   SwitchTaskOptions switch_task;
+  TeachOptions teach;
   double finetune_rate = 0;
   int finetune_validate_every = 0;
   InterestWeights interest;
@@ -58,7 +65,7 @@ struct Settings {
   /// which takes longer than they save.
   [[nodiscard]] Compute switch_compute(Compute compute) const;
   [[nodiscard]] ScorerOptions scorer(const Compute& compute) const {
-    return {starter, sample, switch_shape(0, 0), switch_compute(compute)};
+    return {starter, sample, switch_shape(0, 0), switch_compute(compute), moments.stride, teach.alone};
   }
 };
 

@@ -2,6 +2,9 @@
 
 // The commands that other commands run, with settings of their own.
 
+#include <set>
+#include <string>
+
 #include "commands/common/settings.h"
 #include "sav/highlights.h"
 #include "sav/select.h"
@@ -10,7 +13,9 @@
 namespace sav {
 
 SelectResult select_views(const SelectOptions& options, const SettingsChange& change);
-TrainingResult train_detector(const DetectorTrainingOptions& options, const SettingsChange& change);
+/// Training does not see the videos whose keys are `left_out`.
+TrainingResult train_detector(const DetectorTrainingOptions& options, const SettingsChange& change,
+                              const std::set<std::string>& left_out = {});
 TrainingResult finetune(const FinetuneOptions& options, const SettingsChange& change);
 HighlightTrainingResult train_highlights(const HighlightTrainingOptions& options, const SettingsChange& change);
 

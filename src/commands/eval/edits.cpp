@@ -94,7 +94,7 @@ std::vector<EditEvaluation> evaluate_edits(const EvaluationOptions& options) {
   if (!options.model.empty()) files.protect(TrainingFolder::files_in(options.model));
   if (!options.json.empty()) files.reserve(options.json);
   const std::map<std::string, std::vector<GradeRow>> rows = read_grade_rows(file);
-  const StoredModel model = load_model(options.model);
+  const StoredModel model = load_editing_model(options.model);
   const RunContext context(options.run, model.settings);
   const ShotChooser chooser(model, context);
   ShootAnalyzer analyzer(context.analysis(), model);
@@ -104,7 +104,9 @@ std::vector<EditEvaluation> evaluate_edits(const EvaluationOptions& options) {
   for (const auto& [name, take_rows] : rows) {
     const TakeSource take = find_take(root / name, context.cache);
     const AnalyzedShoot analyzed = std::move(analyze_takes({take}, analyzer, chooser.uses_narration()).front());
-    if (model.trained_on.contains(key_of(analyzed.shoot, context.cache))) {
+    const std::string key = key_of(analyzed.shoot, context.cache);
+    if (model.validated_on.contains(key)) spdlog::warn("{} chose the model's best step, so it is not held out", name);
+    if (model.trained_on.contains(key)) {
       spdlog::info("Leaving out {}, which the model was trained on", name);
       continue;
     }

@@ -9,6 +9,7 @@
 #include "core/fail.h"
 #include "core/files.h"
 #include "core/intervals.h"
+#include "models/starter_parts.h"
 
 namespace sav {
 namespace {
@@ -90,26 +91,30 @@ TrainingResult learn(TrainingData training_data, StoredModel stored, const Train
                             : SwitchModel(stored.weights(), trained.shape, trained.compute);
 
   stored.kind = "selector";
+  stored = stored.without_next_view_head();
   for (const auto& [input, identity] : training_data.encoders) {
     stored.encoders[input] = identity;
     stored.settings[input] = context.settings.stored(input);
   }
   stored.set_style(training_data.style);
-  return train_switch_model(folder, model, fresh, model.usable_inputs(context.settings.sample), std::move(data),
-                            context.settings, std::move(stored));
+  return train_switch_model(folder, model, fresh, model.usable_inputs(context.settings.sample), data, context.settings,
+                            std::move(stored));
 }
 
 /// Measures agreement with the final edits for the naive baselines, the starter, and the model before and after.
 void add_agreement(TrainingResult& result, const std::vector<AnalyzedEdit>& edited_shoots, const StoredModel& before,
-                   const RunContext& context, const FinetuneOptions& options, const fs::path& folder) {
-  // The starter has encoders and settings of its own. Where they are the model's too, its features are in the cache.
-  const StoredModel starter = load_model({});
-  const RunContext starter_context(
-      {.device = options.run.device, .cache = options.run.cache, .ranks = options.run.ranks}, starter.settings);
+                   const FinetuneOptions& options, const fs::path& folder) {
   result.agreement = naive_agreement(edited_shoots);
-  result.agreement.push_back(agreement_of("starter", starter, starter_context, edited_shoots));
-  if (!options.detector.empty()) result.agreement.push_back(agreement_of("before", before, context, edited_shoots));
-  result.agreement.push_back(agreement_of("after", StoredModel::read(folder), context, edited_shoots));
+  // Each edits with its own settings, as in sav-select. Where their encoders are the same, the features are in the
+  // cache.
+  const auto add = [&](std::string name, const StoredModel& model) {
+    const RunContext own({.device = options.run.device, .cache = options.run.cache, .ranks = options.run.ranks},
+                         model.settings);
+    result.agreement.push_back(agreement_of(std::move(name), model, own, edited_shoots));
+  };
+  add("starter", shipped_starter());
+  if (!options.detector.empty()) add("before", with_starters_words(before));
+  add("after", load_editing_model(folder));
   result.held_out_s = to_seconds(tested_time(edited_shoots));
   write_file(folder / kAgreementFile, to_json(result.agreement, result.held_out_s));
 }
@@ -140,7 +145,8 @@ TrainingResult finetune(const FinetuneOptions& options, const SettingsChange& ch
     if (!fresh) style.cuts_per_minute = stored.style().cuts_per_minute;
     const ShootSet shoots = takes.shoots(moments);
     return learn(
-        {split_shoots(shoots, settings.switch_task.validation_share, options.run.seed, "take"), style, takes.encoders},
+        {split_shoots(shoots, settings.switch_task.validation_share, /*test_share=*/0, options.run.seed, "take"), style,
+         takes.encoders},
         stored, folder, context, options);
   }
   ViewClassifier::load(stored.weights());  // Refuses a model that cannot rate the cameras.
@@ -149,7 +155,7 @@ TrainingResult finetune(const FinetuneOptions& options, const SettingsChange& ch
       analyze_final_edits(options.edits, analyzer, context.cache, with_narration);
   TrainingResult result = learn({split_edits(edited_shoots, moments), taught_style(edited_shoots), analyzer.encoders()},
                                 stored, folder, context, options);
-  if (ranks_of(options.run).is_leader()) add_agreement(result, edited_shoots, stored, context, options, folder.path());
+  if (ranks_of(options.run).is_leader()) add_agreement(result, edited_shoots, stored, options, folder.path());
   return result;
 }
 

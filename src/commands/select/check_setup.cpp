@@ -34,7 +34,7 @@ std::string try_ffmpeg(const fs::path& folder) {
 }  // namespace
 
 std::vector<SetupCheck> check_setup(const SelectOptions& options) {
-  const StoredModel model = load_model(options.model);
+  const StoredModel model = load_editing_model(options.model);
   const RunContext context(options.run, model.settings);
   const ShotChooser chooser(model, context);
   std::vector<SetupCheck> checks{

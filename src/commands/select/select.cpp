@@ -90,7 +90,7 @@ SelectResult select_views(const SelectOptions& options) { return select_views(op
 SelectResult select_views(const SelectOptions& options, const SettingsChange& change) {
   // Whatever can be refused is refused here, before the slow work.
   EditOutputs outputs(options.outputs, inputs_of(options), options.run.force);
-  const StoredModel model = load_model(options.model);
+  const StoredModel model = load_editing_model(options.model);
   const RunContext context(options.run, model.settings, change);
   const ShotChooser chooser(model, context);
   std::optional<HighlightPicker> picker;

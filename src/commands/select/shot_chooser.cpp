@@ -7,8 +7,9 @@
 namespace sav {
 
 ShotChooser::ShotChooser(const StoredModel& model, const RunContext& context)
-    : scorers_(model, context.settings.scorer(context.compute)),
-      options_(model.is_switch_model() ? context.settings.style_search : context.settings.director) {
+    : scorers_(ScorerFactory::for_editing(model, context.settings.scorer(context.compute))),
+      options_(model.is_switch_model() && context.settings.teach.alone ? context.settings.style_search
+                                                                       : context.settings.director) {
   ViewClassifier::load(model.weights());  // Refuses a model that has none, and so cannot rate cameras.
   if (model.is_switch_model()) style_ = model.style();
 }

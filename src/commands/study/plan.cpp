@@ -75,8 +75,13 @@ StudyPlan StudyPlan::read(const fs::path& file) {
   PlanReader reader(file);
   StudyPlan plan;
   plan.corpus = reader.path("corpus", true);
-  plan.test_corpus = reader.path("test_corpus", true);
-  plan.test_labels = reader.path("test_labels", true);
+  reader.count("folds", plan.folds);
+  plan.test_corpus = reader.path("test_corpus", plan.folds == 0);
+  if (plan.folds > 0) {
+    if (!plan.test_corpus.empty()) fail_in(file, "has both \"folds\" and \"test_corpus\"; keep one of them");
+    plan.test_corpus = plan.corpus;
+  }
+  plan.test_labels = reader.path("test_labels", false);
   plan.train_views = reader.path("train_views", false);
   plan.test_views = reader.path("test_views", !plan.train_views.empty());
   plan.takes = reader.path("takes", !plan.test_views.empty());

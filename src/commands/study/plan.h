@@ -9,7 +9,9 @@ namespace sav {
 
 /// A study's file, with its paths resolved.
 struct StudyPlan {
-  std::filesystem::path corpus, test_corpus, test_labels;
+  std::filesystem::path corpus, test_corpus;
+  int64_t folds = 0;                  ///< If set, the corpus is cross-validated, and is test_corpus too.
+  std::filesystem::path test_labels;  ///< If empty, the pseudo-labels are the test's targets.
   std::filesystem::path takes, train_views, test_views;  ///< These may be empty.
   std::vector<std::string> only;                         ///< Ids of sections; empty for all.
   int64_t labels = 5000;                                 ///< For the selector.

@@ -89,7 +89,10 @@ class SectionMaker {
     const std::vector<NamedRun> rows{detector("By " + other, "labels-by-" + other, change),
                                      {"By " + own, detector_.run}};
     return {section(tabulator_.table(rows, detector_.run, {TestSet::kEdited}), "table4",
-                    "Table 4. Pseudo-labels by shot or by clip")};
+                    "Table 4. Pseudo-labels by shot or by clip",
+                    plan_.test_labels.empty()
+                        ? fmt::format("Both are tested against the labels by {}, which favours those.", own)
+                        : "")};
   }
 
   Sections frame_spans() {
@@ -146,8 +149,7 @@ class SectionMaker {
         sections.back().plots = tabulator_.curves(runs, set, roc);
       }
     };
-    add("detection", {detector_, baseline("Retrieval-F", "retrieval-f"), baseline("Retrieval-N'", "retrieval-next")},
-        TestSet::kEdited);
+    add("detection", {detector_, retrieval("F", "f"), retrieval("N'", "next")}, TestSet::kEdited);
     if (!plan_.train_views.empty()) add("selection", {selector_, view_select_, scratch_}, TestSet::kTakes);
     return sections;
   }
@@ -166,14 +168,20 @@ class SectionMaker {
   }
 
  private:
-  static std::vector<NamedRun> baselines() {
+  NamedRun retrieval(const std::string& input, const std::string& run) {
+    return baseline(
+        fmt::format("Retrieval-{}{}", input, runner_.retrieval_embedder() != nullptr ? "" : ", corpus features"),
+        "retrieval-" + run);
+  }
+
+  std::vector<NamedRun> baselines() {
     return {baseline("All-ego", "all-ego"),
             baseline("All-exo", "all-exo"),
             baseline("Random", "random"),
             baseline("Last-frame", "last-frame"),
-            baseline("Retrieval-F", "retrieval-f"),
-            baseline("Retrieval-N", "retrieval-n"),
-            baseline("Retrieval-N'", "retrieval-next")};
+            retrieval("F", "f"),
+            retrieval("N", "n"),
+            retrieval("N'", "next")};
   }
 
   [[nodiscard]] std::vector<TestSet> both_sets() const {
@@ -220,16 +228,16 @@ Sections make(StudyRunner& runner, const StudyPlan& plan, const StudyOptions& op
 }  // namespace
 
 std::vector<SectionRecipe> sections_of(const StudyPlan& plan, const std::filesystem::path& file) {
-  std::vector<SectionRecipe> recipes{{"table1", false, true, make<&SectionMaker::detection>},
-                                     {"table2", true, true, make<&SectionMaker::selection>},
-                                     {"table3", false, false, make<&SectionMaker::inputs>},
-                                     {"table4", false, false, make<&SectionMaker::label_level>},
-                                     {"table5", false, false, make<&SectionMaker::frame_spans>},
-                                     {"table6", false, false, make<&SectionMaker::narration_spans>},
-                                     {"figure3", true, true, make<&SectionMaker::label_counts>},
-                                     {"figure4", true, true, make<&SectionMaker::scenarios>},
-                                     {"curves", false, true, make<&SectionMaker::curves>},
-                                     {"figure5", false, false, make<&SectionMaker::examples>}};
+  std::vector<SectionRecipe> recipes{{"table1", false, true, false, make<&SectionMaker::detection>},
+                                     {"table2", true, true, true, make<&SectionMaker::selection>},
+                                     {"table3", false, false, false, make<&SectionMaker::inputs>},
+                                     {"table4", false, false, false, make<&SectionMaker::label_level>},
+                                     {"table5", false, false, false, make<&SectionMaker::frame_spans>},
+                                     {"table6", false, false, false, make<&SectionMaker::narration_spans>},
+                                     {"figure3", true, false, true, make<&SectionMaker::label_counts>},
+                                     {"figure4", true, false, true, make<&SectionMaker::scenarios>},
+                                     {"curves", false, true, !plan.train_views.empty(), make<&SectionMaker::curves>},
+                                     {"figure5", false, false, false, make<&SectionMaker::examples>}};
   const auto lacks_data = [&](const SectionRecipe& recipe) {
     return recipe.needs_selector && plan.train_views.empty();
   };

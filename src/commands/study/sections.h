@@ -8,7 +8,7 @@ namespace sav {
 /// A table or figure of the paper.
 struct SectionRecipe {
   std::string id;
-  bool needs_selector = false, needs_clip = false;
+  bool needs_selector = false, has_retrieval = false, has_view_select = false;
   std::function<std::vector<StudySection>(StudyRunner&, const StudyPlan&, const StudyOptions&)> make;
 };
 

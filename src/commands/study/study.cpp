@@ -13,22 +13,17 @@
 namespace sav {
 namespace {
 
-std::string describe(const ShootSet& shoots, const std::string& what) {
-  int64_t samples = 0, switches = 0;
-  for (const std::string& key : shoots.keys) {
-    const std::vector<Moment> moments = test_moments(*shoots.load(key));
-    samples += std::ssize(moments);
-    switches += std::ranges::count_if(moments, &Moment::is_switch);
-  }
-  constexpr size_t kEnoughToResample = 20;
-  return fmt::format("{} of {}, {} of them switches{}", counted(samples, "sample"),
-                     counted(std::ssize(shoots.keys), what), switches,
-                     shoots.keys.size() < kEnoughToResample
-                         ? fmt::format(". That is too few {}s to trust the intervals or the stars", what)
-                         : "");
+std::string describe(StudyRunner& runner, TestSet set, const std::string& what) {
+  const std::vector<SwitchPrediction>& samples = runner.predictions({Run::Kind::kBaseline, "all-ego"}, set);
+  const std::string too_few = why_no_interval(samples);
+  return fmt::format("{} of {}, {} of them switches{}", counted(std::ssize(samples), "sample"),
+                     counted(std::ssize(runner.shoots({}, set).keys), what),
+                     std::ranges::count_if(samples, &SwitchPrediction::is_switch),
+                     too_few.empty() ? "" : ". " + too_few);
 }
 
-std::vector<std::pair<std::string, std::string>> facts_of(StudyRunner& runner, const StudyOptions& options) {
+std::vector<std::pair<std::string, std::string>> facts_of(StudyRunner& runner, const StudyPlan& plan,
+                                                          const StudyOptions& options) {
   const Corpus& corpus = runner.corpus();
   Time length{};
   for (const std::string& key : corpus.keys()) length += corpus.load(key).duration;
@@ -37,9 +32,13 @@ std::vector<std::pair<std::string, std::string>> facts_of(StudyRunner& runner, c
   std::vector<std::pair<std::string, std::string>> facts{
       {"Training", fmt::format("{}, {:.2f} hours; the paper has 3,416 hours",
                                counted(std::ssize(corpus.keys()), "video"), to_seconds(length) / 3600)},
-      {"Edited test videos", describe(runner.shoots({}, TestSet::kEdited), "video")}};
-  if (!runner.test_takes().empty())
-    facts.emplace_back("Test takes", describe(runner.shoots({}, TestSet::kTakes), "take"));
+      {"Edited test videos", describe(runner, TestSet::kEdited, "video")}};
+  if (plan.folds > 0)
+    facts.emplace_back("Cross-validation",
+                       fmt::format("{} folds; each video is scored by models that never saw its source", plan.folds));
+  if (plan.test_labels.empty())
+    facts.emplace_back("Test labels", "the corpus's pseudo-labels, which nobody has checked");
+  if (!runner.test_takes().empty()) facts.emplace_back("Test takes", describe(runner, TestSet::kTakes, "take"));
   facts.emplace_back("Encoders", fmt::to_string(fmt::join(encoders, ", ")));
   std::vector<std::string> settings{options.run.config.empty() ? "default" : options.run.config};
   std::ranges::copy(options.run.settings, std::back_inserter(settings));
@@ -70,9 +69,10 @@ StudyResult run_study(const StudyOptions& options) {
     for (const char* extension : {".csv", ".svg", ".tex"}) outputs.reserve(options.output / (recipe.id + extension));
   }
   StudyRunner runner(plan, options);
-  if (std::ranges::any_of(recipes, &SectionRecipe::needs_clip)) runner.embedder();
+  if (std::ranges::any_of(recipes, &SectionRecipe::has_view_select)) runner.embedder();
+  if (std::ranges::any_of(recipes, &SectionRecipe::has_retrieval)) runner.retrieval_embedder();
 
-  StudyReport report{facts_of(runner, options)};
+  StudyReport report{facts_of(runner, plan, options)};
   for (const SectionRecipe& recipe : recipes) {
     for (StudySection& section : recipe.make(runner, plan, options)) {
       stage_files(section, options.output, outputs);

@@ -6,6 +6,7 @@
 #include "commands/common/run_context.h"
 #include "commands/common/subcommands.h"
 #include "commands/train/switch_training.h"
+#include "core/files.h"
 #include "samples/corpus_index.h"
 
 namespace sav {
@@ -61,16 +62,23 @@ std::pair<int64_t, int64_t> feature_widths(const Corpus& corpus) {
 
 TrainingResult train_detector(const DetectorTrainingOptions& options) { return train_detector(options, {}); }
 
-TrainingResult train_detector(const DetectorTrainingOptions& options, const SettingsChange& change) {
+TrainingResult train_detector(const DetectorTrainingOptions& options, const SettingsChange& change,
+                              const std::set<std::string>& left_out) {
   const TrainingFolder folder(options.output, options.run, {options.classifier});
-  const Settings settings = read_settings(options.run, nlohmann::json::object(), change);
+  Settings settings = read_settings(options.run, nlohmann::json::object(), change);
+  // A run that goes on keeps its split. One that the first release began has no test videos.
+  if (folder.will_resume() && fs::exists(folder.path() / StoredModel::kFileName)) {
+    settings.teach.test_share = StoredModel::read(folder.path()).settings.value("/teach/test_share"_json_pointer, 0.0);
+  }
   const Compute compute = compute_of(options.run, settings);
   const Corpus corpus(options.corpus);
   const CorpusIndex index(corpus, settings.moments, folder.ranks().is_leader());
   ShootSet videos = index.shoots();
+  require_switches(videos, options.corpus);
+  std::erase_if(videos.keys, [&](const std::string& key) { return left_out.contains(key); });
   if (options.shuffle_labels) videos = with_shuffled_targets(std::move(videos), options.run.seed);
-  Split data = split_shoots(with_recent_cached(std::move(videos)), settings.switch_task.validation_share,
-                            options.run.seed, "video");
+  const Split data = split_shoots(with_recent_cached(std::move(videos)), settings.switch_task.validation_share,
+                                  settings.teach.test_share, options.run.seed, "video");
 
   StoredModel stored{.kind = "detector", .encoders = corpus.info().encoders, .settings = corpus.info().settings};
   add_classifier(stored, options.classifier);
@@ -83,7 +91,7 @@ TrainingResult train_detector(const DetectorTrainingOptions& options, const Sett
   if (!sample.past_words && !sample.next_words) text_width = 0;
   if (text_width == 0) stored.encoders.erase("text");
   SwitchModel model(settings.switch_shape(frame_width, text_width), settings.switch_compute(compute), options.run.seed);
-  return train_switch_model(folder, model, /*fresh=*/true, sample, std::move(data), settings, std::move(stored));
+  return train_switch_model(folder, model, /*fresh=*/true, sample, data, settings, std::move(stored));
 }
 
 }  // namespace sav

@@ -74,7 +74,10 @@ std::vector<Measurement> train_starter(const StarterTrainingOptions& options) {
   ranks_of(options.run).require_single_process("fitting the starter");
   const TrainingFolder folder(options.output, options.run, {options.sentences, options.test, options.classifier},
                               TrainingFolder::Kind::kFitted);
-  StoredModel model = load_model(options.classifier);
+  // The next-view head was fitted to another sentence classifier.
+  StoredModel model = load_model(options.classifier).without_next_view_head();
+  model.trained_on.clear();
+  model.validated_on.clear();
   ViewClassifier::load(model.weights());  // Refuses a model that has none.
   const RunContext context(options.run, model.settings);
   const Column sentence_column{{"text", "sentence"}};

@@ -4,17 +4,10 @@
 
 #include "commands/train/training_folder.h"
 #include "models/switch_model.h"
-#include "samples/labelled_shoot.h"
 #include "samples/sample.h"
+#include "samples/splits.h"
 
 namespace sav {
-
-struct Split {
-  ShootSet training, validation;
-};
-
-/// Holds whole shoots out: `validation_share` of them, and at least one. `what` names them in messages.
-Split split_shoots(const ShootSet& all, double validation_share, uint64_t seed, const std::string& what);
 
 /// Changes when any shoot's labels do.
 std::string fingerprint(const ShootSet& shoots);
@@ -24,9 +17,10 @@ std::string fingerprint(const ShootSet& shoots);
 void add_classifier(StoredModel& model, const std::filesystem::path& folder);
 
 /// Trains `model`, or resumes, and keeps its best weights in the folder as part of `stored`, whose kind says whether
-/// this is fine-tuning. `fresh` is for a model with new weights.
+/// this is fine-tuning. `fresh` is for a model with new weights. At the end the network is given the weight that it has
+/// earned.
 TrainingResult train_switch_model(const TrainingFolder& folder, SwitchModel& model, bool fresh,
-                                  const SampleOptions& sample, Split data, const Settings& settings,
+                                  const SampleOptions& sample, const Split& data, const Settings& settings,
                                   StoredModel stored);
 
 }  // namespace sav

@@ -23,10 +23,10 @@ void log_row(const json& row) {
   if (row.contains("loss")) figures.push_back(fmt::format("loss {:.3f}", row["loss"].get<double>()));
   const size_t of_training = figures.size();
   if (row.contains("validation_loss")) {
-    figures.push_back(fmt::format("held-out loss {:.3f}", row["validation_loss"].get<double>()));
+    figures.push_back(fmt::format("validation loss {:.3f}", row["validation_loss"].get<double>()));
   }
   if (row.contains("auc")) figures.push_back(fmt::format("AUC {:.1f}", row["auc"].get<double>()));
-  if (row.contains("f_measure")) figures.push_back(fmt::format("held-out F {:.1f}", row["f_measure"].get<double>()));
+  if (row.contains("f_measure")) figures.push_back(fmt::format("validation F {:.1f}", row["f_measure"].get<double>()));
   if (figures.empty()) return;
   spdlog::info("Step {}: {}{}", row["step"].get<int64_t>(), fmt::join(figures, ", "),
                row["best"] == true && figures.size() > of_training ? " (best)" : "");
@@ -80,6 +80,8 @@ bool TrainingFolder::has_runs_below(const fs::path& parent) {
   }
   return false;
 }
+
+bool TrainingFolder::will_resume() const { return !run_.force && fs::exists(folder_ / kCheckpointFile); }
 
 LoopOptions TrainingFolder::resumable(LoopOptions loop, const json& identity) const {
   loop.step.seed = run_.seed;

@@ -36,6 +36,9 @@ class TrainingFolder {
   [[nodiscard]] Ranks& ranks() const { return ranks_of(run_); }
   [[nodiscard]] uint64_t seed() const { return run_.seed; }
 
+  /// Whether train() would go on from a checkpoint.
+  [[nodiscard]] bool will_resume() const;
+
   /// `loop` with this run's seed and checkpoint. It is resumed only with the same `identity`.
   [[nodiscard]] LoopOptions resumable(LoopOptions loop, const nlohmann::json& identity) const;
 

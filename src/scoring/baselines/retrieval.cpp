@@ -6,6 +6,7 @@
 
 #include "core/progress.h"
 #include "nn/values.h"
+#include "samples/sample.h"
 
 namespace sav {
 namespace {
@@ -27,25 +28,44 @@ std::optional<size_t> sentence_of(const NarrationFeatures& narration, Time time,
   return narration.last_ended({time - options.narration_span, time});
 }
 
-Embedded embed(const AnalyzedShoot& analyzed, std::span<const ViewQuery> queries, const Embedder& embedder,
-               const RetrievalOptions& options) {
+/// The features of the latest frame before the query, if there is one.
+std::optional<at::Tensor> last_picture(const AnalyzedShoot& analyzed, const ViewQuery& query) {
+  const Token last =
+      build_sample(analyzed, query, {.frames_span = 1s, .past_words = false, .next_words = false}).back();
+  return last.input == Input::kPastFrames ? std::optional(last.rows[last.row]) : std::nullopt;
+}
+
+Embedded embed(const AnalyzedShoot& analyzed, std::span<const ViewQuery> queries, const RetrievalOptions& options) {
+  const Embedder* embedder = options.embedder;
   Embedded result;
   std::vector<CameraTime> frames;
   std::vector<std::string> sentences;
+  std::vector<at::Tensor> own_rows;
+  at::Tensor sentence_means;
   for (size_t i = 0; i < queries.size(); ++i) {
     const ViewQuery& query = queries[i];
-    if (options.input == RetrievalInput::kLastFrame) {
+    if (options.input != RetrievalInput::kLastFrame) {
+      const std::optional<size_t> sentence = sentence_of(analyzed.narration, query.time, options);
+      if (!sentence) continue;
+      if (embedder != nullptr) {
+        sentences.push_back(analyzed.narration.texts.at(*sentence));
+      } else {
+        if (!sentence_means.defined()) sentence_means = analyzed.narration.sentence_means();
+        own_rows.push_back(sentence_means[static_cast<int64_t>(*sentence)]);
+      }
+    } else if (embedder != nullptr) {
       if (query.history.empty()) continue;
       frames.push_back({query.history.back().camera, query.history.back().span.end - kJustBefore});
     } else {
-      const std::optional<size_t> sentence = sentence_of(analyzed.narration, query.time, options);
-      if (!sentence) continue;
-      sentences.push_back(analyzed.narration.texts.at(*sentence));
+      const std::optional<at::Tensor> picture = last_picture(analyzed, query);
+      if (!picture) continue;
+      own_rows.push_back(*picture);
     }
     result.queries.push_back(i);
   }
-  if (!frames.empty()) result.rows = embedder.frames(analyzed.shoot, frames);
-  if (!sentences.empty()) result.rows = embedder.sentences(sentences);
+  if (!own_rows.empty()) result.rows = unit_rows(at::stack(own_rows));
+  if (!frames.empty()) result.rows = embedder->frames(analyzed.shoot, frames);
+  if (!sentences.empty()) result.rows = embedder->sentences(sentences);
   return result;
 }
 
@@ -54,14 +74,14 @@ class EmbeddingModel : public ViewModel {
  public:
   using Judge = std::function<at::Tensor(const AnalyzedShoot&, std::span<const ViewQuery>, const Embedded&)>;
 
-  EmbeddingModel(const AnalyzedShoot& analyzed, const Embedder& embedder, const RetrievalOptions& options, Judge judge)
-      : analyzed_(analyzed), embedder_(embedder), options_(options), judge_(std::move(judge)) {}
+  EmbeddingModel(const AnalyzedShoot& analyzed, const RetrievalOptions& options, Judge judge)
+      : analyzed_(analyzed), options_(options), judge_(std::move(judge)) {}
 
   [[nodiscard]] Time memory() const override { return options_.input == RetrievalInput::kLastFrame ? 1s : Time{}; }
 
   std::vector<float> p_ego(std::span<const ViewQuery> queries) override {
     std::vector<float> answers(queries.size(), 0.5F);
-    const Embedded embedded = embed(analyzed_, queries, embedder_, options_);
+    const Embedded embedded = embed(analyzed_, queries, options_);
     if (embedded.queries.empty()) return answers;
     const std::vector<float> judged = to_values(judge_(analyzed_, queries, embedded));
     for (size_t i = 0; i < judged.size(); ++i) answers[embedded.queries[i]] = judged[i];
@@ -70,23 +90,20 @@ class EmbeddingModel : public ViewModel {
 
  private:
   const AnalyzedShoot& analyzed_;
-  const Embedder& embedder_;
   RetrievalOptions options_;
   Judge judge_;
 };
 
-ScorerFactory named(std::string name, const Embedder& embedder, const RetrievalOptions& options,
-                    const EmbeddingModel::Judge& judge) {
-  return {std::move(name), [&embedder, options, judge](const AnalyzedShoot& analyzed, const auto& /*cues*/,
-                                                       std::optional<Time> /*edit_start*/) {
-            return std::make_shared<EmbeddingModel>(analyzed, embedder, options, judge);
+ScorerFactory named(std::string name, const RetrievalOptions& options, const EmbeddingModel::Judge& judge) {
+  return {std::move(name),
+          [options, judge](const AnalyzedShoot& analyzed, const auto& /*cues*/, std::optional<Time> /*edit_start*/) {
+            return std::make_shared<EmbeddingModel>(analyzed, options, judge);
           }};
 }
 
 }  // namespace
 
-RetrievalBank gather_bank(const ShootSet& training, int64_t size, uint64_t seed, const Embedder& embedder,
-                          const RetrievalOptions& options) {
+RetrievalBank gather_bank(const ShootSet& training, int64_t size, uint64_t seed, const RetrievalOptions& options) {
   uint64_t total = 0;
   for (const std::string& key : training.keys) total += training.load(key)->moments.size();
   std::mt19937_64 random(seed);
@@ -102,7 +119,7 @@ RetrievalBank gather_bank(const ShootSet& training, int64_t size, uint64_t seed,
       queries.push_back(labelled->query(moment, 1s));
       targets.push_back(moment.target);
     }
-    const Embedded embedded = embed(labelled->analyzed, queries, embedder, options);
+    const Embedded embedded = embed(labelled->analyzed, queries, options);
     if (embedded.rows.defined()) rows.push_back(embedded.rows);
     for (const size_t i : embedded.queries) p_ego.push_back(targets[i] == View::kEgo ? 1 : 0);
     progress.advance();
@@ -110,7 +127,7 @@ RetrievalBank gather_bank(const ShootSet& training, int64_t size, uint64_t seed,
   return {rows.empty() ? at::empty({0, 0}) : at::cat(rows), at::tensor(p_ego)};
 }
 
-ScorerFactory retrieval_baseline(RetrievalBank bank, const Embedder& embedder, const RetrievalOptions& options) {
+ScorerFactory retrieval_baseline(RetrievalBank bank, const RetrievalOptions& options) {
   constexpr std::array kNames{"retrieval-f", "retrieval-n", "retrieval-next"};
   const auto nearest = [bank = std::move(bank)](const AnalyzedShoot&, std::span<const ViewQuery>,
                                                 const Embedded& embedded) {
@@ -121,7 +138,7 @@ ScorerFactory retrieval_baseline(RetrievalBank bank, const Embedder& embedder, c
     }
     return at::cat(labels);
   };
-  return named(kNames.at(static_cast<size_t>(options.input)), embedder, options, nearest);
+  return named(kNames.at(static_cast<size_t>(options.input)), options, nearest);
 }
 
 ScorerFactory view_select_baseline(const Embedder& embedder, Time ahead) {
@@ -141,7 +158,8 @@ ScorerFactory view_select_baseline(const Embedder& embedder, Time ahead) {
                                     .squeeze(2);
     return (embedder.logit_scale() * (likeness.select(1, 0) - likeness.select(1, 1))).sigmoid();
   };
-  return named("clip-viewselect", embedder, {RetrievalInput::kNextWords, ahead}, compare);
+  return named("clip-viewselect", {.input = RetrievalInput::kNextWords, .ahead = ahead, .embedder = &embedder},
+               compare);
 }
 
 }  // namespace sav

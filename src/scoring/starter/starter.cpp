@@ -19,7 +19,7 @@ std::vector<float> Starter::p_ego(std::span<const ViewQuery> queries) {
 
 std::string Starter::explain(const ViewQuery& query, View shown) const {
   const auto [picture, words, opening] = terms(query);
-  const SentenceCues sentence = heard(query).sentence;
+  const SentenceCues sentence = heard_from(sentences_, query.time, weights_).sentence;
   if (shown == View::kEgo) {
     if (std::max(picture, words) <= 0) return {};
     if (words <= picture) return "the close-up shows the work";
@@ -33,19 +33,10 @@ std::string Starter::explain(const ViewQuery& query, View shown) const {
 }
 
 Starter::Terms Starter::terms(const ViewQuery& query) const {
-  const auto [sentence, strength] = heard(query);
-  const float words = std::clamp(sentence.logit + weights_.key_step_lean * sentence.key_step, -weights_.words_limit,
-                                 weights_.words_limit);
-  // An edited video offers no candidates, so there the words alone decide.
-  return {.picture =
-              query.ego_camera < 0 ? 0 : options_.picture_weight * close_up_logit(*cues_, query.ego_camera, query.time),
-          .words = options_.words_weight * strength * words,
+  // An edited video has no cues, so there the words alone decide.
+  return {.picture = !cues_ ? 0 : options_.picture_weight * close_up_logit(*cues_, query.ego_camera, query.time),
+          .words = options_.words_weight * heard_from(sentences_, query.time, weights_).close_up_logit(weights_),
           .opening = edit_start_ && query.time - *edit_start_ < options_.opening ? -weights_.opening_lean : 0};
-}
-
-Heard Starter::heard(const ViewQuery& query) const {
-  // A query stands for the moment that follows it, and cuts fall in the pause before a sentence.
-  return heard_at(sentences_, query.time + std::chrono::milliseconds(250), weights_);
 }
 
 }  // namespace sav

@@ -40,7 +40,6 @@ class Starter : public ViewModel {
   };
 
   [[nodiscard]] Terms terms(const ViewQuery& query) const;
-  [[nodiscard]] Heard heard(const ViewQuery& query) const;
 
   std::shared_ptr<const ShootCues> cues_;
   std::vector<SentenceCues> sentences_;
