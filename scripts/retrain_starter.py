@@ -106,12 +106,30 @@ def retrain_appeal(model: Model, data: Path, work: Path) -> None:
     model.set_cue_weights(weights)
 
 
+def retrain_next(model: Model, data: Path, work: Path) -> None:
+    """The head is fitted before the network's first step."""
+    model.write(work / "so-far")
+    classifier = ["--classifier", str(work / "so-far")]
+    run("sav-pseudolabel", data / "vlogs", *classifier, "-o", work / "vlogs")
+    settings = ["--set=teach.test_share=0", "--set=train.max_steps=1"]
+    run("sav-train", "detector", work / "vlogs", *classifier, *settings, "-o", work / "next")
+    made = Model.read(work / "next")
+    model.tensors |= {name: tensor for name, tensor in made.tensors.items() if name.startswith("next.")}
+    model.header["trained_on"] = sorted(made.header["trained_on"] + made.header["validated_on"])
+
+
 def camera_file(row: dict[str, str]) -> str:
     return f"{row['take']}/{row['camera']}.mp4"
 
 
 def main() -> None:
-    parts = {"view": retrain_view, "sentences": retrain_sentences, "people": retrain_people, "appeal": retrain_appeal}
+    parts = {
+        "view": retrain_view,
+        "sentences": retrain_sentences,
+        "people": retrain_people,
+        "appeal": retrain_appeal,
+        "next": retrain_next,
+    }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("output", type=Path)

@@ -66,8 +66,9 @@ class GradualCuts : public Studio {
  protected:
   std::vector<double> cuts_of(const std::string& graph, CutMethod method = CutMethod::kGradual) {
     const MediaInfo media = probe(
-        make("a.mp4", "-y -f lavfi -i testsrc2=s=160x90:d=4 -f lavfi -i mandelbrot=s=160x90,trim=duration=4 -filter_complex '" +
-                          graph + "' -pix_fmt yuv420p "));
+        make("a.mp4",
+             "-y -f lavfi -i testsrc2=s=160x90:d=4 -f lavfi -i mandelbrot=s=160x90,trim=duration=4 -filter_complex '" +
+                 graph + "' -pix_fmt yuv420p "));
     ShotDetector detector({.method = method, .threshold = 15, .min_shot = 400ms}, {2, 1});
     const auto watch = [&](const AVFrame& frame, Time time) { detector.add_frame(frame, time); };
     VideoReader(media, {.sampled_at = FrameRate{2, 1}, .watcher = watch}).finish();

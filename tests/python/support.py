@@ -33,6 +33,13 @@ def read_rows(path):
         return list(csv.DictReader(file))
 
 
+def best_view_agreement(edit, shared_data, take):
+    """The share of the labelled time in which the edit shows the better view."""
+    rows = [row for row in read_rows(shared_data / "multicam/best_view.csv") if row["take"] == take]
+    spans = [(row["view"], float(row["start_s"]), float(row["end_s"])) for row in rows]
+    return sum(edit.seconds(*span) for span in spans) / sum(end - begin for _, begin, end in spans)
+
+
 def log_of(folder):
     return [json.loads(line) for line in Path(folder, "log.jsonl").read_text().splitlines()]
 

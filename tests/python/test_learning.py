@@ -10,9 +10,15 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
-from support import ROOT, Edit, environment_with_cache, log_of, page_data, read_rows
+from safetensors import safe_open
+from support import ROOT, Edit, best_view_agreement, environment_with_cache, log_of, page_data, read_rows
 
 TINY = ["--config", "tiny", "--device", "cpu", "--set", "train.patience=99", "--set", "train.max_steps=200"]
+
+
+def header_of(model):
+    with safe_open(model / "model.safetensors", "np") as file:
+        return json.loads(file.metadata()["sav"])
 
 
 @pytest.fixture(scope="module")
@@ -65,16 +71,61 @@ def test_an_edit_keeps_the_pace_of_the_training_videos(sav, taught, model):
     assert (len(Edit("cut.json").shots) - 1) / 0.5 == pytest.approx(learned, rel=0.25)
 
 
+@pytest.mark.parametrize("take", ["cooking", "bike_repair"])
+@pytest.mark.slow
+def test_a_model_from_ten_minutes_of_video_does_not_spoil_an_edit(sav, taught, shared_data, take):
+    select = ["select", *sorted(shared_data.glob(f"multicam/{take}/*.mp4")), "--model", taught / "my-detector"]
+    sav(*select, "-o", "cut.json")
+    edit = Edit("cut.json")
+    assert best_view_agreement(edit, shared_data, take) >= 0.75
+    learned = header_of(taught / "my-detector")["measurements"]["style"]["ego_share"]
+    assert edit.seconds("ego") / 30 == pytest.approx(learned, abs=0.15)
+    sav(*select, "--close-up-bias=-1.5", "-o", "wider.json")
+    assert Edit("wider.json").seconds("ego") < edit.seconds("ego") - 3
+
+
 def test_evaluation_leaves_out_what_was_trained_on_and_can_be_repeated_from_its_predictions(sav, site, unbroken):
     model = ("--corpus", site / "corpus", "--model", unbroken)
     result = sav("eval", *model, "--json", "a.json", "--save-predictions", "p.csv")
-    assert "that the model was trained on" in result.stderr
     sav("eval", "--predictions", "p.csv", "--json", "b.json")
     first, second = (json.loads(Path(name).read_text()) for name in ("a.json", "b.json"))
     assert first["auc"] == second["auc"]
-    assert first["auc"] == pytest.approx([row for row in log_of(unbroken) if row["best"]][-1]["auc"], abs=0.1)
+    assert "Leaving out the 7 videos" in result.stderr
+    assert first["scorers"]["detector"]["held_out"]
+    assert "There are no intervals" in result.stdout
     assert list(first["scorers"]) == ["detector", "all-ego", "all-exo", "random", "last-frame"]
     assert first["scorers"]["all-ego"]["accuracy"] == first["scorers"]["last-frame"]["auc"] == 50
+
+
+def test_a_score_on_the_videos_that_chose_the_best_step_says_so(sav, site):
+    options = ["--config=tiny", "--set=teach.test_share=0", "--set=teach.alone=true"]
+    sav("train", "detector", site / "corpus", *options, "-o", "model")
+    assert "not held out" in sav("eval", "--corpus", site / "corpus", "--model", "model", "--json", "a.json").stdout
+    scores = json.loads(Path("a.json").read_text())["scorers"]["detector"]
+    assert not scores["held_out"]
+    assert scores["auc"] == pytest.approx([row for row in log_of("model") if row["best"]][-1]["auc"], abs=0.1)
+
+
+def test_folds_score_every_video_and_a_study_agrees(sav, site):
+    options = ["--config=tiny"]
+    sav("eval", "--corpus", site / "corpus", "--folds", 3, *options, "--json", "a.json", "--save-predictions", "p.csv")
+    assert len({row["video"] for row in read_rows(Path("p.csv"))}) == 8
+    Path("study.json").write_text(json.dumps({"corpus": str(site / "corpus"), "folds": 3, "only": ["table1"]}))
+    offline = {"HF_HUB_OFFLINE": "1", "HF_HUB_CACHE": "empty"}
+    assert "CLIP cannot be fetched" in sav("eval", "--study", "study.json", *options, "-o", "report", env=offline).stderr
+    aucs = {row["model"]: row["value"] for row in read_rows(Path("report/table1.csv")) if row["metric"] == "auc"}
+    assert float(aucs["Detector"]) == pytest.approx(json.loads(Path("a.json").read_text())["auc"], abs=1e-3)
+    assert "Retrieval-F, corpus features" in aucs
+    headers = map(header_of, Path("report/models/detector").glob("fold-*"))
+    assert sorted(len(header["trained_on"] + header["validated_on"]) for header in headers) == [5, 5, 6]
+    assert "1 source" in sav("eval", "--corpus", site / "corpus", "--folds", 2, "--set=teach.source=mp4", code=2).stderr
+
+
+def test_a_corpus_without_switches_is_refused(sav, cameras, tiny_starter):
+    sav("pseudolabel", *cameras, "--config=tiny", "--classifier", tiny_starter, "--no-transcribe", "-o", "corpus")
+    for command in ("train detector corpus -o model", "eval --corpus corpus --folds 2"):
+        assert "has no switch" in sav(*command.split(), "--config=tiny", code=2).stderr
+    assert not Path("model").exists()
 
 
 @pytest.mark.slow

@@ -98,6 +98,23 @@ def test_copies_inside_a_video_do_not_narrow_the_interval(evaluate):
     assert width(evaluate(*copies)) == pytest.approx(alone / 3, rel=0.2)
 
 
+def test_two_videos_give_no_interval_and_say_why(evaluate):
+    scores = first_scorer(evaluate(*draw(5, 600), np.arange(600) % 2))
+    assert scores["intervals"]["auc"] is None
+    assert "10 videos" in scores["why_no_interval"]
+
+
+def test_the_papers_last_frame_row_follows_from_a_noisy_last_view(evaluate):
+    """The two rates are fitted to the row, so this shows only that the reading can give it. See docs/method.md."""
+    ego, is_switch, place = (grid.ravel() for grid in np.meshgrid([False, True], [False, True], np.arange(200)))
+    previous = ego ^ is_switch
+    exact = evaluate(ego, previous, previous.astype(float))
+    assert [exact[metric] for metric in METRICS] == [50, 50, 75]
+    is_right = place < np.where(is_switch, 33, 136)
+    noisy = evaluate(ego, previous, (ego == is_right).astype(float))
+    assert [noisy[metric] for metric in METRICS] == pytest.approx([42.3, 42.3, 53.4], abs=0.06)
+
+
 def test_a_percentage_is_refused_by_line(sav):
     Path("p.csv").write_text("view,previous_view,p_ego\nego,ego,0.9\nexo,ego,35\n")
     assert "p.csv: line 3" in sav("eval", "--predictions", "p.csv", "--json", "out.json", code=2).stderr

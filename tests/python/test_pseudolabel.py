@@ -14,7 +14,7 @@ import scenedetect
 from material import ffmpeg
 from safetensors.numpy import load_file
 from scenedetect.detector import FlashFilter
-from support import read_rows, slow
+from support import ROOT, read_rows, slow
 
 SUBTITLE = "1\n00:00:00,500 --> 00:00:02,000\n{}\n"
 
@@ -125,6 +125,23 @@ def test_narration_is_picked_up_without_decoding_again(label, videos):
     assert "text" in json.loads(Path("corpus/corpus.json").read_text())["encoders"]
 
 
+def test_speech_is_transcribed_where_there_is_no_narration_file(label):
+    speech = ROOT / "tests/data/speech/wheel.opus"
+    ffmpeg("-f lavfi -i testsrc2=s=64x36:r=5:d=8 -i", speech, "-pix_fmt yuv420p talk.mp4")
+    assert "0 with narration" in label("talk.mp4", "-o", "corpus", "--no-transcribe").stdout
+    assert "(0 new, 1 with narration)" in label("talk.mp4", "-o", "corpus").stdout
+    assert any(b"flat tire" in tensor.tobytes() for tensor in records("corpus")["talk.mp4"].values())
+    Path("talk.srt").write_text(SUBTITLE.format("Fold the edge."))
+    label("talk.mp4", "-o", "corpus")
+    assert records("corpus")["talk.mp4"]["speech.span_us"].tolist() == [[500_000, 2_000_000]]
+
+
+def test_a_corpus_goes_on_with_the_settings_that_made_it(label, videos):
+    label("videos/a.mp4", "-o", "corpus", "--set=shots.method=adaptive", "--set=shots.clip_s=1")
+    assert "2 videos (1 new" in label("videos", "-o", "corpus").stdout
+    assert (records("corpus")["B.MOV"]["clips.span_us"][:, 1] / 1e6).tolist() == [1, 2, 3]
+
+
 def test_the_narration_of_a_copy_counts(label, videos):
     shutil.copy(videos / "a.mp4", videos / "copy.mp4")
     (videos / "copy.srt").write_text(SUBTITLE.format("Fold the edge."))
@@ -204,13 +221,28 @@ def test_cuts_fall_on_the_same_frames_as_pyscenedetects(label, shared_data, othe
     expected = {video.name: reference_cuts(video, [make() for make in cases.values()]) for video in videos}
     for index, settings in enumerate(cases):
         options = [f"--set=shots.{setting}" for setting in settings.split()]
-        label(*videos, "-o", index, "--csv", f"{index}.csv", "--set=frames.per_second=1", *options)
+        label(*videos, "-o", index, "--csv", f"{index}.csv", "--set=frames.per_second=1", "--no-transcribe", *options)
         ours = [(name, shot[0]) for name, shots in shots_by_video(f"{index}.csv").items() for shot in shots[1:]]
         theirs = [(name, time) for name, cuts in expected.items() for time in cuts[index]]
         same = sum(name == other and abs(time - then) < 0.005 for name, time in ours for other, then in theirs)
         print(f"{settings}: {same} of our {len(ours)} cuts and their {len(theirs)}")
         assert len(theirs) > least_cuts
         assert same >= 0.98 * max(len(ours), len(theirs))
+
+
+@pytest.mark.slow
+def test_published_cuts_dissolves_and_fades_are_found(label, shared_data):
+    label(shared_data / "transitions", "-o", "corpus", "--csv", "shots.csv", "--no-transcribe")
+    cuts = {name: [shot[0] for shot in shots[1:]] for name, shots in shots_by_video("shots.csv").items()}
+    rates = {name: scenedetect.open_video(str(shared_data / "transitions" / name)).frame_rate for name in cuts}
+    rows = read_rows(shared_data / "transitions/transitions.csv")
+    found = sum(
+        any(int(row["first_frame"]) - 2 <= cut * rates[row["file"]] <= int(row["last_frame"]) + 2 for cut in cuts[row["file"]])
+        for row in rows
+    )
+    f1 = 2 * found / (len(rows) + sum(map(len, cuts.values())))
+    print(f"{found} of {len(rows)} transitions, F1 {f1:.2f}")
+    assert f1 >= 0.88
 
 
 def overlaps(record, level, begin, end):
@@ -229,7 +261,8 @@ def test_labels_agree_with_the_reference_on_unseen_groups(sav, shared_data):
         )
     sav("train", "classifier", "unseen.csv", "-o", "unseen")
     truth = shots_by_video(shared_data / "edited/shots.csv")
-    sav("pseudolabel", *(shared_data / "edited" / name for name in truth), "-o", "corpus", "--classifier", "unseen")
+    videos = [shared_data / "edited" / name for name in truth]
+    sav("pseudolabel", *videos, "-o", "corpus", "--classifier", "unseen", "--no-transcribe")
 
     labelled = records("corpus")
     total, agreed, on_cards = defaultdict(float), defaultdict(float), defaultdict(float)

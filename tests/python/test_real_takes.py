@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 from material import ffmpeg
-from support import ROOT, Edit, read_rows, slow
+from support import ROOT, Edit, best_view_agreement, read_rows, slow
 
 ARIA_AND_CAM04 = "*[a4].mp4"
 OTHER_TAKES = ["fencing", "household", "lego", "studio"]
@@ -28,9 +28,7 @@ def test_the_edit_agrees_with_the_best_view(sav, shared_data, take, pattern):
     edit, result = edit_take(sav, shared_data, take, pattern)
     assert [name for name, role in edit.roles.items() if role == "ego"] == ["aria"]
     assert "Recognised aria as ego" in result.stderr
-    spans = labelled_spans(shared_data, take)
-    agreed = sum(edit.seconds(row["view"], begin, end) for row, begin, end in spans)
-    agreement = agreed / sum(end - begin for _, begin, end in spans)
+    agreement = best_view_agreement(edit, shared_data, take)
     print(f"{take}: {agreement:.1%}")
     assert agreement >= 0.85
 
