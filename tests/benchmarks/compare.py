@@ -24,6 +24,7 @@ WORKS = TENSOR_WORKS | {
     "select": video_speed.select,
     "rounding": video_speed.rounding,
     "scale": scale.scale,
+    "taught": scale.taught,
 }
 
 

@@ -1,5 +1,6 @@
 """Time and memory at a usual size and at ten times that."""
 
+import json
 import shutil
 import subprocess
 from pathlib import Path
@@ -7,6 +8,8 @@ from pathlib import Path
 from bench import Bench, median_run
 from material import edited_video, ffmpeg, narration, repeated, write_srt
 from measure import Run
+from safetensors import safe_open
+from safetensors.numpy import load_file, save_file
 
 
 def report_growth(work: str, sizes: str, runs: list[Run]) -> None:
@@ -20,7 +23,7 @@ def report_growth(work: str, sizes: str, runs: list[Run]) -> None:
 
 def labelled(bench: Bench, video: Path) -> Run:
     shutil.rmtree(corpus := bench.scratch / "long_corpus", ignore_errors=True)
-    return bench.tool("sav-pseudolabel", video, "-o", corpus)
+    return bench.tool("sav-pseudolabel", video, "--no-transcribe", "-o", corpus)
 
 
 def first_edit(bench: Bench, count: int) -> Run:
@@ -30,16 +33,35 @@ def first_edit(bench: Bench, count: int) -> Run:
     return bench.tool("sav-select", *cameras, "--cache", cache, "-o", bench.scratch / "cut.otio")
 
 
-def cached_edit(bench: Bench, hours: int) -> Run:
+def cached_edit(bench: Bench, minutes: int, *model: str) -> Run:
     """A real take of half a minute is repeated, and so are its features. The first run encodes the narration."""
     take, cache = bench.real("multicam/cooking/*.mp4")[:3], bench.scratch / "cached"
-    options = ("--cache", str(cache), "-o", str(bench.scratch / "cut.otio"))
+    options = (*model, "--cache", str(cache), "-o", str(bench.scratch / "cut.otio"))
     bench.tool("sav-select", *take, *options)
-    cameras = [repeated(camera, 120 * hours, bench.scratch / f"long_{camera.name}") for camera in take]
+    cameras = [repeated(camera, 2 * minutes, bench.scratch / f"long_{camera.name}") for camera in take]
     for short, long in zip(take, cameras, strict=True):
-        subprocess.run([bench.bin / "repeat_features", cache, short, long, str(120 * hours)], check=True)
-    script = write_srt(narration(bench, 3600 * hours), bench.scratch / "long.srt")
+        subprocess.run([bench.bin / "repeat_features", cache, short, long, str(2 * minutes)], check=True)
+    script = write_srt(narration(bench, 60 * minutes), bench.scratch / "long.srt")
     return median_run([bench.tool("sav-select", *cameras, "--narration", script, *options) for _ in range(4)][1:])
+
+
+def set_network_weight(model: Path, weight: float) -> None:
+    with safe_open(model, "np") as file:
+        header = json.loads(file.metadata()["sav"])
+    header["measurements"]["network_weight"] = weight
+    save_file(load_file(model), model, {"sav": json.dumps(header)})
+
+
+def taught(bench: Bench) -> None:
+    """A few videos earn a network no weight, so it is given one in order to be run."""
+    print("\n| Work | Sizes | Usual | Ten times |\n|---|---|---|---|")
+    corpus, model = bench.scratch / "vlogs", bench.scratch / "taught"
+    bench.tool("sav-pseudolabel", *bench.real("vlogs/*.mp4")[:20], "-o", corpus)
+    bench.tool("sav-train", "detector", corpus, "-o", model)
+    for weight in (0, 0.5):
+        set_network_weight(model / "model.safetensors", weight)
+        runs = [cached_edit(bench, minutes, f"--model={model}") for minutes in (24, 240)]
+        report_growth(f"sav-select, cached, with a network of weight {weight}", "24 minutes and 4 hours", runs)
 
 
 def training_starts(bench: Bench, videos: int) -> list[Run]:
@@ -61,4 +83,4 @@ def scale(bench: Bench) -> None:
     report_growth("Indexing a corpus, and one step", "4,000 and 40,000 videos", [small[0], large[0]])
     report_growth("Opening its index, and one step", "4,000 and 40,000 videos", [small[1], large[1]])
     report_growth("sav-select, first run", "3 and 30 cameras", [first_edit(bench, count) for count in (3, 30)])
-    report_growth("sav-select, cached", "1 and 10 hours", [cached_edit(bench, hours) for hours in (1, 10)])
+    report_growth("sav-select, cached", "1 and 10 hours", [cached_edit(bench, 60 * hours) for hours in (1, 10)])
