@@ -15,7 +15,7 @@ from safetensors.numpy import load_file, save_file
 def report_growth(work: str, sizes: str, runs: list[Run]) -> None:
     print(
         f"| {work} | {sizes} |",
-        " | ".join(f"{run.seconds:.3g} s, {run.megabytes:.0f} MB" for run in runs),
+        " | ".join(f"{run.seconds:.3g} s ({run.cpu_seconds:.3g} of CPU), {run.megabytes:.0f} MB" for run in runs),
         "|",
         flush=True,
     )

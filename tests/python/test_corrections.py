@@ -15,6 +15,8 @@ CUTS = [0, 4, 10, 13, 18, 24, 27, 30, 35, 39, 45, 50, 53, 57, 62, 66, 69, 75, 78
 SHOTS = list(zip(itertools.cycle(["exo", "ego"]), CUTS, CUTS[1:], strict=False))
 # The shipped starter is measured too, so the real encoders have to run in any case.
 QUICK = ["--from-scratch", *TINY_WITH_REAL_ENCODERS, "--set", "finetune.rate=0.003", "--device", "cpu"]
+# A minute and a half has too few switches to earn the network a weight beside the starter.
+ALONE = ["--set", "teach.alone=true"]
 
 
 @pytest.fixture
@@ -59,7 +61,7 @@ def weights(model):
 @pytest.mark.slow
 @pytest.mark.parametrize("shots", [SHOTS], ids=["whole"])
 def test_the_editors_habit_is_learned_and_reported_as_sav_select_would_show_it(sav, folder):
-    result = sav("finetune", "--edit", "final.json", *QUICK, "-o", "first")
+    result = sav("finetune", "--edit", "final.json", *QUICK, *ALONE, "-o", "first")
     assert "Agreement with 0:16.0" in result.stdout
     rows = agreement("first")["scorers"]
     assert list(rows) == ["final edit", "most used camera", "starter", "after"]
