@@ -12,7 +12,7 @@ namespace sav {
 
 inline void print_training_summary(const TrainingResult& result, const std::filesystem::path& folder) {
   if (!wants_summary()) return;
-  fmt::print("Trained for {} steps, and kept the model of step {}\n", result.steps, result.best_step);
+  fmt::print("Trained for {}, and kept the model of step {}\n", counted(result.steps, "step"), result.best_step);
   if (!result.agreement.empty()) {
     fmt::print("Agreement with {} of the final edits that training never saw:\n",
                format_time(from_seconds(result.held_out_s)));

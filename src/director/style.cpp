@@ -16,7 +16,7 @@ constexpr int kMaxTrials = 20;
 constexpr int kRestartEvery = 7;  // Each search moves the other's zero, so both take long strides again.
 constexpr int kTrialBeam = 12;
 constexpr double kCutTolerance = 0.1;
-constexpr double kShareTolerance = 0.1;
+constexpr double kShareTolerance = 0.05;
 // These keep a habit from being met by showing a camera that is dark or sees nobody.
 constexpr double kMaxBias = 4, kMostCutReward = 6;
 
@@ -53,6 +53,15 @@ double minutes_of(const std::vector<Shot>& shots, FrameRate rate) {
   return to_seconds(rate.time_of(shots.back().finished.end)) / 60;
 }
 
+/// What happens in a shoot moves it from the editor's habits, and more so in few shots. Cuts that served only the
+/// last tenth of the pace would flip between wide cameras.
+Style style_to_aim_for(const Style& habit, const Style& unsteered, double minutes) {
+  const double slack = std::min(0.1, 0.25 / std::sqrt(habit.cuts_per_minute * minutes + 1));
+  return {
+      std::clamp(unsteered.cuts_per_minute, habit.cuts_per_minute * (1 - slack), habit.cuts_per_minute * (1 + slack)),
+      std::clamp(unsteered.ego_share, habit.ego_share - slack, habit.ego_share + slack)};
+}
+
 }  // namespace
 
 Style style_of(const std::vector<Shot>& shots, const Shoot& shoot, FrameRate rate) {
@@ -64,7 +73,8 @@ Style style_of(const std::vector<Shot>& shots, const Shoot& shoot, FrameRate rat
 std::vector<Shot> direct_in_style(const Shoot& shoot, const EditRequest& request, Scorer& scorer,
                                   const DirectorOptions& options, const Style& wanted) {
   const FrameRate rate = request.rate;
-  const double wanted_share = logistic(logit(std::clamp(wanted.ego_share, 0.01, 0.99)) + request.rules.close_up_bias);
+  Style aim = wanted;
+  aim.ego_share = logistic(logit(std::clamp(wanted.ego_share, 0.01, 0.99)) + request.rules.close_up_bias);
   const auto ego_cameras = std::ranges::count(shoot.cameras, View::kEgo, &Camera::view);
   const bool has_both_kinds = ego_cameras > 0 && ego_cameras < std::ssize(shoot.cameras);
 
@@ -84,11 +94,12 @@ std::vector<Shot> direct_in_style(const Shoot& shoot, const EditRequest& request
     std::vector<Shot> shots = plan.best_edit(trial_options, bonus);
     progress.advance();
 
+    const Style reached = style_of(shots, shoot, rate);
+    if (trial == 1) aim = style_to_aim_for(aim, reached, minutes_of(shots, rate));
     // Both errors are in units of their tolerance. Cuts are whole, so an error of half a cut is the least possible.
-    const double wanted_cuts = wanted.cuts_per_minute * minutes_of(shots, rate);
+    const double wanted_cuts = aim.cuts_per_minute * minutes_of(shots, rate);
     const double extra_cuts = (std::ssize(shots) - 1 - wanted_cuts) / std::max(0.5, kCutTolerance * wanted_cuts);
-    const double extra_share =
-        has_both_kinds ? (style_of(shots, shoot, rate).ego_share - wanted_share) / kShareTolerance : 0;
+    const double extra_share = has_both_kinds ? (reached.ego_share - aim.ego_share) / kShareTolerance : 0;
     // A wrong share is seen sooner than a wrong pace.
     const double miss = std::max(std::abs(extra_cuts), 1.0) + 3 * std::max(std::abs(extra_share), 1.0);
     if (miss < least_miss) {

@@ -112,7 +112,9 @@ def test_folds_score_every_video_and_a_study_agrees(sav, site):
     assert len({row["video"] for row in read_rows(Path("p.csv"))}) == 8
     Path("study.json").write_text(json.dumps({"corpus": str(site / "corpus"), "folds": 3, "only": ["table1"]}))
     offline = {"HF_HUB_OFFLINE": "1", "HF_HUB_CACHE": "empty"}
-    assert "CLIP cannot be fetched" in sav("eval", "--study", "study.json", *options, "-o", "report", env=offline).stderr
+    assert (
+        "CLIP cannot be fetched" in sav("eval", "--study", "study.json", *options, "-o", "report", env=offline).stderr
+    )
     aucs = {row["model"]: row["value"] for row in read_rows(Path("report/table1.csv")) if row["metric"] == "auc"}
     assert float(aucs["Detector"]) == pytest.approx(json.loads(Path("a.json").read_text())["auc"], abs=1e-3)
     assert "Retrieval-F, corpus features" in aucs

@@ -237,7 +237,10 @@ def test_published_cuts_dissolves_and_fades_are_found(label, shared_data):
     rates = {name: scenedetect.open_video(str(shared_data / "transitions" / name)).frame_rate for name in cuts}
     rows = read_rows(shared_data / "transitions/transitions.csv")
     found = sum(
-        any(int(row["first_frame"]) - 2 <= cut * rates[row["file"]] <= int(row["last_frame"]) + 2 for cut in cuts[row["file"]])
+        any(
+            int(row["first_frame"]) - 2 <= cut * rates[row["file"]] <= int(row["last_frame"]) + 2
+            for cut in cuts[row["file"]]
+        )
         for row in rows
     )
     f1 = 2 * found / (len(rows) + sum(map(len, cuts.values())))

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <deque>
 #include <map>
+#include <utility>
 
 #include <spdlog/spdlog.h>
 
@@ -200,13 +201,15 @@ class PassageDecoder {
 };
 
 /// A few words are often taken for another language, so they are heard again in the one that is spoken most.
-void settle_language(std::vector<Passage>& passages, PassageDecoder& decoder) {
+/// That language is logged unless it is `announced`, so that a corpus does not get a line for each video.
+void settle_language(std::vector<Passage>& passages, PassageDecoder& decoder, std::string& announced) {
   constexpr size_t kWordsToTell = 10;
   std::map<std::string, size_t> words;
   for (const Passage& passage : passages) words[passage.language] += passage.words();
   const auto most = std::ranges::max_element(words, {}, [](const auto& entry) { return entry.second; });
   if (most == words.end() || most->second == 0) return;
-  spdlog::info("The speech is in {}; if it is not, pass `narration.language`", language_name(most->first));
+  if (std::exchange(announced, most->first) != most->first)
+    spdlog::info("The speech is in {}; if it is not, pass `narration.language`", language_name(most->first));
   std::vector<Passage*> doubtful;
   for (Passage& passage : passages) {
     if (passage.language == most->first || (passage.sure_of_speech && passage.words() >= kWordsToTell)) continue;
@@ -216,14 +219,14 @@ void settle_language(std::vector<Passage>& passages, PassageDecoder& decoder) {
 }
 
 std::vector<Word> recognise_speech(const SpokenSound& sound, const WhisperFiles& model, const std::string& language,
-                                   const Compute& compute) {
+                                   const Compute& compute, std::string& announced) {
   PassageDecoder decoder(sound, model, compute);
   std::vector<Passage> passages;
   for (const TimeSpan& window : plan_windows(sound, decoder.longest_window())) passages.push_back({window, language});
   std::vector<Passage*> all(passages.size());
   std::ranges::transform(passages, all.begin(), [](Passage& passage) { return &passage; });
   decoder.decode_all(all);
-  if (language.empty()) settle_language(passages, decoder);
+  if (language.empty()) settle_language(passages, decoder, announced);
 
   std::vector<Word> words;
   for (Passage& passage : passages) {
@@ -242,7 +245,7 @@ class WhisperRecogniser : public SpeechRecogniser {
   [[nodiscard]] std::string name() const override { return model_.name(); }
   [[nodiscard]] std::vector<std::filesystem::path> files() const override { return model_.paths(); }
   [[nodiscard]] std::vector<Word> recognise(const SpokenSound& sound, const Compute& compute) const override {
-    return recognise_speech(sound, model_, language_, compute);
+    return recognise_speech(sound, model_, language_, compute, announced_);
   }
   void try_out(const Compute& compute) const override {
     std::ignore = model_.vocabulary();
@@ -253,6 +256,7 @@ class WhisperRecogniser : public SpeechRecogniser {
  private:
   WhisperFiles model_;
   std::string language_;
+  mutable std::string announced_;
 };
 
 }  // namespace
