@@ -4,6 +4,8 @@
 #include <bit>
 #include <cstdlib>
 
+#include <opencv2/core.hpp>
+
 #include "media/picture/jpeg.h"
 #include "media/shots/blend_finder.h"
 #include "media/shots/content_change.h"
@@ -29,6 +31,9 @@ ShotDetector::ShotDetector(const CutOptions& options, FrameRate rate)
 ShotDetector::~ShotDetector() = default;
 
 void ShotDetector::add_frame(const AVFrame& frame, Time time) {
+  // IPP asks for the CPU's maker on each call, which in a virtual machine costs a fifth of the decoding. The switch is
+  // per thread.
+  cv::ipp::setUseIPP(false);
   const double score = change_->score(frame);
   finder_.add(time, score);
   const bool ends_blend = blends_ && blends_->add(change_->reduced(), time);
