@@ -132,11 +132,27 @@ def test_a_corpus_without_switches_is_refused(sav, cameras, tiny_starter):
 
 @pytest.mark.slow
 def test_the_starter_is_evaluated_on_true_labels_and_on_takes(sav, taught, shared_data):
-    sav("eval", "--corpus", taught / "my-corpus", "--truth", shared_data / "edited/shots.csv", "--json", "corpus.json")
-    assert json.loads(Path("corpus.json").read_text())["auc"] == 50  # These videos have no narration.
+    corpus = ("eval", "--corpus", taught / "my-corpus", "--save-predictions")
+    sav(*corpus, "pseudo.csv")
+    sav(*corpus, "true.csv", "--truth", shared_data / "edited/shots.csv")
+    pseudo, true = read_rows(Path("pseudo.csv")), read_rows(Path("true.csv"))
+    assert [row["view"] for row in true] != [row["view"] for row in pseudo]
+    # Few of these videos have words, so only the next-view head can tell their samples apart.
+    assert len({row["p_ego"] for row in true}) > len(true) / 2
     result = sav("eval", "--labels", shared_data / "multicam/best_view.csv", "--json", "takes.json")
     assert json.loads(Path("takes.json").read_text())["auc"] > 70
     assert "last-frame, paper's history" in result.stdout
+
+
+@pytest.mark.slow
+def test_a_detector_learns_from_under_an_hour_of_real_vlogs(sav, shared_data):
+    sav("pseudolabel", shared_data / "vlogs", "-o", "vlogs")
+    result = sav("eval", "--corpus", "vlogs", "--folds", 5, "--set", "teach.source=s[0-9]+", "--json", "a.json")
+    print(result.stdout)
+    scorers = json.loads(Path("a.json").read_text())["scorers"]
+    assert scorers["detector"]["auc"] >= 66
+    assert scorers["detector"]["switch"]["auc"] > 50
+    assert "the starter goes by the words alone" in result.stderr
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])

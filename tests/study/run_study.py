@@ -159,6 +159,7 @@ class Study:
             f"train.max_steps={steps}",
             f"train.validate_every={steps // 10}",
             f"train.warmup_steps={steps // 10}",
+            "teach.test_share=0",  # The test videos are a corpus of their own.
         )
         return ["--seed", str(seed), *set_options(ONE_SAMPLE_PER_SLOT, *self.size.history, *schedule, *self.settings)]
 
@@ -181,8 +182,8 @@ class Study:
         return self.make(model, "finetune", self.folder / "train_takes/labels.csv", *options, "-o")
 
     def evaluate(self, model: Path, *samples: str | Path) -> tuple[float, int]:
-        """The balanced AUC and the number of samples."""
-        options = ["--model", str(model), *set_options(ONE_SAMPLE_PER_SLOT)]
+        """The network's balanced AUC and the number of samples."""
+        options = ["--model", str(model), *set_options(ONE_SAMPLE_PER_SLOT, "teach.alone=true")]
         result = json.loads(self.make(model.with_suffix(".json"), "eval", *samples, *options, "--json").read_text())
         return result["auc"], next(iter(result["scorers"].values()))["samples"]
 
