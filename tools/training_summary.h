@@ -26,8 +26,7 @@ inline void print_training_summary(const TrainingResult& result, const std::file
                *result.accuracy, *result.auc, *result.ap);
   }
   if (result.network_weight > 0) {
-    fmt::print("In an edit the network counts {:.0f}% beside the starter{}\n", 100 * result.network_weight,
-               result.is_weight_measured ? "" : ", as before: too few switches were held out to judge it again");
+    fmt::print("In an edit the network counts {:.0f}% beside the starter\n", 100 * result.network_weight);
   } else {
     fmt::print("{}, so edits take only your pace and share of close-ups\n",
                result.is_weight_measured ? "The network did not clearly beat the starter's cues"

@@ -83,7 +83,7 @@ struct TrainingResult {
   /// From 0 to 1: how much the network counts beside the starter. With 0, an edit takes only the pace and the share of
   /// close-ups.
   double network_weight = 0;
-  bool is_weight_measured = false;  ///< If too few switches were held out, it is that of the model before, or 0.
+  bool is_weight_measured = false;  ///< If too few switches were held out, the weight is 0.
   int64_t test_videos = 0;          ///< How many of a corpus's videos were left for evaluation.
 };
 

@@ -67,7 +67,7 @@ CorpusManifest CorpusBuilder::manifest(const StoredModel& classifier, const nloh
                   {{"frames", settings.at("frames")}, {"text", settings.at("text")}},
                   frames_.rate()};
   if (text_) info.encoders["text"] = text_->identity();
-  return {std::move(info), settings.at("shots"), labeller_.classifier_hash()};
+  return {std::move(info), settings.at("shots"), labeller_.classifier_hash(), narration_.transcriber.stored_options()};
 }
 
 std::vector<VideoOutcome> CorpusBuilder::build() && {

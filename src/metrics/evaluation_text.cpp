@@ -41,7 +41,7 @@ std::string to_table(std::span<const Evaluation> evaluations) {
   if (evaluations.empty()) return text;
   if (const std::string& why = evaluations.front().scores.why_no_interval; !why.empty()) text += why + '\n';
   if (!evaluations.front().is_held_out)
-    text += "These samples chose the model's best step, so its scores are not held out. Test it on others.\n";
+    text += "Training has used these samples, if only to choose a step, so the model's scores are not held out.\n";
   return text;
 }
 

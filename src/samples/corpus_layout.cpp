@@ -29,7 +29,8 @@ CorpusManifest CorpusManifest::read(const fs::path& root) {
     const CorpusManifest manifest{
         {stored.at("encoders"), settings, {settings.at("frames").at("per_second").get<int>(), 1}},
         stored.at("shots").get<json::object_t>(),
-        stored.at("classifier")};
+        stored.at("classifier"),
+        stored.value("transcription", std::map<std::string, std::string>())};
     if (stored.at("checksum").get<std::string>() == checksum_of(stored) && manifest.info.encoders.contains("frames") &&
         manifest.info.rate.num > 0 && settings.at("text").is_object()) {
       return manifest;
@@ -43,7 +44,7 @@ CorpusManifest CorpusManifest::read(const fs::path& root) {
 void CorpusManifest::write(const fs::path& root) const {
   json stored = kFormat.stamp();
   stored.update(
-      {{"encoders", info.encoders}, {"settings", info.settings}, {"shots", shot_settings}, {"classifier", classifier}});
+      {{"encoders", info.encoders}, {"settings", info.settings}, {"shots", shot_settings}, {"classifier", classifier}, {"transcription", transcription}});
   stored["checksum"] = checksum_of(stored);
   write_file(path_in(root), stored.dump(2, ' ', false, json::error_handler_t::replace) + "\n");
 }

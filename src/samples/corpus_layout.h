@@ -1,6 +1,8 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
+#include <string>
 
 #include "features/feature_store.h"
 #include "samples/corpus.h"
@@ -12,6 +14,8 @@ struct CorpusManifest {
   CorpusInfo info;
   nlohmann::json shot_settings;  ///< The config's "shots" group.
   std::string classifier;        ///< A hash of its weights.
+  /// "whisper" and "language" for videos without a narration file. It is empty if those are not transcribed.
+  std::map<std::string, std::string> transcription;
 
   static std::filesystem::path path_in(const std::filesystem::path& root) { return root / "corpus.json"; }
   static CorpusManifest read(const std::filesystem::path& root);

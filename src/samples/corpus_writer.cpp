@@ -98,7 +98,10 @@ void CorpusWriter::settle_manifest(bool with_text) {
   if (fs::exists(CorpusManifest::path_in(root_))) {
     settled = CorpusManifest::read(root_);
     require_same(settled);
-    if (!with_text || settled.info.encoders.contains("text")) return;
+    with_text = with_text && !settled.info.encoders.contains("text");
+    const bool transcribes_otherwise = !manifest_.transcription.empty() && manifest_.transcription != settled.transcription;
+    if (!with_text && !transcribes_otherwise) return;
+    if (transcribes_otherwise) settled.transcription = manifest_.transcription;
   }
   if (with_text) {
     settled.info.encoders["text"] = manifest_.info.encoders.at("text");

@@ -52,7 +52,7 @@ Split split_shoots(const ShootSet& all, double validation_share, double test_sha
   return split;
 }
 
-Folds split_folds(const ShootSet& all, int64_t folds, uint64_t seed) {
+Folds split_folds(const ShootSet& all, int64_t folds, uint64_t seed, const std::vector<std::string>& others) {
   std::vector<Source> sources = shuffled_sources(all, seed);
   const int64_t count = std::ssize(sources);
   // Each fold's model needs one source to train on and one to validate on.
@@ -66,7 +66,18 @@ Folds split_folds(const ShootSet& all, int64_t folds, uint64_t seed) {
     const int64_t place = i % folds;
     keys[i / folds % 2 == 0 ? place : folds - 1 - place].insert(sources[i].keys.begin(), sources[i].keys.end());
   }
+  for (std::set<std::string>& fold : keys) add_same_sources(fold, all, others);
   return keys;
+}
+
+void add_same_sources(std::set<std::string>& chosen, const ShootSet& shoots, const std::vector<std::string>& candidates) {
+  std::set<std::string> sources;
+  for (const std::string& key : candidates) {
+    if (chosen.contains(key)) sources.insert(shoots.source_of(key));
+  }
+  for (const std::string& key : candidates) {
+    if (sources.contains(shoots.source_of(key))) chosen.insert(key);
+  }
 }
 
 void require_switches(const ShootSet& videos, const std::filesystem::path& source) {

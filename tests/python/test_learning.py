@@ -123,6 +123,15 @@ def test_folds_score_every_video_and_a_study_agrees(sav, site):
     assert "1 source" in sav("eval", "--corpus", site / "corpus", "--folds", 2, "--set=teach.source=mp4", code=2).stderr
 
 
+def test_evaluation_keeps_to_the_sources_that_training_was_given(sav, site):
+    sav("train", "detector", site / "corpus", "--config=tiny", "--set=teach.source=mp4$|^[0-5]", "-o", "model")
+    assert header_of(Path("model"))["settings"]["teach"]["source"] == "mp4$|^[0-5]"
+    # Under this pattern all clips are of one source, so none is unseen.
+    evaluate = ("eval", "--corpus", site / "corpus", "--model", "model")
+    sav(*evaluate)
+    assert "was trained on every video" in sav(*evaluate, "--set=teach.source=mp4", code=2).stderr
+
+
 def test_a_corpus_without_switches_is_refused(sav, cameras, tiny_starter):
     sav("pseudolabel", *cameras, "--config=tiny", "--classifier", tiny_starter, "--no-transcribe", "-o", "corpus")
     for command in ("train detector corpus -o model", "eval --corpus corpus --folds 2"):

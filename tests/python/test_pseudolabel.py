@@ -129,7 +129,12 @@ def test_speech_is_transcribed_where_there_is_no_narration_file(label):
     speech = ROOT / "tests/data/speech/wheel.opus"
     ffmpeg("-f lavfi -i testsrc2=s=64x36:r=5:d=8 -i", speech, "-pix_fmt yuv420p talk.mp4")
     assert "0 with narration" in label("talk.mp4", "-o", "corpus", "--no-transcribe").stdout
-    assert "(0 new, 1 with narration)" in label("talk.mp4", "-o", "corpus").stdout
+    assert "0 with narration" in label("talk.mp4", "-o", "corpus").stdout  # As the corpus was made.
+    assert "(0 new, 1 with narration)" in label("talk.mp4", "-o", "corpus", "--whisper=base", "--language=English").stdout
+    assert "1 with narration" in label("talk.mp4", "-o", "corpus").stdout
+    transcription = json.loads(Path("corpus/corpus.json").read_text())["transcription"]
+    assert transcription == {"whisper": "openai/whisper-base", "language": "en"}
+    assert "1 with narration" in label("talk.mp4", "-o", "fresh").stdout
     assert any(b"flat tire" in tensor.tobytes() for tensor in records("corpus")["talk.mp4"].values())
     Path("talk.srt").write_text(SUBTITLE.format("Fold the edge."))
     label("talk.mp4", "-o", "corpus")

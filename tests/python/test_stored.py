@@ -60,6 +60,18 @@ def test_a_stored_corpus_is_reused_and_a_stored_run_goes_on(sav, sample):
     assert log_of("detector")[-1]["step"] == 6
 
 
+def test_a_finished_run_is_measured_when_its_command_is_repeated(sav, sample):
+    assert "not held out" in sav("eval", "--corpus", "corpus", "--model", "detector").stdout
+    options = [*TINY_WITH_REAL_ENCODERS, "--set=frames.per_second=1", "--set=precision=fp32", "--set=model.width=4"]
+    before = load_file("detector/model.safetensors")
+    sav("train", "detector", "corpus", "-o", "detector", *options, "--set=train.max_steps=4", "--set=train.validate_every=2")
+    after = load_file("detector/model.safetensors")
+    assert all((after[name] == tensor).all() for name, tensor in before.items())
+    assert after.keys() - before.keys() == {"next.weight", "next.bias"}
+    with safe_open("detector/model.safetensors", "np") as file:
+        assert len(json.loads(file.metadata()["sav"])["validated_on"]) == 1
+
+
 def test_a_later_version_is_refused_and_a_model_may_be_changed_from_python(sav, sample):
     model, command = "detector/model.safetensors", ["eval", "--corpus", "corpus", "--model", "detector"]
     with safe_open(model, "np") as file:

@@ -58,5 +58,17 @@ TEST(Splits, FoldsKeepSourcesWholeAndShareTheSwitches) {
   EXPECT_THROW(split_folds(clips_of(3), 2, 0), Error);
 }
 
+TEST(Splits, AFoldHoldsTheUnlabelledClipsOfItsSources) {
+  const ShootSet clips = clips_of(20);
+  ShootSet labelled = clips;
+  std::erase_if(labelled.keys, [](const std::string& key) { return !key.ends_with('a'); });
+  size_t held = 0;
+  for (const std::set<std::string>& fold : split_folds(labelled, 5, 0, clips.keys)) {
+    held += fold.size();
+    for (const std::string& key : fold) EXPECT_TRUE(fold.contains(clips.source_of(key) + "a"));
+  }
+  EXPECT_EQ(held, clips.keys.size());
+}
+
 }  // namespace
 }  // namespace sav

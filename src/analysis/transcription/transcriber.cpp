@@ -59,6 +59,12 @@ Transcriber::Transcriber(const NarrationOptions& options, const Compute& compute
   language_ = language_code(options.language);
 }
 
+std::map<std::string, std::string> Transcriber::stored_options() const {
+  if (!is_wanted()) return {};
+  const bool is_folder = std::filesystem::is_directory(source_);
+  return {{"whisper", is_folder ? std::filesystem::absolute(source_).string() : source_}, {"language", language_}};
+}
+
 void Transcriber::prepare(const Soundtrack& soundtrack, const std::function<void()>& fetch_others) {
   if (model_ || soundtrack.speech().empty()) return;
   const auto explained = [](const std::exception& error) {

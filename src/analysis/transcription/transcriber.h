@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <memory>
 #include <string>
 
@@ -16,8 +17,10 @@ class Transcriber {
   /// Refuses bad options, if they ask for a transcription.
   Transcriber(const NarrationOptions& options, const Compute& compute, Cache cache);
 
-  /// Whether the options ask for a transcription. If they do not, the calls below must not be made.
+  /// Whether the options ask for a transcription. If they do not, no model can be fetched or run.
   [[nodiscard]] bool is_wanted() const { return !source_.empty(); }
+  /// The options "whisper" and "language" that give the same words from any working folder. Empty if not wanted.
+  [[nodiscard]] std::map<std::string, std::string> stored_options() const;
   /// If there is speech, fetches the model now, rather than after the slow work on the pictures, and calls
   /// `fetch_others` for the models that will read the words. A failure of either says how to do without.
   void prepare(const Soundtrack& soundtrack, const std::function<void()>& fetch_others = {});

@@ -31,7 +31,9 @@ bool keep_unseen(const StoredModel& model, ShootSet& shoots, const std::string& 
   };
   int64_t seen = leave_out(model.trained_on);
   if (shoots.keys.empty()) fail_in(model.source, "was trained on every {} here; evaluate it on others", what);
-  const bool is_held_out = std::ranges::any_of(shoots.keys, [&](const std::string& key) {
+  // The first release did not record which of the rest chose the best step.
+  const bool knows_the_rest = seen == 0 || !model.validated_on.empty();
+  const bool is_held_out = knows_the_rest && std::ranges::any_of(shoots.keys, [&](const std::string& key) {
     return !model.validated_on.contains(key) && !shoots.load(key)->moments.empty();
   });
   if (is_held_out) seen += leave_out(model.validated_on);
@@ -39,10 +41,13 @@ bool keep_unseen(const StoredModel& model, ShootSet& shoots, const std::string& 
   return is_held_out;
 }
 
+bool learned_from(const StoredModel& model, const Corpus& corpus) {
+  return std::ranges::any_of(corpus.keys(), [&](const std::string& key) { return model.trained_on.contains(key); });
+}
+
 /// The starter's next-view head is the only part of it that has learned from edited videos.
 StoredModel fair_on(const Corpus& corpus, StoredModel starter) {
-  if (std::ranges::none_of(corpus.keys(), [&](const std::string& key) { return starter.trained_on.contains(key); }))
-    return starter;
+  if (!learned_from(starter, corpus)) return starter;
   spdlog::info(
       "The starter's next-view head learned from videos of this corpus, so the starter goes by the words alone");
   starter.trained_on.clear();
@@ -63,11 +68,14 @@ ShootSet test_videos(const Corpus& corpus, const Settings& settings, const Evalu
 std::vector<ScorerOutput> run_on_corpus(const EvaluationOptions& options) {
   StoredModel model = load_model(options.model);
   require_view_model(model);
-  const Settings settings = read_settings(options.run, model.settings);
   const Corpus corpus(options.corpus);
+  // Another corpus has other file names.
+  if (model.settings.contains("teach") && !learned_from(model, corpus)) model.settings["teach"].erase("source");
+  const Settings settings = read_settings(options.run, model.settings);
   require_suited(model, settings.frames.per_second, corpus);
   if (!model.is_switch_model()) model = fair_on(corpus, std::move(model));
   ShootSet videos = test_videos(corpus, settings, options);
+  for (auto* seen : {&model.trained_on, &model.validated_on}) add_same_sources(*seen, videos, corpus.keys());
   const bool is_held_out = keep_unseen(model, videos, "video");
   const auto factory = ScorerFactory::for_predicting(model, settings.scorer(compute_of(options.run, settings)));
   std::vector<ScorerOutput> outputs{{factory.name(), run_scorer(factory, videos, ranks_of(options.run)), is_held_out}};
@@ -82,7 +90,7 @@ std::vector<ScorerOutput> cross_validate_on_corpus(const EvaluationOptions& opti
   const Corpus corpus(options.corpus);
   const ShootSet videos = test_videos(corpus, settings, options);
   const ScratchFolder models;
-  const FoldDetectors detectors(options.corpus, split_folds(videos, options.folds, options.run.seed), models.path(),
+  const FoldDetectors detectors(options.corpus, split_folds(videos, options.folds, options.run.seed, corpus.keys()), models.path(),
                                 options.run);
   const ScorerOptions scorer = settings.scorer(compute_of(options.run, settings));
   std::vector<ScorerOutput> outputs{{"detector", detectors.predict(videos, scorer, ranks)}};

@@ -115,16 +115,29 @@ void require_some_video(const std::vector<EditedVideo>& videos) {
   fail("no video could be labelled. {}", first_failure);
 }
 
+/// Other words would end the training runs on a corpus, so only options that are given change how it is transcribed.
+NarrationOptions going_on_with(CorpusManifest made_with, NarrationOptions given, const std::vector<EditedVideo>& videos) {
+  if (!given.transcribe) return given;
+  if (given.whisper.empty()) given.whisper = made_with.transcription["whisper"];
+  if (given.language.empty()) given.language = made_with.transcription["language"];
+  given.transcribe = !given.whisper.empty() || !given.language.empty();
+  if (!given.transcribe && std::ranges::any_of(videos, [](const auto& video) { return video.narration.empty(); }))
+    spdlog::info("This corpus was made without transcription, and goes on so until a Whisper model is named");
+  return given;
+}
+
 std::vector<VideoOutcome> fill_corpus(const PseudolabelOptions& options, const Selection& selection) {
   const StoredModel classifier = load_model(options.classifier);
   RunOptions run = options.run;
   run.cache = options.corpus;
   // A starter's text settings are for its sentence classifier, which has no part here.
   nlohmann::json settings{{"frames", classifier.settings.value("frames", nlohmann::json::object())}};
+  NarrationOptions narration = options.narration;
   if (fs::exists(CorpusManifest::path_in(options.corpus))) {
     const CorpusManifest made_with = CorpusManifest::read(options.corpus);
     settings = made_with.info.settings;
     settings["shots"] = made_with.shot_settings;
+    narration = going_on_with(made_with, narration, selection.videos);
   }
   if (read_settings(run, settings).classifier.kind != ClassifierKind::kLinear && options.classifier.empty()) {
     fail(
@@ -138,7 +151,7 @@ std::vector<VideoOutcome> fill_corpus(const PseudolabelOptions& options, const S
                        {context.settings.shots, classifier, video_pixels, context.compute}, context.settings.given,
                        selection.videos,
                        {[&](size_t index) { return selection.narration(index, context.cache); },
-                        Transcriber(options.narration, context.compute, context.cache)})
+                        Transcriber(narration, context.compute, context.cache)})
       .build();
 }
 

@@ -37,7 +37,7 @@ StudyRunner::StudyRunner(const StudyPlan& plan, const StudyOptions& options)
   StoredModel features{.source = plan.corpus, .kind = "detector", .encoders = corpus_.info().encoders};
   require_suited(features, corpus_.info().rate.num, test_corpus_);
   const ShootSet& videos = test_videos(settings().moments);
-  if (plan.folds > 0) folds_ = split_folds(videos, plan.folds, options.run.seed);
+  if (plan.folds > 0) folds_ = split_folds(videos, plan.folds, options.run.seed, corpus_.keys());
   if (plan.test_views.empty()) return;
 
   if (!holds_egoexo4d(plan.takes)) add_classifier(features, {});

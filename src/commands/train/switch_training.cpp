@@ -37,11 +37,13 @@ TrainingResult train_switch_model(const TrainingFolder& folder, SwitchModel& mod
   stored.trained_on.insert(data.training.keys.begin(), data.training.keys.end());
   stored.validated_on.insert(data.validation.keys.begin(), data.validation.keys.end());
   const bool finetunes = stored.kind == "selector";
+  // These change nothing in the network's training, so a run may go on with others.
+  stored.settings.erase("teach");
+  stored.measurements.erase("network_weight");
   const nlohmann::json identity =
       run_identity(settings, finetunes ? "finetune" : "train",
                    {stored.settings, stored.measurements, fingerprint(data.training), fingerprint(data.validation)});
-  // These change nothing in the network's training, so a run may go on with others.
-  stored.settings["teach"] = {{"test_share", settings.teach.test_share}, {"alone", settings.teach.alone}};
+  stored.settings["teach"] = {{"test_share", settings.teach.test_share}, {"alone", settings.teach.alone}, {"source", settings.moments.source_pattern}};
   if (!finetunes && settings.teach.next_view_head) add_next_view_head(stored, data, settings, folder.ranks());
   LoopOptions loop = folder.resumable(settings.train, identity);
   loop.pretrained = !fresh;
@@ -58,14 +60,16 @@ TrainingResult train_switch_model(const TrainingFolder& folder, SwitchModel& mod
     for (size_t i = 0; i < seeds.size(); ++i) seeds[i] = derived_seed(folder.seed(), i);
     model.standardize_by(task.draw(seeds, 0));
   }
-  const double inherited = stored.network_weight();
-  TrainingResult result =
-      folder.train(task, loop, std::move(stored), [&](TensorMap& tensors) { model.store(tensors); });
+  TrainingResult result = folder.train(task, loop, stored, [&](TensorMap& tensors) { model.store(tensors); });
 
-  StoredModel best = StoredModel::read(folder.path());
+  // A resumed run may find no better step. Its file then has the best network, and the rest as an earlier run made it.
+  StoredModel best = StoredModel::read(folder.path()).without_next_view_head();
+  best.tensors.merge(stored.tensors);
+  best.settings = stored.settings;
+  best.validated_on = stored.validated_on;
   const std::optional<double> earned =
       measure_network_weight(best, data.validation, settings.scorer(model.compute()), folder.ranks());
-  result.network_weight = earned.value_or(inherited);
+  result.network_weight = earned.value_or(0);
   result.is_weight_measured = earned.has_value();
   best.set_network_weight(result.network_weight);
   folder.ranks().barrier();

@@ -75,15 +75,17 @@ std::optional<double> measure_network_weight(const StoredModel& model, const Sho
   const ShootSet shoots = held_out.only(first_with(kEnoughSwitches, held_out));
   if (std::ranges::none_of(shoots.keys, [&](const std::string& key) { return shoots.summary(key).moments[1] > 0; }))
     return {};
-  ScorerOptions network = options, others = options;
-  network.alone = true;
-  others.alone = false;
-  StoredModel untrusted = model;
-  untrusted.set_network_weight(0);
-  const ScorerFactory rest = model.has_next_view_head() ? ScorerFactory::for_predicting(untrusted, others)
-                                                        : ScorerFactory::for_editing(untrusted, others);
-  const std::vector<SwitchPrediction> ours = run_scorer(ScorerFactory::for_predicting(model, network), shoots, ranks);
-  return earned_weight(ours, run_scorer(rest, shoots, ranks));
+  const auto predictions_at = [&](double weight) {
+    StoredModel weighted = model;
+    weighted.set_network_weight(weight);
+    ScorerOptions mixed = options;
+    mixed.alone = false;
+    // A selector is judged as it edits. Edited videos have no cameras to choose among, so a detector cannot be.
+    const bool predicts = model.kind == "detector" && (weight > 0 || model.has_next_view_head());
+    return run_scorer(predicts ? ScorerFactory::for_predicting(weighted, mixed) : ScorerFactory::for_editing(weighted, mixed), shoots, ranks);
+  };
+  const std::vector<SwitchPrediction> with_network = predictions_at(1);
+  return earned_weight(with_network, predictions_at(0));
 }
 
 }  // namespace sav
