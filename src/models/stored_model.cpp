@@ -13,6 +13,20 @@ using nlohmann::json;
 constexpr StoredFormat kFormat{"sav-model", 1};
 constexpr const char* kMetadataKey = "sav";
 
+ArrayFile contents_of(const StoredModel& model) {
+  json header = kFormat.stamp();
+  header.update({{"kind", model.kind},
+                 {"encoders", model.encoders},
+                 {"settings", model.settings},
+                 {"measurements", model.measurements},
+                 {"trained_on", model.trained_on},
+                 {"validated_on", model.validated_on}});
+  ArrayFile file = to_arrays(model.tensors);
+  file.metadata[kMetadataKey] = header.dump(-1, ' ', false, json::error_handler_t::replace);
+  file.add_checksum();
+  return file;
+}
+
 }  // namespace
 
 void StoredModel::require_encoder(const std::string& input, const EncoderIdentity& offered) const {
@@ -78,18 +92,12 @@ StoredModel StoredModel::from_contents(const ArrayFile& contents, const std::str
   }
 }
 
-void StoredModel::write(const fs::path& folder) const {
-  json header = kFormat.stamp();
-  header.update({{"kind", kind},
-                 {"encoders", encoders},
-                 {"settings", settings},
-                 {"measurements", measurements},
-                 {"trained_on", trained_on},
-                 {"validated_on", validated_on}});
-  ArrayFile file = to_arrays(tensors);
-  file.metadata[kMetadataKey] = header.dump(-1, ' ', false, json::error_handler_t::replace);
-  file.add_checksum();
-  write_array_file(folder / kFileName, file);
+void StoredModel::write(const fs::path& folder) const { write_array_file(folder / kFileName, contents_of(*this)); }
+
+void StoredModel::update(const fs::path& folder) const {
+  const ArrayFile contents = contents_of(*this);
+  // The metadata holds the checksum of all else.
+  if (contents.metadata != read_array_file(folder / kFileName).metadata) write_array_file(folder / kFileName, contents);
 }
 
 }  // namespace sav

@@ -42,6 +42,8 @@ struct StoredModel {
   static StoredModel read(const std::filesystem::path& folder);
   static StoredModel from_contents(const ArrayFile& contents, const std::string& source);
   void write(const std::filesystem::path& folder) const;
+  /// Replaces the model in `folder` only if it differs, so that what was made from it stays current.
+  void update(const std::filesystem::path& folder) const;
 };
 
 }  // namespace sav

@@ -43,8 +43,11 @@ CorpusManifest CorpusManifest::read(const fs::path& root) {
 
 void CorpusManifest::write(const fs::path& root) const {
   json stored = kFormat.stamp();
-  stored.update(
-      {{"encoders", info.encoders}, {"settings", info.settings}, {"shots", shot_settings}, {"classifier", classifier}, {"transcription", transcription}});
+  stored.update({{"encoders", info.encoders},
+                 {"settings", info.settings},
+                 {"shots", shot_settings},
+                 {"classifier", classifier},
+                 {"transcription", transcription}});
   stored["checksum"] = checksum_of(stored);
   write_file(path_in(root), stored.dump(2, ' ', false, json::error_handler_t::replace) + "\n");
 }

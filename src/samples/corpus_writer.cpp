@@ -99,7 +99,8 @@ void CorpusWriter::settle_manifest(bool with_text) {
     settled = CorpusManifest::read(root_);
     require_same(settled);
     with_text = with_text && !settled.info.encoders.contains("text");
-    const bool transcribes_otherwise = !manifest_.transcription.empty() && manifest_.transcription != settled.transcription;
+    const bool transcribes_otherwise =
+        !manifest_.transcription.empty() && manifest_.transcription != settled.transcription;
     if (!with_text && !transcribes_otherwise) return;
     if (transcribes_otherwise) settled.transcription = manifest_.transcription;
   }

@@ -70,7 +70,8 @@ Folds split_folds(const ShootSet& all, int64_t folds, uint64_t seed, const std::
   return keys;
 }
 
-void add_same_sources(std::set<std::string>& chosen, const ShootSet& shoots, const std::vector<std::string>& candidates) {
+void add_same_sources(std::set<std::string>& chosen, const ShootSet& shoots,
+                      const std::vector<std::string>& candidates) {
   std::set<std::string> sources;
   for (const std::string& key : candidates) {
     if (chosen.contains(key)) sources.insert(shoots.source_of(key));

@@ -26,7 +26,8 @@ using Folds = std::vector<std::set<std::string>>;
 Folds split_folds(const ShootSet& all, int64_t folds, uint64_t seed, const std::vector<std::string>& others = {});
 
 /// Adds to `chosen` the `candidates` that share a source with one of its own. `shoots` knows their sources.
-void add_same_sources(std::set<std::string>& chosen, const ShootSet& shoots, const std::vector<std::string>& candidates);
+void add_same_sources(std::set<std::string>& chosen, const ShootSet& shoots,
+                      const std::vector<std::string>& candidates);
 
 /// Refuses edited videos that never change between a close-up and a wide view.
 void require_switches(const ShootSet& videos, const std::filesystem::path& source);

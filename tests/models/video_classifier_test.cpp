@@ -17,7 +17,7 @@ INSTANTIATE_TEST_SUITE_P(, VideoClassifierOn, testing::kEveryCompute, testing::c
 Weights small_video_classifier() {
   constexpr int64_t kWidth = 8;
   at::manual_seed(2);
-  TensorMap tensors{{"video.head.weight", at::randn({1, kWidth}) / 4}, {"video.head.bias", at::zeros({1})}};
+  TensorMap tensors{{"video.head.weight", at::randn({1, kWidth}) * 2}, {"video.head.bias", at::zeros({1})}};
   const auto add = [&](const std::string& convolution, const std::string& norm, int64_t inputs) {
     tensors["video.encoder." + convolution + ".weight"] =
         at::randn({kWidth, inputs, 1, 3, 3}) / std::sqrt(9.0 * inputs);

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from material import ffmpeg
 from playwright.sync_api import expect, sync_playwright
-from support import ROOT, Edit
+from support import ROOT, Edit, cut_between_cameras
 
 # The workers take whole files in this order and then the rest, so that neither is left alone with a long one.
 LONGEST_FIRST = [
@@ -100,11 +100,8 @@ def tiny_starter(bin_dir, cameras, tmp_path_factory):
 def site(bin_dir, cameras, tmp_path_factory):
     """Holds eight videos that cut between the cameras' two patterns, a cheap classifier, and the corpus of both."""
     folder = tmp_path_factory.mktemp("site")
-    (folder / "videos").mkdir()
-    sources = "-f lavfi -i testsrc=s=160x90:r=5:d=30 -f lavfi -i testsrc2=s=160x90:r=5:d=30"
-    for i in range(8):
-        cuts = f"-filter_complex overlay=enable='gt(sin(t*{0.5 + i / 20}+{i}),0)' -preset ultrafast"
-        ffmpeg(sources, cuts, folder / f"videos/{i}.mp4")
+    for index in range(8):
+        cut_between_cameras(folder / f"videos/{index}.mp4", index, 30)
     (folder / "labels.csv").write_text(f"file,view\n{cameras[0]},ego\n{cameras[1]},exo\n")
     cheap = ["--set=frames.patches=4", "--set=frames.per_second=1", "--cache=cache"]
     subprocess.run([bin_dir / "sav-train", "classifier", "labels.csv", "-o", "cheap", *cheap], cwd=folder, check=True)

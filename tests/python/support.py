@@ -16,6 +16,14 @@ ROOT = Path(__file__).resolve().parents[2]
 TINY_WITH_REAL_ENCODERS = ["--config=tiny", f"--set=frames.encoder={FRAME_MODEL}", f"--set=text.encoder={TEXT_MODEL}"]
 
 
+def cut_between_cameras(path, index, seconds):
+    """An edited video of the two patterns of the `cameras` fixture, with other cuts for each `index`."""
+    sources = " ".join(f"-f lavfi -i {pattern}=s=160x90:r=5:d={seconds}" for pattern in ("testsrc", "testsrc2"))
+    cuts = f"-filter_complex overlay=enable='gt(sin(t*{0.5 + index / 20}+{index}),0)' -preset ultrafast"
+    path.parent.mkdir(exist_ok=True)
+    ffmpeg(sources, cuts, path)
+
+
 def slow(*values, **options):
     """A case of a parametrised test that only `scripts/test --all` runs."""
     return pytest.param(*values, marks=pytest.mark.slow, **options)

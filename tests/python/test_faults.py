@@ -16,8 +16,8 @@ from pathlib import Path
 import pytest
 from loopback_hub import serve
 from material import FRAME_MODEL, model_folder
-from miniatures import film
 from safetensors.numpy import load_file
+from support import cut_between_cameras
 
 KILLS = int(os.environ.get("SAV_KILLS", "2"))
 TINY = "--config=tiny --set=frames.per_second=1"
@@ -84,7 +84,7 @@ def footage(bin_dir, tiny_starter, tmp_path_factory):
     folder = tmp_path_factory.mktemp("faults")
     (folder / "starter").symlink_to(tiny_starter)
     for index in range(4):
-        film(folder / f"videos/{index}.mp4", [("ego", 4), ("exo", 3 + index), ("ego", 6 - index), ("exo", 4)])
+        cut_between_cameras(folder / f"videos/{index}.mp4", index, 17)
     (folder / "videos/0.srt").write_text("1\n00:00:01,000 --> 00:00:03,000\nLook closely.\n")
     select = "select --model=starter --ego videos/1.mp4 --exo videos/2.mp4"
     for command in (

@@ -163,6 +163,15 @@ def test_a_detector_learns_from_under_an_hour_of_real_vlogs(sav, shared_data):
     assert scorers["detector"]["switch"]["auc"] > 50
     assert "the starter goes by the words alone" in result.stderr
 
+    Path("study.json").write_text(json.dumps({"corpus": "vlogs", "folds": 5, "only": ["table1"]}))
+    sav("eval", "--study", "study.json", "--set=teach.source=s[0-9]+", "--set=retrieval.encoder=", "-o", "report")
+    rows = {row["model"]: row for row in read_rows(Path("report/table1.csv")) if row["metric"] == "auc"}
+    assert [float(rows["Detector"][key]) for key in ("value", "low", "high")] == pytest.approx(
+        [scorers["detector"]["auc"], *scorers["detector"]["intervals"]["auc"]], abs=1e-3
+    )
+    assert rows["Detector"]["p_value"] == ""
+    assert float(rows["All-ego"]["p_value"]) < 0.05
+
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
 def test_a_resumed_run_equals_an_unbroken_one(sav, bin_dir, site, unbroken, stop):

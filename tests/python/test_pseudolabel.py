@@ -130,7 +130,9 @@ def test_speech_is_transcribed_where_there_is_no_narration_file(label):
     ffmpeg("-f lavfi -i testsrc2=s=64x36:r=5:d=8 -i", speech, "-pix_fmt yuv420p talk.mp4")
     assert "0 with narration" in label("talk.mp4", "-o", "corpus", "--no-transcribe").stdout
     assert "0 with narration" in label("talk.mp4", "-o", "corpus").stdout  # As the corpus was made.
-    assert "(0 new, 1 with narration)" in label("talk.mp4", "-o", "corpus", "--whisper=base", "--language=English").stdout
+    assert (
+        "(0 new, 1 with narration)" in label("talk.mp4", "-o", "corpus", "--whisper=base", "--language=English").stdout
+    )
     assert "1 with narration" in label("talk.mp4", "-o", "corpus").stdout
     transcription = json.loads(Path("corpus/corpus.json").read_text())["transcription"]
     assert transcription == {"whisper": "openai/whisper-base", "language": "en"}

@@ -284,19 +284,15 @@ def test_the_tables_equal_sav_eval_and_mark_the_papers_figures(work):
     ):
         work.run(f"sav-eval {arguments} --force --json scores.json")
         scores = next(iter(json.loads((work.folder / "scores.json").read_text())["scorers"].values()))
-        assert [float(row[key]) for key in ("value", "low", "high")] == pytest.approx(
-            [scores["auc"], *scores["intervals"]["auc"]], abs=1e-3
-        )
+        assert float(row["value"]) == pytest.approx(scores["auc"], abs=1e-3)
+        # The miniatures have too few videos for an interval.
+        assert (row["low"], row["high"], scores["intervals"]["auc"]) == ("", "", None)
     assert table1["Detector", "Edited videos", "auc"]["paper_value"] == "63.8"
     assert table2["Selector, paper's history", "Multi-camera takes", "auc"]["paper_value"] == ""
     # The next sentence gives the view away, and the same sentences recur in the training videos.
     for test_set in ("Edited videos", "Multi-camera takes"):
         assert float(table1["Retrieval-N'", test_set, "auc"]["value"]) > 70
-    assert (
-        table1["All-ego", "Edited videos", "auc"]["p_value"]
-        != table1["Detector", "Edited videos", "auc"]["p_value"]
-        == ""
-    )
+    assert {row["p_value"] for row in table1.values()} == {""}
     assert len({row["value"] for row in results_of(work, "table3").values()}) > 12
 
 

@@ -64,7 +64,16 @@ def test_a_finished_run_is_measured_when_its_command_is_repeated(sav, sample):
     assert "not held out" in sav("eval", "--corpus", "corpus", "--model", "detector").stdout
     options = [*TINY_WITH_REAL_ENCODERS, "--set=frames.per_second=1", "--set=precision=fp32", "--set=model.width=4"]
     before = load_file("detector/model.safetensors")
-    sav("train", "detector", "corpus", "-o", "detector", *options, "--set=train.max_steps=4", "--set=train.validate_every=2")
+    sav(
+        "train",
+        "detector",
+        "corpus",
+        "-o",
+        "detector",
+        *options,
+        "--set=train.max_steps=4",
+        "--set=train.validate_every=2",
+    )
     after = load_file("detector/model.safetensors")
     assert all((after[name] == tensor).all() for name, tensor in before.items())
     assert after.keys() - before.keys() == {"next.weight", "next.bias"}

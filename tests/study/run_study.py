@@ -24,6 +24,7 @@ from planted import SLOT_S, Flags, Script
 ENCODING = ("frames.per_second=1",)  # Encoding is most of the cost, and a slot's frames are alike.
 ONE_SAMPLE_PER_SLOT = f"sample.stride_s={SLOT_S}"
 MIN_PSEUDO_LABEL_AGREEMENT = 95
+MIN_TEACHING_GAIN = 10  # In percent of the shoot.
 CUT_RATE_TOLERANCE = 0.25
 TICKS_PER_SLOT = 8  # How finely views are compared over time.
 
@@ -202,11 +203,11 @@ class Study:
     def selection_auc(self, model: Path) -> float:
         return self.evaluate(model, "--labels", self.folder / "test_takes/labels.csv")[0]
 
-    def edit(self, corpus: str) -> list[tuple[float, float, str]]:
-        """The shots of the first test take, in the style of a corpus."""
+    def edit(self, name: str, *options: str | Path) -> list[tuple[float, float, str]]:
+        """The shots of the first test take."""
         take = self.folder / "test_takes" / planted.name_of(0)
         shoot = ("--ego", take / "ego.mp4", "--exo", take / "exo.mp4", "--narration", take / "narration.srt")
-        path = self.make(self.runs / f"edit_{corpus}.json", "select", *shoot, "--model", self.detector(corpus), "-o")
+        path = self.make(self.runs / f"edit_{name}.json", "select", *shoot, *options, "-o")
         edit = json.loads(path.read_text())
         rate = Fraction(edit["rate"])
         views = {camera["name"]: camera["view"] for camera in edit["cameras"]}
@@ -270,7 +271,9 @@ def selection_claims(study: Study) -> Iterator[Claim]:
 def editing_claims(study: Study) -> Iterator[Claim]:
     shoot, least = study.scripts["test_takes"][0], study.size.edit_share
     slots = len(shoot.ego)
-    edits = {corpus: study.edit(corpus) for corpus in ("train", "opposite")}
+    # The opposite corpus is too small to earn its network a weight.
+    alone = set_options("teach.alone=true")
+    edits = {name: study.edit(name, "--model", study.detector(name), *alone) for name in ("train", "opposite")}
     usual, opposite = (ego_ticks(shots, slots) for shots in edits.values())
     likelier = (shoot.log_odds() > 0).repeat(TICKS_PER_SLOT)
     shares = percent_equal(usual, ~opposite), percent_equal(usual, likelier), percent_equal(opposite, ~likelier)
@@ -279,6 +282,16 @@ def editing_claims(study: Study) -> Iterator[Claim]:
         "they differ {:.0f}% of the time, and follow their rules {:.0f}% and {:.0f}%".format(*shares),
         f"each at least {least}%",
         min(shares) >= least,
+    )
+    taught, untaught = (
+        percent_equal(ego_ticks(study.edit(name, *options), slots), likelier)
+        for name, options in (("taught", ["--model", str(study.detector())]), ("starter", set_options(*ENCODING)))
+    )
+    yield Claim(
+        "A network that has earned a weight improves the starter's edit",
+        f"it follows the rule {taught:.0f}% of the time, and the starter {untaught:.0f}%",
+        f"ahead by at least {MIN_TEACHING_GAIN}",
+        taught - untaught >= MIN_TEACHING_GAIN,
     )
     for corpus, shots in edits.items():
         rate, wanted = 60 * (len(shots) - 1) / (slots * SLOT_S), planted.cuts_per_minute(study.scripts[corpus])

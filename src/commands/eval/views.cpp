@@ -34,8 +34,8 @@ bool keep_unseen(const StoredModel& model, ShootSet& shoots, const std::string& 
   // The first release did not record which of the rest chose the best step.
   const bool knows_the_rest = seen == 0 || !model.validated_on.empty();
   const bool is_held_out = knows_the_rest && std::ranges::any_of(shoots.keys, [&](const std::string& key) {
-    return !model.validated_on.contains(key) && !shoots.load(key)->moments.empty();
-  });
+                             return !model.validated_on.contains(key) && !shoots.load(key)->moments.empty();
+                           });
   if (is_held_out) seen += leave_out(model.validated_on);
   if (seen > 0) spdlog::info("Leaving out the {} that the model was trained on", counted(seen, what));
   return is_held_out;
@@ -90,8 +90,8 @@ std::vector<ScorerOutput> cross_validate_on_corpus(const EvaluationOptions& opti
   const Corpus corpus(options.corpus);
   const ShootSet videos = test_videos(corpus, settings, options);
   const ScratchFolder models;
-  const FoldDetectors detectors(options.corpus, split_folds(videos, options.folds, options.run.seed, corpus.keys()), models.path(),
-                                options.run);
+  const FoldDetectors detectors(options.corpus, split_folds(videos, options.folds, options.run.seed, corpus.keys()),
+                                models.path(), options.run);
   const ScorerOptions scorer = settings.scorer(compute_of(options.run, settings));
   std::vector<ScorerOutput> outputs{{"detector", detectors.predict(videos, scorer, ranks)}};
   const StoredModel& starter = shipped_starter();

@@ -116,7 +116,8 @@ void require_some_video(const std::vector<EditedVideo>& videos) {
 }
 
 /// Other words would end the training runs on a corpus, so only options that are given change how it is transcribed.
-NarrationOptions going_on_with(CorpusManifest made_with, NarrationOptions given, const std::vector<EditedVideo>& videos) {
+NarrationOptions going_on_with(CorpusManifest made_with, NarrationOptions given,
+                               const std::vector<EditedVideo>& videos) {
   if (!given.transcribe) return given;
   if (given.whisper.empty()) given.whisper = made_with.transcription["whisper"];
   if (given.language.empty()) given.language = made_with.transcription["language"];

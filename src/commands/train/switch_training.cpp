@@ -43,7 +43,9 @@ TrainingResult train_switch_model(const TrainingFolder& folder, SwitchModel& mod
   const nlohmann::json identity =
       run_identity(settings, finetunes ? "finetune" : "train",
                    {stored.settings, stored.measurements, fingerprint(data.training), fingerprint(data.validation)});
-  stored.settings["teach"] = {{"test_share", settings.teach.test_share}, {"alone", settings.teach.alone}, {"source", settings.moments.source_pattern}};
+  stored.settings["teach"] = {{"test_share", settings.teach.test_share},
+                              {"alone", settings.teach.alone},
+                              {"source", settings.moments.source_pattern}};
   if (!finetunes && settings.teach.next_view_head) add_next_view_head(stored, data, settings, folder.ranks());
   LoopOptions loop = folder.resumable(settings.train, identity);
   loop.pretrained = !fresh;
@@ -73,7 +75,7 @@ TrainingResult train_switch_model(const TrainingFolder& folder, SwitchModel& mod
   result.is_weight_measured = earned.has_value();
   best.set_network_weight(result.network_weight);
   folder.ranks().barrier();
-  if (folder.ranks().is_leader()) best.write(folder.path());
+  if (folder.ranks().is_leader()) best.update(folder.path());
   result.test_videos = std::ssize(data.test.keys);
   return result;
 }

@@ -82,7 +82,9 @@ std::optional<double> measure_network_weight(const StoredModel& model, const Sho
     mixed.alone = false;
     // A selector is judged as it edits. Edited videos have no cameras to choose among, so a detector cannot be.
     const bool predicts = model.kind == "detector" && (weight > 0 || model.has_next_view_head());
-    return run_scorer(predicts ? ScorerFactory::for_predicting(weighted, mixed) : ScorerFactory::for_editing(weighted, mixed), shoots, ranks);
+    return run_scorer(
+        predicts ? ScorerFactory::for_predicting(weighted, mixed) : ScorerFactory::for_editing(weighted, mixed), shoots,
+        ranks);
   };
   const std::vector<SwitchPrediction> with_network = predictions_at(1);
   return earned_weight(with_network, predictions_at(0));

@@ -64,6 +64,7 @@ TrainingFolder::TrainingFolder(const fs::path& folder, const RunOptions& run, co
   for (const fs::path& file : files_in(folder_)) {
     reserved_.reserve(file, may_replace ? IfExists::kResume : IfExists::kRefuse);
   }
+  if (kind == Kind::kResumable && will_resume()) reserved_.exempt(folder_ / StoredModel::kFileName);
 }
 
 std::vector<fs::path> TrainingFolder::files_in(const fs::path& folder) {
