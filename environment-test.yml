@@ -25,6 +25,7 @@ dependencies:
       - opentimelineio==0.18.1
       - otio-cmx3600-adapter==1.0.0
       - otio-fcp-adapter==1.0.0
+      - piper-tts[alignment]==1.8.0 # Speaks the scripts of raw takes.
       - playwright==1.55.0 # Drives the system's Chromium.
       - pytorchvideo==0.1.5
       - scenedetect-headless==0.7.1
