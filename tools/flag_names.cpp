@@ -25,6 +25,7 @@ std::string with_flags(std::string message) {
       {"`force`", "--force"},
       {"`highlight_model`", "--highlight-model"},
       {"`keep`", "--keep"},
+      {"`loudness`", "--loudness"},
       {"`max_shot`", "--max-shot"},
       {"`min_shot`", "--min-shot"},
       {"`min_votes`", "--min-votes"},

@@ -2,21 +2,25 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "sav/crop.h"
 #include "sav/shoot.h"
 #include "sav/time.h"
 
 namespace sav {
 
-/// Both ranges count frames at the edit's rate and are equally long.
+/// Both ranges count frames at the edit's rate. At a speed of 1 they are equally long.
 struct Shot {
   int camera = 0;         ///< Index into Shoot::cameras.
   FrameSpan shoot;        ///< On the shoot's clock.
   FrameSpan finished;     ///< In the finished video.
   double confidence = 1;  ///< 0-1; 0.5 is a toss-up.
   std::string reason;
+  std::optional<Crop> crop;  ///< Of the camera's picture after its rotation. It is enlarged until it fills the frame.
+  double speed = 1;  ///< 0.5-100. `finished` has as many whole frames as `shoot` lasts at this speed, and at least one.
   bool operator==(const Shot&) const = default;
 };
 
@@ -24,7 +28,25 @@ struct Shot {
 struct SpokenLine {
   TimeSpan span;  ///< On the shoot's clock.
   std::string text;
+  std::vector<TimeSpan> word_times;  ///< One for each word of `text`; otherwise the words are spread over `span`.
   bool operator==(const SpokenLine&) const = default;
+};
+
+/// A range of the shoot, and what is the matter with it.
+struct NotedRange {
+  FrameSpan shoot;
+  std::string reason;
+  std::string text;  ///< What is said in it. May be empty.
+
+  bool operator==(const NotedRange&) const = default;
+};
+
+struct Chapter {
+  int64_t begin =
+      0;  ///< A frame of the shoot's clock. If that is left out, the chapter begins with the next one shown.
+  std::string title;
+
+  bool operator==(const Chapter&) const = default;
 };
 
 /// The shots tile the finished video from frame 0. They may leave shoot time out.
@@ -38,6 +60,10 @@ struct Edit {
   std::vector<Shot> shots;
   std::map<std::string, std::string> made_with;  ///< The scorer and the encoders, by role.
   std::vector<SpokenLine> transcript;            ///< In order of time.
+  std::vector<NotedRange> removed;               ///< What was left out on purpose, in order of time.
+  std::vector<NotedRange> doubts;                ///< What may be an outtake, and was kept.
+  std::vector<FrameSpan> held;                   ///< What the user does not want left out.
+  std::vector<Chapter> chapters;                 ///< In order of time.
 
   [[nodiscard]] int64_t frame_count() const { return shots.empty() ? 0 : shots.back().finished.end; }
   bool operator==(const Edit&) const = default;

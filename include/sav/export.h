@@ -28,6 +28,7 @@ struct Dialect {
 struct Outputs {
   std::vector<std::filesystem::path> files;  ///< The extension picks the format; see docs/formats.md.
   Dialect dialect;
+  std::optional<double> loudness = -14;  ///< Of a render, in LUFS. If absent, the level stays as recorded.
 };
 
 }  // namespace sav

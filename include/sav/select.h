@@ -27,6 +27,32 @@ struct Keep {
   std::optional<Time> length;  ///< If set, it counts instead.
 };
 
+/// What becomes of the shoot's time. Times are on the shoot's clock.
+struct StoryOptions {
+  Time from{};
+  Time to = kMaxTime;
+  std::vector<TimeSpan> drops;
+  std::vector<TimeSpan> holds;         ///< Never left out, whatever else is asked. The range of a pin is held too.
+  bool tighten = false;                ///< Leaves out dead time, chatter, fillers, false starts and earlier takes.
+  std::optional<double> fast_forward;  ///< The speed of long silent work, from 1.5 to 100.
+};
+
+struct CameraRotation {
+  std::string camera;
+  int degrees = 180;  ///< Clockwise: 0, 90, 180 or 270.
+};
+
+struct FrameSize {
+  int width = 0, height = 0;
+};
+
+/// Which part of the cameras' pictures is seen.
+struct FramingOptions {
+  bool punch_in = false;          ///< Crops around the face and the hands are further angles.
+  std::optional<FrameSize> size;  ///< Of the finished picture, which every shot then fills.
+  std::vector<CameraRotation> rotations;
+};
+
 struct SelectOptions {
   Sources sources;
   NarrationOptions narration;
@@ -39,6 +65,8 @@ struct SelectOptions {
   std::filesystem::path highlight_model;  ///< From train_highlights(); empty for the training-free scorer.
   Outputs outputs;
   RunOptions run;
+  StoryOptions story;
+  FramingOptions framing;
 };
 
 struct SelectResult {
@@ -62,5 +90,9 @@ std::vector<SetupCheck> check_setup(const SelectOptions& options);
 
 /// Writes an edit file, perhaps changed by hand, in other formats. Nothing is analysed.
 SelectResult export_edit(const std::filesystem::path& edit_file, const Outputs& outputs, const RunOptions& run);
+
+/// As export_edit(), after applying the rules, `keep`, `story` and `framing` of `options`. The shots keep their order,
+/// cameras, crops and speeds wherever those allow. Set `rules.min_shot` to zero to let short shots stay.
+SelectResult revise_edit(const std::filesystem::path& edit_file, const SelectOptions& options);
 
 }  // namespace sav

@@ -36,6 +36,7 @@ struct Camera {
   std::string name;  ///< Unique in its shoot.
   View view = View::kExo;
   std::vector<Clip> clips;  ///< In order of time, without overlap; gaps are allowed.
+  int rotation = 0;         ///< A clockwise turn of 0, 90, 180 or 270 degrees, on top of any that its files state.
   bool operator==(const Camera&) const = default;
 };
 

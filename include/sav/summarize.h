@@ -15,6 +15,8 @@ struct SummarizeOptions {
   NarrationOptions narration;
   Outputs outputs;
   RunOptions run;
+  StoryOptions story;
+  FramingOptions framing;
 };
 
 /// Keeps the highlights of one video. Writes all of the outputs or none.

@@ -47,6 +47,19 @@ IntervalSet<T> without(const IntervalSet<T>& spans, const IntervalSet<T>& holes)
   return result;
 }
 
+/// What lies in both.
+template <class T>
+IntervalSet<T> intersection_of(const IntervalSet<T>& spans, const IntervalSet<T>& others) {
+  return without(spans, without(spans, others));
+}
+
+/// What lies in either.
+template <class T>
+IntervalSet<T> union_of(std::vector<Interval<T>> spans, const std::vector<Interval<T>>& others) {
+  spans.insert(spans.end(), others.begin(), others.end());
+  return union_of(std::move(spans));
+}
+
 template <class T>
 T total_length(const IntervalSet<T>& spans) {
   T total{};

@@ -23,6 +23,14 @@ std::string to_lower(std::string_view text) {
   return lowered;
 }
 
+std::string with_plain_dashes(std::string_view text) {
+  std::string plain(text);
+  for (const std::string_view dash : {"\u2013", "\u2212"}) {
+    for (size_t at = 0; (at = plain.find(dash, at)) != std::string::npos;) plain.replace(at, dash.size(), "-");
+  }
+  return plain;
+}
+
 std::vector<std::string_view> split(std::string_view text, char separator) {
   std::vector<std::string_view> pieces;
   for (size_t end = 0; (end = text.find(separator)) != std::string_view::npos; text.remove_prefix(end + 1)) {

@@ -14,6 +14,9 @@ std::string_view trim(std::string_view text);
 /// Lowers ASCII letters only.
 std::string to_lower(std::string_view text);
 
+/// With "-" for each en dash and typeset minus, as text pasted from a word processor has them.
+std::string with_plain_dashes(std::string_view text);
+
 /// The pieces between separators, empty ones included.
 std::vector<std::string_view> split(std::string_view text, char separator);
 

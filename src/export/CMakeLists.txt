@@ -1,1 +1,1 @@
-sav_add_part(export USES ingest report)
+sav_add_part(export USES ingest report story)

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <fstream>
 #include <map>
 #include <ranges>
@@ -13,12 +14,15 @@
 #include "core/fail.h"
 #include "core/file_kinds.h"
 #include "core/interrupt.h"
+#include "core/text.h"
+#include "export/captions.h"
 #include "export/render_plan.h"
 #include "export/review.h"
 #include "media/probe/probe.h"
 #include "timeline/edit_file/edit_file.h"
 #include "timeline/formats.h"
 #include "timeline/media_files.h"
+#include "timeline/shot_clock.h"
 
 namespace sav {
 namespace {
@@ -26,22 +30,57 @@ namespace {
 /// What is written for people, and not for an editing program.
 struct OwnFormat {
   std::string_view extension;
-  void (*write)(const Edit&, const Dialect&, const fs::path&, const Stage&);
+  void (*write)(const Edit&, const Outputs&, const fs::path&, const Stage&);
 };
 
-void write_json(const Edit& edit, const Dialect& /*dialect*/, const fs::path& path, const Stage& stage) {
+void write_json(const Edit& edit, const Outputs& /*outputs*/, const fs::path& path, const Stage& stage) {
   stage(path).append(to_edit_json(edit));
 }
 
-void write_mp4(const Edit& edit, const Dialect& /*dialect*/, const fs::path& path, const Stage& stage) {
-  render_mp4(render_plan(edit), stage(path).staging_path());
+template <auto ToText>
+void write_captions(const Edit& edit, const Outputs& /*outputs*/, const fs::path& path, const Stage& stage) {
+  const std::vector<Subtitle> captions = captions_of(edit);
+  if (captions.empty())
+    fail_in(path, "the edit has no words to caption; give `narration.file`, or leave this output out");
+  stage(path).append(ToText(captions));
 }
 
-constexpr std::array<OwnFormat, 3> kOwnFormats{{{".json", write_json}, {".mp4", write_mp4}, {".html", write_review}}};
+void write_chapters(const Edit& edit, const Outputs& /*outputs*/, const fs::path& path, const Stage& stage) {
+  if (finished_chapters(edit).empty())
+    fail_in(path, "the edit has no words to make chapters of; give `narration.file`, or leave this output out");
+  stage(path).append(to_chapter_list(edit));
+}
+
+void write_mp4(const Edit& edit, const Outputs& outputs, const fs::path& path, const Stage& stage) {
+  RenderPlan plan = render_plan(edit);
+  plan.loudness = outputs.loudness;
+  render_mp4(plan, stage(path).staging_path());
+}
+
+void write_page(const Edit& edit, const Outputs& outputs, const fs::path& path, const Stage& stage) {
+  write_review(edit, outputs.dialect, path, stage);
+}
+
+constexpr std::string_view kChapterList = ".chapters.txt";
+
+/// In the order of writing: the slow ones come last, since the others may yet be refused.
+constexpr std::array<OwnFormat, 6> kOwnFormats{{{".json", write_json},
+                                                {".srt", write_captions<to_srt_captions>},
+                                                {".vtt", write_captions<to_vtt_captions>},
+                                                {kChapterList, write_chapters},
+                                                {".mp4", write_mp4},
+                                                {".html", write_page}}};
+
+/// A bare "chapters.txt" counts too.
+bool is_named(const fs::path& path, std::string_view extension) {
+  return ("." + to_lower(path.filename().string())).ends_with(extension);
+}
 
 const OwnFormat& own_format_of(const fs::path& path) {
-  const auto* const format = std::ranges::find(kOwnFormats, extension_of(path), &OwnFormat::extension);
-  if (format != kOwnFormats.end()) return *format;
+  for (const OwnFormat& format : kOwnFormats) {
+    if (format.extension == kChapterList ? is_named(path, kChapterList) : format.extension == extension_of(path))
+      return format;
+  }
   fail_in(path, "the extension names no output format; use one of {}, {}",
           fmt::join(timeline_formats() | std::views::transform(&TimelineFormat::extension), ", "),
           fmt::join(kOwnFormats | std::views::transform(&OwnFormat::extension), ", "));
@@ -61,7 +100,7 @@ bool is_xmeml(const fs::path& file) {
   return head.find("<xmeml") != std::string::npos;
 }
 
-/// Only those that have the extension of an output matter: videos, and the XML that cameras write beside them.
+/// Only those that have the extension of an output matter: videos, and the XML and SRT that cameras write beside them.
 void add_camera_files(const fs::path& folder, std::vector<fs::path>& files, std::set<fs::path>& seen) {
   std::error_code unreadable;
   if (!seen.insert(fs::canonical(folder, unreadable)).second) return;  // Links can lead in a circle.
@@ -69,7 +108,8 @@ void add_camera_files(const fs::path& folder, std::vector<fs::path>& files, std:
     const fs::path& path = entry.path();
     if (entry.is_directory(unreadable)) {
       if (path.filename() != kProxyFolder) add_camera_files(path, files, seen);
-    } else if (extension_of(path) == ".mp4" || (extension_of(path) == ".xml" && !is_xmeml(path))) {
+    } else if (extension_of(path) == ".mp4" || extension_of(path) == ".srt" ||
+               (extension_of(path) == ".xml" && !is_xmeml(path))) {
       files.push_back(path);
     }
   }
@@ -100,6 +140,9 @@ bool is_stray_render(const fs::path& output, const std::vector<fs::path>& inputs
 
 EditOutputs::EditOutputs(const Outputs& outputs, std::vector<fs::path> inputs, bool force)
     : files_({}, force, OutputSet::Writes::kVideoToo) {
+  if (const double lufs = outputs.loudness.value_or(-14); std::isnan(lufs) || lufs < -50 || lufs > -5) {
+    fail("`loudness` {} is out of range; use -50 to -5 LUFS, as in -16", lufs);
+  }
   inputs = with_camera_files(std::move(inputs));
   files_.protect(inputs);
   std::set<fs::path> places;
@@ -133,7 +176,8 @@ void EditOutputs::add_transcript(const std::string& srt) {
   }
 }
 
-std::vector<fs::path> EditOutputs::write(const Edit& edit, const Dialect& dialect) {
+std::vector<fs::path> EditOutputs::write(const Edit& edit, const Outputs& outputs) {
+  const Dialect& dialect = outputs.dialect;
   warn_of_unused_maps(edit.shoot, dialect.path_maps);
   for (const MediaInfo* media : files_of(edit.shoot)) files_.protect({media->path});
   files_.check();
@@ -151,9 +195,12 @@ std::vector<fs::path> EditOutputs::write(const Edit& edit, const Dialect& dialec
     if (format == nullptr) continue;
     for (const TimelineFile& file : format->write(edit, dialect, paths_[index])) stage(file.path).append(file.text);
   }
-  for (index = 0; index < paths_.size(); ++index) {
-    if (find_timeline_format(paths_[index]) == nullptr)
-      own_format_of(paths_[index]).write(edit, dialect, paths_[index], stage);
+  for (const OwnFormat& format : kOwnFormats) {
+    for (index = 0; index < paths_.size(); ++index) {
+      const fs::path& path = paths_[index];
+      if (find_timeline_format(path) == nullptr && &own_format_of(path) == &format)
+        format.write(edit, outputs, path, stage);
+    }
   }
   for (const fs::path& path : paths_) {
     for (const fs::path& part : earlier_parts(path)) {
@@ -167,6 +214,10 @@ std::vector<fs::path> EditOutputs::write(const Edit& edit, const Dialect& dialec
     return owner == owners.end() ? paths_.size() : owner->second;
   });
   return written;
+}
+
+bool lists_chapters(const Outputs& outputs) {
+  return std::ranges::any_of(outputs.files, [](const fs::path& path) { return is_named(path, kChapterList); });
 }
 
 MediaUse media_use(const Outputs& outputs) {

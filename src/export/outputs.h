@@ -22,12 +22,14 @@ class EditOutputs {
   void add_transcript(const std::string& srt);
 
   /// Writes all of the files or none, and returns their paths.
-  [[nodiscard]] std::vector<fs::path> write(const Edit& edit, const Dialect& dialect);
+  [[nodiscard]] std::vector<fs::path> write(const Edit& edit, const Outputs& outputs);
 
  private:
   OutputSet files_;
   std::vector<fs::path> paths_;
 };
+
+bool lists_chapters(const Outputs& outputs);
 
 MediaUse media_use(const Outputs& outputs);
 

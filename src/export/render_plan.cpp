@@ -2,6 +2,8 @@
 
 #include "ingest/soundtrack.h"
 #include "timeline/events.h"
+#include "timeline/exporters/one_line.h"
+#include "timeline/geometry.h"
 #include "timeline/timecode.h"
 
 namespace sav {
@@ -13,10 +15,14 @@ RenderPiece picture_piece(const Event& event, const Edit& edit) {
   // A timeline holds the last frame of a split transport stream, but the true ones can be read from both files.
   if (!clip.media.continued_in.empty() && source + 1 == whole_frames(clip.media, edit.rate)) {
     const Shot& shot = edit.shots[event.shot];
-    const Time time = edit.rate.time_of(shot.shoot.begin + event.finished.begin - shot.finished.begin);
+    const Time time = edit.rate.time_of(shoot_frame_at(shot, event.finished.begin));
     source = std::max(source, edit.rate.nearest_frame(clip.to_file(time)));
   }
-  return {clip.media, edit.rate.time_of(source), event.finished};
+  Framing framing{edit.shoot.cameras[event.camera].rotation};
+  if (event.crop)
+    framing.crop =
+        visible_part(*event.crop, rotated_size(*clip.media.video, framing.rotation), {edit.width, edit.height});
+  return {clip.media, edit.rate.time_of(source), event.finished, event.speed, framing};
 }
 
 }  // namespace
@@ -25,14 +31,19 @@ RenderPlan render_plan(const Edit& edit) {
   RenderPlan plan{.rate = edit.rate, .size = {edit.width, edit.height}};
   for (const Event& event : picture_events(edit)) plan.picture.push_back(picture_piece(event, edit));
   // Sound is placed to the sample. Lengths come from the finished frames, so that rounding does not add up.
-  std::vector<TimeSpan> spans;
+  std::vector<PlayedSpan> spans;
   for (const Shot& run : unbroken_runs(edit)) {
     const Time begin = edit.rate.time_of(run.shoot.begin);
-    spans.push_back({begin, begin + edit.rate.times_of(run.finished).length()});
+    spans.push_back(
+        {{begin, begin + std::chrono::round<Time>(edit.rate.times_of(run.finished).length() * run.speed)}, run.speed});
   }
   plan.sound = sound_pieces(edit.shoot, spans);
   if (edit.start_frame != 0 || edit.drop_frame) {
     plan.start_timecode = format_timecode(edit.start_frame, edit.rate, edit.drop_frame);
+  }
+  for (const Chapter& chapter : finished_chapters(edit)) {
+    if (!plan.chapters.empty()) plan.chapters.back().frames.end = chapter.begin;
+    plan.chapters.push_back({{chapter.begin, edit.frame_count()}, one_line(chapter.title)});
   }
   return plan;
 }

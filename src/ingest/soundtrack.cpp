@@ -9,6 +9,7 @@
 #include "core/hash.h"
 #include "core/progress.h"
 #include "ingest/sound/speech_finder.h"
+#include "timeline/shot_clock.h"
 
 namespace sav {
 namespace {
@@ -19,7 +20,7 @@ using namespace std::chrono_literals;
 bool plays_on(const SoundPiece& piece, const SoundPiece& next) {
   constexpr Time kSlack = 50us;
   if (abs(next.span.begin - piece.span.end) > kSlack) return false;
-  if (piece.track != next.track || piece.gain_db != next.gain_db) return false;
+  if (piece.track != next.track || piece.gain_db != next.gain_db || piece.speed != 1 || next.speed != 1) return false;
   const Time source_end = piece.source_begin + piece.span.length();
   if (piece.media.path == next.media.path) return abs(next.source_begin - source_end) <= kSlack;
   return source_end + kSlack >= piece.media.duration && piece.media.audio->channels == next.media.audio->channels;
@@ -42,21 +43,22 @@ void add_fades(std::vector<SoundPiece>& pieces, Time end) {
 
 }  // namespace
 
-std::vector<SoundPiece> sound_pieces(const Shoot& shoot, const std::vector<TimeSpan>& spans) {
+std::vector<SoundPiece> sound_pieces(const Shoot& shoot, const std::vector<PlayedSpan>& spans) {
   std::vector<SoundPiece> pieces;
   Time position{};
-  for (const TimeSpan span : spans) {
+  for (const auto& [span, speed] : spans) {
+    const auto played_at = [&](Time time) { return position + std::chrono::round<Time>((time - span.begin) / speed); };
     for (const Clip& clip : shoot.sound) {
       const TimeSpan part = span.overlap(clip.span());
       if (part.empty()) continue;
-      const Time shift = position - span.begin;
-      pieces.push_back({clip.media,
-                        clip.to_file(part.begin),
-                        {part.begin + shift, part.end + shift},
-                        shoot.heard_of(clip),
-                        clip.gain_db});
+      pieces.push_back({.media = clip.media,
+                        .source_begin = clip.to_file(part.begin),
+                        .span = {played_at(part.begin), played_at(part.end)},
+                        .track = shoot.heard_of(clip),
+                        .gain_db = clip.gain_db + speed_gain_db(speed),
+                        .speed = speed});
     }
-    position += span.length();
+    position = played_at(span.end);
   }
   std::ranges::stable_sort(pieces, {}, [](const SoundPiece& piece) { return piece.span.begin; });
   add_fades(pieces, position);
@@ -68,7 +70,7 @@ Soundtrack::Soundtrack(const Footage& footage, const Cache& cache) {
   TimeSpan span = footage.sound.front().span();
   for (const Clip& clip : footage.sound) span.end = std::max(span.end, clip.span().end);
   length_ = span.length();
-  pieces_ = sound_pieces({.sound = footage.sound, .sound_channel = footage.sound_channel}, {span});
+  pieces_ = sound_pieces({.sound = footage.sound, .sound_channel = footage.sound_channel}, {PlayedSpan{span}});
 
   std::map<std::filesystem::path, std::string> file_keys;
   std::string mix;

@@ -10,8 +10,13 @@
 
 namespace sav {
 
+struct PlayedSpan {
+  TimeSpan shoot;
+  double speed = 1;
+};
+
 /// What is heard during `spans` of the shoot's clock, laid end to end from zero.
-std::vector<SoundPiece> sound_pieces(const Shoot& shoot, const std::vector<TimeSpan>& spans);
+std::vector<SoundPiece> sound_pieces(const Shoot& shoot, const std::vector<PlayedSpan>& spans);
 
 /// All that is heard in a shoot, as one mono recording. Its own clock starts with its first sound, so that what is
 /// cached about it still holds when a camera is added or moved.

@@ -1,7 +1,10 @@
 #include "narration/timestamps.h"
 
 #include <algorithm>
+#include <chrono>
 #include <cmath>
+
+#include <fmt/format.h>
 
 #include "core/fail.h"
 #include "core/text.h"
@@ -49,6 +52,12 @@ std::optional<Time> TimestampReader::read_timecode(std::string_view text, int li
   const int64_t dropped = drop_frame ? base / 15 * (minutes - minutes / 10) : 0;
   timecode_second_ = drop_frame ? 1 : base / rate.fps();
   return rate.time_of(seconds * base + std::llround(*frames) - dropped);
+}
+
+std::string format_timestamp(Time time, char point) {
+  const std::chrono::hh_mm_ss parts(std::chrono::round<std::chrono::milliseconds>(std::max(time, Time{})));
+  return fmt::format("{:02}:{:02}:{:02}{}{:03}", parts.hours().count(), parts.minutes().count(),
+                     parts.seconds().count(), point, parts.subseconds().count());
 }
 
 }  // namespace sav

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <optional>
+#include <string>
 #include <string_view>
 
 #include "sav/time.h"
@@ -29,5 +30,8 @@ class TimestampReader {
   bool unpadded_ = false;
   std::optional<double> timecode_second_;
 };
+
+/// "00:01:02,500", with `point` before the milliseconds. A time before zero is written as zero.
+std::string format_timestamp(Time time, char point);
 
 }  // namespace sav

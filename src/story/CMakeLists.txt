@@ -1,1 +1,1 @@
-sav_add_part(story USES core)
+sav_add_part(story USES narration timeline)

@@ -1,6 +1,7 @@
 #include "timeline/events.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "core/intervals.h"
 #include "core/whole_frames.h"
@@ -13,16 +14,24 @@ void append_picture(std::vector<Event>& events, const std::vector<Placement>& pl
   for (const Placement& placement : placements) {
     const FrameSpan part = shot.shoot.overlap(placement.frames);
     for (int64_t begin = part.begin, end = 0; begin < part.end; begin = end) {
-      end = placement.in_step_until(begin, part.end);
-      events.push_back({placement.clip, shot.camera, index, placement.source(begin),
-                        shifted({begin, end}, shot.finished.begin - shot.shoot.begin)});
+      // At another speed, a drift of half a frame cannot be seen.
+      end = shot.speed == 1 ? placement.in_step_until(begin, part.end) : part.end;
+      const FrameSpan finished = finished_frames(shot, {begin, end});
+      if (finished.empty()) continue;
+      events.push_back({.clip = placement.clip,
+                        .camera = shot.camera,
+                        .shot = index,
+                        .source_begin = placement.source(shoot_frame_at(shot, finished.begin)),
+                        .finished = finished,
+                        .speed = shot.speed,
+                        .crop = shot.crop});
     }
   }
 }
 
 bool plays_alike(const Event& a, const Event& b) {
   return a.clip->media.path == b.clip->media.path && a.camera == b.camera && a.track == b.track &&
-         a.clip->gain_db == b.clip->gain_db;
+         a.clip->gain_db == b.clip->gain_db && a.speed == 1 && b.speed == 1 && a.crop == b.crop;
 }
 
 }  // namespace
@@ -56,8 +65,9 @@ std::vector<Event> angle_events(const Edit& edit, int camera) {
   const std::vector<Placement> placements = place(edit.shoot.cameras[camera].clips, edit.rate);
   std::vector<Event> events;
   for (int index = 0; index < std::ssize(edit.shots); ++index) {
-    const Shot& shot = edit.shots[index];
-    append_picture(events, placements, {camera, shot.shoot, shot.finished}, index);
+    Shot shot = edit.shots[index];
+    if (std::exchange(shot.camera, camera) != camera) shot.crop.reset();
+    append_picture(events, placements, shot, index);
   }
   return events;
 }
@@ -74,7 +84,9 @@ std::vector<Event> synced_events(const Edit& edit, int camera) {
 std::vector<Shot> unbroken_runs(const Edit& edit) {
   std::vector<Shot> runs;
   for (const Shot& shot : edit.shots) {
-    if (runs.empty() || runs.back().shoot.end != shot.shoot.begin) runs.push_back(shot);
+    if (runs.empty() || runs.back().shoot.end != shot.shoot.begin || runs.back().speed != 1 || shot.speed != 1) {
+      runs.push_back(shot);
+    }
     runs.back().shoot.end = shot.shoot.end;
     runs.back().finished.end = shot.finished.end;
   }

@@ -1,20 +1,27 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "sav/edit.h"
+#include "timeline/shot_clock.h"
 
 namespace sav {
 
-/// A piece of one file, played at its own speed. Every writer and the renderer work from events, so they agree.
+/// A piece of one file, played at one speed. Every writer and the renderer work from events, so they agree.
 struct Event {
   const Clip* clip = nullptr;  ///< Points into the Edit.
   int camera = -1;             ///< -1 for sound.
   int shot = 0;                ///< For sound, the shot in which it begins.
   int64_t source_begin = 0;    ///< Frames from the file's head, at the edit's rate.
   FrameSpan finished;
-  SoundTrack track;  ///< For sound, what is played of the file.
+  SoundTrack track;          ///< For sound, what is played of the file.
+  double speed = 1;          ///< Frame `finished.begin + i` shows source_begin + floor(i * speed).
+  std::optional<Crop> crop;  ///< As Shot::crop. Only the camera that the shot shows has it.
+
+  /// For sound: the clip's level, turned down if it plays fast.
+  [[nodiscard]] double gain_db() const { return clip->gain_db + speed_gain_db(speed); }
   bool operator==(const Event&) const = default;
 };
 
@@ -30,7 +37,7 @@ std::vector<Event> angle_events(const Edit& edit, int camera);
 /// as picture_events().
 std::vector<Event> synced_events(const Edit& edit, int camera);
 
-/// The shots, joined wherever the shoot's clock runs on. Each run has its first shot's camera.
+/// The shots, joined wherever the shoot's clock runs on at its own speed. Each run has its first shot's camera.
 std::vector<Shot> unbroken_runs(const Edit& edit);
 
 /// Merges neighbouring events where one file simply plays on.

@@ -28,6 +28,4 @@ struct Placement {
 std::vector<Placement> place(const std::vector<const Clip*>& clips, FrameRate rate);
 std::vector<Placement> place(const std::vector<Clip>& clips, FrameRate rate);
 
-inline FrameSpan shifted(FrameSpan span, int64_t by) { return {span.begin + by, span.end + by}; }
-
 }  // namespace sav

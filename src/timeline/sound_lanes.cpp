@@ -96,10 +96,12 @@ std::vector<Event> sound_events(const Edit& edit, const SoundLane& lane) {
   for (const Shot& run : unbroken_runs(edit)) {
     auto next = std::ranges::upper_bound(synced, run.shoot.begin, {}, end_of);
     for (; next != synced.end() && next->finished.begin < run.shoot.end; ++next) {
-      const FrameSpan part = run.shoot.overlap(next->finished);
+      const FrameSpan finished = finished_frames(run, next->finished);
+      if (finished.empty()) continue;
       Event& event = events.emplace_back(*next);
-      event.source_begin += part.begin - next->finished.begin;
-      event.finished = shifted(part, run.finished.begin - run.shoot.begin);
+      event.source_begin += shoot_frame_at(run, finished.begin) - next->finished.begin;
+      event.finished = finished;
+      event.speed = run.speed;
       event.shot = std::ranges::upper_bound(edit.shots, event.finished.begin, {}, end_of) - edit.shots.begin();
     }
   }

@@ -79,6 +79,9 @@ void validate_shoot(const Shoot& shoot, FrameRate rate) {
   std::set<std::string_view> names;
   for (const Camera& camera : shoot.cameras) {
     if (!names.insert(camera.name).second) fail("two cameras are called \"{}\"; rename one", camera.name);
+    if (camera.rotation % 90 != 0 || camera.rotation < 0 || camera.rotation > 270) {
+      fail("camera {} has the rotation {}; use 0, 90, 180 or 270", camera.name, camera.rotation);
+    }
     validate_device(camera.clips, rate, "camera " + camera.name);
     for (const Clip& clip : camera.clips) {
       if (!clip.media.video) fail("{} has no video; remove it from camera {}", clip.media.path.string(), camera.name);
@@ -106,6 +109,19 @@ void validate_footage(const Shot& shot, size_t number, const Camera& camera, con
        format_frames(shot.shoot), camera.name, spans.empty() ? "no frame" : "frames ", fmt::join(spans, ", "));
 }
 
+void validate_effects(const Shot& shot, size_t number) {
+  if (std::isnan(shot.speed) || shot.speed < kLeastSpeed || shot.speed > kMostSpeed) {
+    fail("shot {} has the speed {}; use {} to {}", number, shot.speed, kLeastSpeed, kMostSpeed);
+  }
+  const auto fits = [](double begin, double length) { return begin >= 0 && length >= 0.05 && begin + length <= 1.001; };
+  if (shot.crop && (!fits(shot.crop->x, shot.crop->width) || !fits(shot.crop->y, shot.crop->height))) {
+    fail(
+        "the crop of shot {} does not lie in the picture; use shares from 0 to 1, and a width and height of 0.05 or "
+        "more",
+        number);
+  }
+}
+
 void validate_shots(const Edit& edit) {
   if (edit.shots.empty()) fail("the edit has no shots; add at least one");
   const std::vector<Camera>& cameras = edit.shoot.cameras;
@@ -122,7 +138,8 @@ void validate_shots(const Edit& edit) {
            counted(std::ssize(cameras), "camera"));
     }
     validate_footage(shot, number, cameras[shot.camera], rolling[shot.camera]);
-    const FrameSpan expected{position, position + shot.shoot.length()};
+    validate_effects(shot, number);
+    const FrameSpan expected{position, position + finished_length(shot)};
     if (shot.finished != expected) {
       fail("shot {} fills frames {} of the finished video; to follow on at its own length it must fill {}", number,
            format_frames(shot.finished), format_frames(expected));

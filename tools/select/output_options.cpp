@@ -10,11 +10,20 @@ void add_output_options(CLI::App& app, Outputs& outputs) {
   Dialect& dialect = outputs.dialect;
   app.add_option("-o,--output", outputs.files,
                  "A file to write: .fcpxml (Final Cut, Resolve), .xml (Premiere), .kdenlive, .mlt (Shotcut), .otio, "
-                 ".edl, .json (editable), .html (review) or .mp4")
+                 ".edl, .json (editable), .html (review), .mp4, .srt, .vtt or .chapters.txt")
       ->type_name("FILE")
       ->allow_extra_args(false)
       ->group(kOutputGroup);
 
+  const auto set_loudness = [&outputs](const std::string& text) {
+    outputs.loudness = parse_number(with_plain_dashes(text));
+    if (!outputs.loudness && to_lower(trim(text)) != "off")
+      fail("--loudness {} is not a level; write -16 for that many LUFS, or off", text);
+  };
+  app.add_option_function<std::string>("--loudness", set_loudness,
+                                       "Of an .mp4 (default -14); off keeps the recorded level")
+      ->type_name("LUFS|off")
+      ->group(kOutputGroup);
   const auto set_editor = [&dialect](const std::string& name) { dialect.editor = parse_editor(name); };
   app.add_option_function<std::string>("--for", set_editor,
                                        "Write for premiere, resolve, finalcut, kdenlive or shotcut")

@@ -20,6 +20,7 @@
 #include "narration/narration.h"
 #include "narration/sentences.h"
 #include "sav/edit.h"
+#include "story/transcript.h"
 #include "timeline/edit_file/edit_file.h"
 #include "timeline/frame_grid.h"
 #include "timeline/media_files.h"
@@ -129,7 +130,7 @@ SelectResult select_views(const SelectOptions& options, const SettingsChange& ch
   }
   log_narration(narration, options.narration.file, edit.rate.time_of(editable_frames(shoot, edit.rate).end));
   if (chooser.uses_narration()) analyzer.add_narration(analyzed, narration);
-  for (const Utterance& sentence : to_sentences(narration)) edit.transcript.push_back({sentence.span, sentence.text});
+  edit.transcript = to_transcript(narration);
 
   // The story says what to keep, and the director which camera to show.
   EditRequest request{edit.rate, {range_of(shoot, edit.rate, options)}, options.rules};
@@ -142,7 +143,7 @@ SelectResult select_views(const SelectOptions& options, const SettingsChange& ch
   for (const auto& [input, encoder] : analyzer.encoders()) edit.made_with[input] = encoder.reference();
   if (picker) edit.made_with["highlights"] = picker->scorer_name();
   if (transcriber.is_wanted() && !narration.empty()) outputs.add_transcript(to_narration_file(narration, shoot, clock));
-  std::vector<fs::path> files = outputs.write(edit, options.outputs.dialect);
+  std::vector<fs::path> files = outputs.write(edit, options.outputs);
   return {std::move(edit), std::move(files), std::move(notes)};
 }
 
@@ -151,9 +152,9 @@ SelectResult export_edit(const fs::path& edit_file, const Outputs& outputs, cons
   std::vector<fs::path> inputs{edit_file, run.config};
   for (const MediaInfo* media : files_of(edit.shoot)) inputs.push_back(media->path);
   EditOutputs writer(outputs, std::move(inputs), run.force);
-  Dialect dialect = outputs.dialect;
-  std::vector<std::string> notes = relink(edit.shoot, edit_file, dialect.path_maps, media_use(outputs));
-  std::vector<fs::path> files = writer.write(edit, dialect);
+  Outputs relinked = outputs;
+  std::vector<std::string> notes = relink(edit.shoot, edit_file, relinked.dialect.path_maps, media_use(outputs));
+  std::vector<fs::path> files = writer.write(edit, relinked);
   return {std::move(edit), std::move(files), std::move(notes)};
 }
 

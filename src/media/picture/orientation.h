@@ -4,6 +4,7 @@
 
 #include "core/image.h"
 #include "media/libav.h"
+#include "sav/crop.h"
 
 namespace sav {
 
@@ -20,6 +21,18 @@ struct Orientation {
     if (transpose) return mirror_y ? 270 : 90;
     return mirror_y ? 180 : 0;
   }
+  /// This, followed by a clockwise turn of 0, 90, 180 or 270 degrees.
+  [[nodiscard]] Orientation turned(int degrees) const {
+    return degrees == 0 ? *this : Orientation{!transpose, !mirror_y, mirror_x}.turned(degrees - 90);
+  }
+
+  /// Where a part of the upright picture lies in the stored one.
+  [[nodiscard]] Crop stored_part(Crop crop) const {
+    if (mirror_x) crop.x = 1 - crop.x - crop.width;
+    if (mirror_y) crop.y = 1 - crop.y - crop.height;
+    return transpose ? Crop{crop.y, crop.x, crop.height, crop.width} : crop;
+  }
+
   /// Filters that make a stored picture upright; empty if it is.
   [[nodiscard]] std::string filters() const;
 };

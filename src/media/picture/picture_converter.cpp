@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <stdexcept>
+#include <tuple>
 
 #include <fmt/format.h>
 
@@ -40,6 +41,22 @@ ImageSize fit(ImageSize picture, ImageSize box) {
   const double zoom = std::min(1.0 * box.width / picture.width, 1.0 * box.height / picture.height);
   const auto even = [&](int length) { return 2 * std::max(1, static_cast<int>(std::lround(length * zoom / 2))); };
   return {even(picture.width), even(picture.height)};
+}
+
+/// A view of the pixels in `crop`, widened or narrowed to whole chroma samples.
+FramePtr cropped(const AVFrame& frame, Crop crop) {
+  const auto margins = [](double begin, double length, int whole) {
+    const auto even = [&](double share) { return 2 * static_cast<int>(std::lround(share * whole / 2)); };
+    const int kept = std::min(std::max(even(length), 2), whole),
+              before = std::clamp(even(begin), 0, (whole - kept) / 2 * 2);
+    return std::pair<size_t, size_t>(before, whole - kept - before);
+  };
+  FramePtr view(allocated(av_frame_clone(&frame)));
+  view->colorspace = matrix_of(frame);  // It may depend on the whole picture's size.
+  std::tie(view->crop_left, view->crop_right) = margins(crop.x, crop.width, frame.width);
+  std::tie(view->crop_top, view->crop_bottom) = margins(crop.y, crop.height, frame.height);
+  check(av_frame_apply_cropping(view.get(), AV_FRAME_CROP_UNALIGNED), "crop a picture");
+  return view;
 }
 
 }  // namespace
@@ -96,9 +113,13 @@ Image PictureConverter::to_image(const AVFrame& frame, ImageSize size) {
   return image;
 }
 
-FramePtr PictureConverter::to_video(const AVFrame& frame, ImageSize size) {
-  const Orientation orientation = orientation_of(frame);
-  const ImageSize inner = fit(display_size(frame), size);
+FramePtr PictureConverter::to_video(const AVFrame& frame, ImageSize size, const Framing& framing) {
+  const Orientation orientation = orientation_of(frame).turned(framing.rotation);
+  if (framing.crop) {
+    const FramePtr part = cropped(frame, orientation.stored_part(*framing.crop));
+    return filter(convert(*part, orientation.apply(size), AV_PIX_FMT_YUV420P), orientation.filters());
+  }
+  const ImageSize inner = fit(Orientation{}.turned(framing.rotation).apply(display_size(frame)), size);
   std::string filters = orientation.filters();
   if (inner != size) filters += fmt::format("{}pad={}:{}:-1:-1", filters.empty() ? "" : ",", size.width, size.height);
   return filter(convert(frame, orientation.apply(inner), AV_PIX_FMT_YUV420P), filters);

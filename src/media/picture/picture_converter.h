@@ -6,6 +6,7 @@
 
 #include "core/image.h"
 #include "media/filter_graph.h"
+#include "media/picture/framing.h"
 
 namespace sav {
 
@@ -18,8 +19,8 @@ class PictureConverter {
   /// The whole picture, stretched to `size`.
   Image to_image(const AVFrame& frame, ImageSize size);
 
-  /// The picture, with black bars to fill `size` (which must be even), as limited-range BT.709 yuv420p.
-  FramePtr to_video(const AVFrame& frame, ImageSize size);
+  /// The picture or its crop, with black bars to fill `size` (which must be even), as limited-range BT.709 yuv420p.
+  FramePtr to_video(const AVFrame& frame, ImageSize size, const Framing& framing = {});
 
  private:
   /// Scales and tone-maps, but does not turn the picture upright. `format` is RGB24 or YUV420P.

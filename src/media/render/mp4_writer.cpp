@@ -107,12 +107,13 @@ class Mp4Writer::State {
     if (format.use != Mp4Use::kProxyPicture) sound_ = add_track(make_sound_encoder(format.channels));
     if (!format.start_timecode.empty()) set_timecode(format.start_timecode);
     if (format.is_own_render) check(av_dict_set(&output->metadata, "encoding_tool", kRenderEncoder, 0), "tag a video");
+    for (const Mp4Chapter& chapter : format.chapters) add_chapter(chapter);
     check_written(avio_open(&output->pb, url.c_str(), AVIO_FLAG_WRITE));
     check_written(avformat_write_header(output, nullptr));
   }
 
-  void write_frame(const AVFrame& source) {
-    const FramePtr frame = converter_.to_video(source, {picture_.encoder->width, picture_.encoder->height});
+  void write_frame(const AVFrame& source, const Framing& framing) {
+    const FramePtr frame = converter_.to_video(source, {picture_.encoder->width, picture_.encoder->height}, framing);
     frame->pts = picture_.written++;
     encode(picture_, frame.get());
   }
@@ -155,6 +156,16 @@ class Mp4Writer::State {
       fail("\"{}\" is no timecode at {} fps; write it as 01:00:00:00", text, format_frame_rate(format_.rate));
     }
     check(av_dict_set(&picture_.stream->metadata, "timecode", text.c_str(), 0), "set the timecode");
+  }
+
+  void add_chapter(const Mp4Chapter& source) {
+    AVChapter* const chapter = allocated(static_cast<AVChapter*>(av_mallocz(sizeof(AVChapter))));
+    *chapter = {output_->nb_chapters, picture_.encoder->time_base, source.frames.begin, source.frames.end};
+    // The container owns it from here on.
+    check(av_dynarray_add_nofree(static_cast<void*>(&output_->chapters), reinterpret_cast<int*>(&output_->nb_chapters),
+                                 chapter),
+          "add a chapter");
+    check(av_dict_set(&chapter->metadata, "title", source.title.c_str(), 0), "name a chapter");
   }
 
   void finish_sound() {
@@ -218,7 +229,7 @@ Mp4Writer::~Mp4Writer() = default;
 
 void Mp4Writer::write_frame(const Image& image) { write_frame(*to_frame(image)); }
 
-void Mp4Writer::write_frame(const AVFrame& frame) { state_->write_frame(frame); }
+void Mp4Writer::write_frame(const AVFrame& frame, const Framing& framing) { state_->write_frame(frame, framing); }
 
 void Mp4Writer::write_sound(std::span<const float> samples) { state_->write_sound(samples); }
 

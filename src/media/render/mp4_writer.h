@@ -5,8 +5,10 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "core/image.h"
+#include "media/picture/framing.h"
 #include "sav/time.h"
 
 struct AVFrame;
@@ -21,6 +23,11 @@ enum class Mp4Use {
   kProxySound,    ///< Sound alone.
 };
 
+struct Mp4Chapter {
+  FrameSpan frames;
+  std::string title;
+};
+
 struct Mp4Format {
   FrameRate rate;
   ImageSize size;              ///< An odd width or height is rounded up, as H.264 in 4:2:0 demands.
@@ -28,6 +35,7 @@ struct Mp4Format {
   std::string start_timecode;  ///< "01:00:00:00", with ';' before the frames for drop-frame. May be empty.
   Mp4Use use = Mp4Use::kDelivery;
   bool is_own_render = false;  ///< Tags the file, so that a later run does not take it for a camera's.
+  std::vector<Mp4Chapter> chapters;
 };
 
 /// How many samples per channel go with the first `frames` frames.
@@ -43,7 +51,7 @@ class Mp4Writer {
 
   /// Adds a frame: the picture, upright and as large as fits, between black bars.
   void write_frame(const Image& image);
-  void write_frame(const AVFrame& frame);
+  void write_frame(const AVFrame& frame, const Framing& framing = {});
   /// Adds `samples` [time, channel], from -1 to 1, at kMp4SampleRate.
   void write_sound(std::span<const float> samples);
 

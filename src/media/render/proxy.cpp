@@ -21,7 +21,7 @@ void render_picture_proxy(const RenderPlan& plan, int decoder_threads, const std
     }
     const int64_t first = plan.rate.nearest_frame(piece.source_begin);
     for (int64_t i = 0; i < piece.finished.length(); ++i) {
-      writer.write_frame(reader->frame_at(plan.rate.time_of(first + i)));
+      writer.write_frame(reader->frame_at(plan.rate.time_of(first + i)), piece.framing);
       frame_done();
     }
   }

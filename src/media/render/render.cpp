@@ -8,6 +8,7 @@
 #include "core/progress.h"
 #include "media/decode/video_reader.h"
 #include "media/render/mp4_writer.h"
+#include "media/sound/loudness.h"
 
 namespace sav {
 namespace {
@@ -49,6 +50,15 @@ void require_order(const RenderPlan& plan) {
   if (end == 0) throw std::invalid_argument("a video needs a frame");
 }
 
+SoundSource finished_sound(const RenderPlan& plan, SoundMixer& mixer, int channels) {
+  const AudioInfo format{kMp4SampleRate, channels};
+  const Time length = plan.rate.time_of(plan.picture.back().finished.end);
+  const std::optional<std::string> filters =
+      plan.loudness ? loudness_filters(plan.sound, format, length, *plan.loudness) : std::nullopt;
+  if (!filters) return with_limiter(mixer, channels);
+  return with_sound_filters([&mixer](std::span<float> samples) { mixer.read(samples); }, format, *filters);
+}
+
 }  // namespace
 
 SoundSource with_limiter(SoundMixer& mixer, int channels) {
@@ -61,15 +71,16 @@ void render_mp4(const RenderPlan& plan, const std::filesystem::path& out) {
   const int channels = channels_for(plan.sound);
   OpenReaders cameras;
   SoundMixer mixer(plan.sound, {kMp4SampleRate, channels});
-  const SoundSource sound = with_limiter(mixer, channels);
+  const SoundSource sound = finished_sound(plan, mixer, channels);
   std::vector<float> samples;
-  Mp4Writer writer(out,
-                   {plan.rate, plan.size, channels, plan.start_timecode, Mp4Use::kDelivery, /*is_own_render=*/true});
+  Mp4Writer writer(out, {plan.rate, plan.size, channels, plan.start_timecode, Mp4Use::kDelivery, /*is_own_render=*/true,
+                         plan.chapters});
   Progress progress("Rendering", plan.picture.back().finished.end);
   for (const RenderPiece& piece : plan.picture) {
     VideoReader& camera = cameras.of(piece.media);
     for (int64_t i = 0; i < piece.finished.length(); ++i) {
-      writer.write_frame(camera.frame_at(piece.source_begin + plan.rate.time_of(i)));
+      const auto passed = static_cast<int64_t>(i * piece.speed + 1e-6);
+      writer.write_frame(camera.frame_at(piece.source_begin + plan.rate.time_of(passed)), piece.framing);
       const int64_t frame = piece.finished.begin + i;
       samples.resize((samples_in(frame + 1, plan.rate) - samples_in(frame, plan.rate)) * channels);
       sound(samples);

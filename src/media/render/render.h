@@ -1,10 +1,12 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "core/image.h"
+#include "media/render/mp4_writer.h"
 #include "media/sound/sound_mixer.h"
 
 namespace sav {
@@ -12,8 +14,11 @@ namespace sav {
 /// A part of one file, placed in the finished video.
 struct RenderPiece {
   MediaInfo media;
-  Time source_begin{};  ///< Frame `finished.begin + i` shows what is on display at source_begin + rate.time_of(i).
+  Time source_begin{};  ///< Frame `finished.begin + i` shows what is on display at source_begin + rate.time_of(i *
+                        ///< speed).
   FrameSpan finished;
+  double speed = 1;
+  Framing framing;
 };
 
 struct RenderPlan {
@@ -22,6 +27,8 @@ struct RenderPlan {
   std::vector<RenderPiece> picture;  ///< In order, tiling the video from frame 0.
   std::vector<SoundPiece> sound;     ///< In order of their starts. Gaps are silent.
   std::string start_timecode;        ///< "01:00:00:00", with ';' before the frames for drop-frame. May be empty.
+  std::vector<Mp4Chapter> chapters;
+  std::optional<double> loudness;  ///< In LUFS. If absent, the sound keeps its level.
 };
 
 /// The mixer's sound at kMp4SampleRate, through a limiter that keeps it within full scale. It must not outlive `mixer`.

@@ -1,6 +1,7 @@
 #include "media/sound/sound_mixer.h"
 
 #include <algorithm>
+#include <cmath>
 #include <functional>
 #include <stdexcept>
 
@@ -43,11 +44,12 @@ void SoundMixer::start(const SoundPiece& piece) {
   Input& input = inputs_.front();
   input.piece = &piece;
   const int64_t begin = position_of(piece.span.begin), from = std::max(begin, position_);
-  input.reader.seek(piece.source_begin + to_time(from - begin, {1, format_.sample_rate}));
+  input.reader.seek(piece.source_begin + to_time(std::llround((from - begin) * piece.speed), {1, format_.sample_rate}));
   input.playing = [&reader = input.reader](std::span<float> samples) { reader.read(samples); };
 
   const int64_t fade = format_.sample_rate / kFadesPerSecond, length = position_of(piece.span.end) - from;
   std::string filters;
+  if (piece.speed != 1) filters += fmt::format("atempo={:f},", piece.speed);
   if (piece.fades_in && from == begin) filters += fmt::format("afade=t=in:ns={},", fade);
   if (piece.fades_out) filters += fmt::format("afade=t=out:ss={}:ns={},", std::max<int64_t>(length - fade, 0), fade);
   if (piece.gain_db != 0 || !filters.empty()) {

@@ -17,6 +17,7 @@ struct SoundPiece {
   SoundTrack track;
   double gain_db = 0;
   bool fades_in = false, fades_out = false;  ///< A fade lasts 5 ms, and only removes the click of a jump.
+  double speed = 1;                          ///< 0.5-100. The pitch stays.
 };
 
 /// The sum of pieces as an endless run of samples, silent where there are none. It may pass full scale.

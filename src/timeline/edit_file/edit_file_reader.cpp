@@ -98,6 +98,14 @@ class Object {
     return {object.seconds("begin_s"), object.seconds("end_s")};
   }
 
+  [[nodiscard]] int64_t frame(const char* key) const { return whole(key, -kMaxFrame, kMaxFrame); }
+
+  /// Of "begin" and "end".
+  [[nodiscard]] FrameSpan frames() const {
+    if (frame("end") <= frame("begin")) refuse("end", R"(a frame after "begin")");
+    return {frame("begin"), frame("end")};
+  }
+
   /// An absolute path replaces `folder`.
   [[nodiscard]] fs::path path(const char* key, const fs::path& folder) const {
     const std::string name = text(key);
@@ -191,11 +199,13 @@ std::vector<Clip> read_clips(const Json& list, std::string_view owner, const fs:
 Shoot read_shoot(const Object& root, const fs::path& folder) {
   Shoot shoot;
   for (const Json& json : root.list("cameras")) {
-    const Object object(json, fmt::format("camera {}", shoot.cameras.size() + 1), {"name", "view", "clips"});
+    const Object object(json, fmt::format("camera {}", shoot.cameras.size() + 1),
+                        {"name", "view", "rotation", "clips"});
     const std::string name = object.text("name");
     const std::optional<View> view = parse_view(object.text("view"));
     if (!view) object.refuse("view", R"("ego" or "exo")");
     shoot.cameras.push_back({name, *view, read_clips(object.list("clips"), "camera " + name, folder)});
+    if (object.has("rotation")) shoot.cameras.back().rotation = object.whole("rotation", 0, 270);
   }
   if (root.has("recorders")) {
     for (const Json& json : root.list("recorders")) {
@@ -208,14 +218,30 @@ Shoot read_shoot(const Object& root, const fs::path& folder) {
   return shoot;
 }
 
+std::vector<TimeSpan> read_word_times(const Object& line) {
+  std::vector<TimeSpan> times;
+  if (!line.has("word_times")) return times;
+  const auto is_time = [](const Json& json) {
+    return json.is_number() && std::abs(json.get<double>()) <= to_seconds(kMaxTime);
+  };
+  for (const Json& pair : line.list("word_times")) {
+    if (!pair.is_array() || pair.size() != 2 || !std::ranges::all_of(pair, is_time) || pair[1] < pair[0]) {
+      line.refuse("word_times", "a beginning and an end for each word, as in [[1.2, 1.5], [1.5, 2]]");
+    }
+    times.push_back({from_seconds(pair[0].get<double>()), from_seconds(pair[1].get<double>())});
+  }
+  return times;
+}
+
 std::vector<SpokenLine> read_transcript(const Json& list) {
   std::vector<SpokenLine> lines;
   lines.reserve(list.size());
   for (const Json& json : list) {
-    const Object object(json, fmt::format("line {} of the transcript", lines.size() + 1), {"begin_s", "end_s", "text"});
+    const Object object(json, fmt::format("line {} of the transcript", lines.size() + 1),
+                        {"begin_s", "end_s", "text", "word_times"});
     const TimeSpan span{object.seconds("begin_s"), object.seconds("end_s")};
     if (span.end < span.begin) object.refuse("end_s", R"(a time from "begin_s" on)");
-    lines.push_back({span, object.text("text")});
+    lines.push_back({span, object.text("text"), read_word_times(object)});
   }
   std::ranges::stable_sort(lines, {}, [](const SpokenLine& line) { return line.span.begin; });
   return lines;
@@ -224,14 +250,49 @@ std::vector<SpokenLine> read_transcript(const Json& list) {
 void read_shots(const Object& root, Edit& edit) {
   for (const Json& json : root.list("shots")) {
     const Object object(json, fmt::format("shot {}", edit.shots.size() + 1),
-                        {"camera", "begin", "end", "confidence", "reason"});
+                        {"camera", "begin", "end", "confidence", "reason", "crop", "speed"});
     Shot shot{.camera = find_camera(edit.shoot, object.text("camera"), object.place()),
-              .shoot = {object.whole("begin", -kMaxFrame, kMaxFrame), object.whole("end", -kMaxFrame, kMaxFrame)}};
-    shot.finished = {edit.frame_count(), edit.frame_count() + shot.shoot.length()};
+              .shoot = {object.frame("begin"), object.frame("end")}};
+    if (object.has("crop")) {
+      const Object crop(object.at("crop"), "the crop of " + object.place(), {"x", "y", "width", "height"});
+      shot.crop = {crop.number("x"), crop.number("y"), crop.number("width"), crop.number("height")};
+    }
+    if (object.has("speed")) shot.speed = object.number("speed");
+    if (shot.speed < kLeastSpeed || shot.speed > kMostSpeed)
+      object.refuse("speed", fmt::format("{} to {}", kLeastSpeed, kMostSpeed));
     if (object.has("confidence")) shot.confidence = object.number("confidence");
     if (object.has("reason")) shot.reason = object.text("reason");
     edit.shots.push_back(std::move(shot));
   }
+  lay_out(edit.shots);
+}
+
+std::vector<NotedRange> read_ranges(const Object& root, const char* key) {
+  std::vector<NotedRange> ranges;
+  if (!root.has(key)) return ranges;
+  for (const Json& json : root.list(key)) {
+    const Object object(json, fmt::format("range {} of \"{}\"", ranges.size() + 1, key),
+                        {"begin", "end", "reason", "text"});
+    ranges.push_back({object.frames(), object.has("reason") ? object.text("reason") : "",
+                      object.has("text") ? object.text("text") : ""});
+  }
+  std::ranges::stable_sort(ranges, {}, [](const NotedRange& range) { return range.shoot.begin; });
+  return ranges;
+}
+
+/// A removal that a shot shows has been restored by hand, and is held from then on.
+void read_story(const Object& root, Edit& edit) {
+  const FrameSet shown = shown_frames(edit.shots);
+  const std::vector<NotedRange> removed = read_ranges(root, "removed");
+  edit.removed = ranges_outside(removed, shown);
+  edit.doubts = read_ranges(root, "doubts");
+  edit.held = union_of(frames_of(read_ranges(root, "held")), intersection_of(frames_of(removed), shown));
+  if (!root.has("chapters")) return;
+  for (const Json& json : root.list("chapters")) {
+    const Object object(json, fmt::format("chapter {}", edit.chapters.size() + 1), {"begin", "title"});
+    edit.chapters.push_back({object.frame("begin"), object.text("title")});
+  }
+  std::ranges::stable_sort(edit.chapters, {}, &Chapter::begin);
 }
 
 /// This is checked before the other keys, which a newer version may have changed.
@@ -252,9 +313,10 @@ void require_known_format(const Json& json) {
 
 Edit read_edit(const Json& json, const fs::path& folder) {
   require_known_format(json);
-  const Object root(json, "the edit",
-                    {"format", "version", "title", "rate", "start_timecode", "width", "height", "made_with", "shots",
-                     "cameras", "recorders", "sound", "sound_channel", "transcript"});
+  const Object root(
+      json, "the edit",
+      {"format", "version", "title", "rate", "start_timecode", "width", "height", "made_with", "shots", "removed",
+       "doubts", "held", "chapters", "cameras", "recorders", "sound", "sound_channel", "transcript"});
   Edit edit{.rate = root.rate("rate"),
             .width = root.whole("width", 1, kMaxPixels),
             .height = root.whole("height", 1, kMaxPixels)};
@@ -273,6 +335,7 @@ Edit read_edit(const Json& json, const fs::path& folder) {
   }
   edit.shoot = read_shoot(root, folder);
   read_shots(root, edit);
+  read_story(root, edit);
   if (root.has("transcript")) edit.transcript = read_transcript(root.list("transcript"));
   validate(edit);
   return edit;
@@ -281,9 +344,10 @@ Edit read_edit(const Json& json, const fs::path& folder) {
 void warn_of_jumps(const Edit& edit, const fs::path& path) {
   std::vector<FrameSpan> footage;
   for (const Camera& camera : edit.shoot.cameras) {
-    if (edit.made_with.contains("highlights")) break;  // It leaves footage out on purpose.
+    if (edit.made_with.contains("highlights")) break;  // Version 1 does not list what it leaves out.
     std::ranges::copy(rolling_frames(camera, edit.rate), std::back_inserter(footage));
   }
+  footage = without(union_of(std::move(footage)), frames_of(edit.removed));
   std::vector<size_t> numbers;
   for (size_t i = 1; i < edit.shots.size(); ++i) {
     const FrameSpan between{edit.shots[i - 1].shoot.end, edit.shots[i].shoot.begin};

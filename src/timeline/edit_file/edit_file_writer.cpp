@@ -68,6 +68,33 @@ Json to_json(const std::vector<Clip>& clips) {
   return list;
 }
 
+Json to_json(const Shot& shot, const Shoot& shoot) {
+  Json json = {{"camera", shoot.cameras[shot.camera].name},
+               {"begin", shot.shoot.begin},
+               {"end", shot.shoot.end},
+               {"confidence", shot.confidence},
+               {"reason", shot.reason}};
+  if (shot.crop)
+    json["crop"] = {
+        {"x", shot.crop->x}, {"y", shot.crop->y}, {"width", shot.crop->width}, {"height", shot.crop->height}};
+  if (shot.speed != 1) json["speed"] = shot.speed;
+  return json;
+}
+
+Json to_json(const NotedRange& range) {
+  Json json = {{"begin", range.shoot.begin}, {"end", range.shoot.end}, {"reason", range.reason}};
+  if (!range.text.empty()) json["text"] = range.text;
+  return json;
+}
+
+Json to_json(const SpokenLine& line) {
+  Json json = to_json(line.span);
+  json["text"] = line.text;
+  for (const TimeSpan word : line.word_times)
+    json["word_times"].push_back({to_seconds(word.begin), to_seconds(word.end)});
+  return json;
+}
+
 Json to_json(const Edit& edit) {
   Json json = {{"format", edit_file::kFormat},
                {"version", edit_file::kVersion},
@@ -77,26 +104,23 @@ Json to_json(const Edit& edit) {
                {"width", edit.width},
                {"height", edit.height},
                {"made_with", edit.made_with}};
-  for (const Shot& shot : edit.shots) {
-    json["shots"].push_back({{"camera", edit.shoot.cameras[shot.camera].name},
-                             {"begin", shot.shoot.begin},
-                             {"end", shot.shoot.end},
-                             {"confidence", shot.confidence},
-                             {"reason", shot.reason}});
-  }
+  for (const Shot& shot : edit.shots) json["shots"].push_back(to_json(shot, edit.shoot));
+  for (const NotedRange& range : edit.removed) json["removed"].push_back(to_json(range));
+  for (const NotedRange& range : edit.doubts) json["doubts"].push_back(to_json(range));
+  for (const FrameSpan span : edit.held) json["held"].push_back({{"begin", span.begin}, {"end", span.end}});
+  for (const Chapter& chapter : edit.chapters)
+    json["chapters"].push_back({{"begin", chapter.begin}, {"title", chapter.title}});
   for (const Camera& camera : edit.shoot.cameras) {
-    json["cameras"].push_back(
-        {{"name", camera.name}, {"view", to_string(camera.view)}, {"clips", to_json(camera.clips)}});
+    Json& entry = json["cameras"].emplace_back(Json{{"name", camera.name}, {"view", to_string(camera.view)}});
+    if (camera.rotation != 0) entry["rotation"] = camera.rotation;
+    entry["clips"] = to_json(camera.clips);
   }
   for (const Recorder& recorder : edit.shoot.recorders) {
     json["recorders"].push_back({{"name", recorder.name}, {"clips", to_json(recorder.clips)}});
   }
   json["sound"] = to_json(edit.shoot.sound);
   if (edit.shoot.sound_channel) json["sound_channel"] = *edit.shoot.sound_channel + 1;
-  for (const SpokenLine& line : edit.transcript) {
-    json["transcript"].push_back(
-        {{"begin_s", to_seconds(line.span.begin)}, {"end_s", to_seconds(line.span.end)}, {"text", line.text}});
-  }
+  for (const SpokenLine& line : edit.transcript) json["transcript"].push_back(to_json(line));
   return json;
 }
 
@@ -109,16 +133,18 @@ std::string scalar(const Json& value) {
   return value.dump();
 }
 
-/// Like dump(2), but an object of plain values, such as a shot, takes one line.
-std::string layout(const Json& value, const std::string& indent) {
+/// Like dump(2), but an object of plain values, a shot and a line of the transcript each take one line.
+std::string layout(const Json& value, const std::string& indent, bool on_one_line = false) {
   if (value.is_primitive() || value.empty()) return scalar(value);
+  on_one_line = on_one_line || value.contains("camera") || value.contains("word_times");
   const std::string inner = indent + "  ";
   std::vector<std::string> members;
   for (const auto& member : value.items()) {
-    members.push_back((value.is_object() ? scalar(member.key()) + ": " : "") + layout(member.value(), inner));
+    members.push_back((value.is_object() ? scalar(member.key()) + ": " : "") +
+                      layout(member.value(), inner, on_one_line));
   }
   const std::string_view brackets = value.is_object() ? "{}" : "[]";
-  if (std::ranges::all_of(value, &Json::is_primitive)) {
+  if (on_one_line || std::ranges::all_of(value, &Json::is_primitive)) {
     return fmt::format("{}{}{}", brackets[0], fmt::join(members, ", "), brackets[1]);
   }
   return fmt::format("{}\n{}{}\n{}{}", brackets[0], inner, fmt::join(members, ",\n" + inner), indent, brackets[1]);
