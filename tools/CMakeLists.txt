@@ -12,8 +12,9 @@ target_link_libraries(sav_command_line PUBLIC sav sav_common sav_cli11 sav_flag_
 target_compile_definitions(sav_command_line PRIVATE SAV_VERSION="${PROJECT_VERSION}")
 
 add_library(sav_select_options STATIC
-  select/content_options.cpp select/footage_options.cpp select/output_options.cpp transcription_options.cpp)
-target_link_libraries(sav_select_options PUBLIC sav_common sav_cli11)
+  select/content_options.cpp select/footage_options.cpp select/output_options.cpp select/story_options.cpp
+  transcription_options.cpp)
+target_link_libraries(sav_select_options PUBLIC sav_command_line)
 target_include_directories(sav_select_options PUBLIC .)
 
 # sav_add_tool(NAME SOURCE...)

@@ -11,6 +11,7 @@
 #include "core/file_kinds.h"
 #include "core/text.h"
 #include "flag_names.h"
+#include "timeline/exporters/one_line.h"
 #include "timeline/sound_lanes.h"
 
 namespace sav {
@@ -48,6 +49,37 @@ std::string describe_sound(const Edit& edit) {
   return phrases.empty() ? "silent" : fmt::format("sound from {}", fmt::join(phrases, " and "));
 }
 
+/// The totals by reason, then each range that has words or is in doubt. The times can be typed into --hold and --drop.
+std::string describe_removals(const Edit& edit) {
+  constexpr size_t kMostListed = 40;
+  std::map<std::string, int64_t> frames;
+  std::vector<NotedRange> spoken;
+  for (const NotedRange& range : edit.removed) {
+    frames[range.reason] += range.shoot.length();
+    if (!range.text.empty()) spoken.push_back(range);
+  }
+  const auto list = [&](std::span<const NotedRange> ranges) {
+    std::string lines;
+    for (const NotedRange& range : ranges.first(std::min(ranges.size(), kMostListed))) {
+      // Rounded outwards, so that holding the range restores all of it.
+      constexpr Time kTenth = std::chrono::milliseconds(100);
+      const TimeSpan span = edit.rate.times_of(range.shoot);
+      lines += fmt::format("  {}-{}  {}{}{:.70}\n", format_time(span.begin / kTenth * kTenth),
+                           format_time((span.end + kTenth - Time(1)) / kTenth * kTenth), one_line(range.reason),
+                           range.text.empty() ? "" : ": ", one_line(range.text));
+    }
+    return ranges.size() > kMostListed
+               ? lines + fmt::format("  and {} more, which an edit file lists\n", ranges.size() - kMostListed)
+               : lines;
+  };
+  std::vector<std::string> totals;
+  totals.reserve(frames.size());
+  for (const auto& [reason, count] : frames)
+    totals.push_back(fmt::format("{} {}", one_line(reason), format_time(edit.rate.time_of(count))));
+  std::string text = totals.empty() ? "" : fmt::format("Left out: {}\n{}", fmt::join(totals, ", "), list(spoken));
+  return edit.doubts.empty() ? text : text + "Kept, but worth a look:\n" + list(edit.doubts);
+}
+
 std::string summarize(const SelectResult& result) {
   const Edit& edit = result.edit;
   const std::vector<Camera>& cameras = edit.shoot.cameras;
@@ -64,6 +96,7 @@ std::string summarize(const SelectResult& result) {
                         100.0 * frames / edit.frame_count(),
                         counted(std::ranges::count(edit.shots, index, &Shot::camera), "shot"));
   }
+  text += describe_removals(edit);
   for (const std::string& note : result.notes) text += with_flags(note) + ".\n";
   std::vector<std::string> files;
   for (const std::filesystem::path& file : result.files) {

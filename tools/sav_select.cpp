@@ -15,7 +15,8 @@ constexpr const char* kExamples = R"(Examples:
   sav-select shoot/*.mp4 --for premiere -o cut.xml -o cut.mp4
   sav-select --ego head.mp4 --exo wide.mov --narration talk.srt --min-shot 3 -o cut.edl
   sav-select shoot/*.mp4 --pin wide@0-8 --ban head@1:10-1:25 -o cut.json
-  sav-select shoot/*.mp4 --keep 90s -o short.mp4
+  sav-select take.mp4 --tighten --punch-in -o cut.json -o cut.mp4 -o cut.srt
+  sav-select shoot/*.mp4 --keep 60s --size 1080x1920 -o short.mp4
   sav-select --edit cut.json --for resolve -o cut.fcpxml)";
 
 constexpr const char* kRules = "Rules";
@@ -80,8 +81,7 @@ void run(Arguments& arguments) {
   SelectOptions& select = arguments.select;
   if (arguments.check) return run_check(select);
   if (select.outputs.files.empty()) fail("there is no file to write; name one, as in -o cut.otio");
-  const SelectResult result =
-      arguments.edit.empty() ? select_views(select) : export_edit(arguments.edit, select.outputs, select.run);
+  const SelectResult result = arguments.edit.empty() ? select_views(select) : revise_edit(arguments.edit, select);
   print_result(result);
 }
 
@@ -90,32 +90,39 @@ void define(CLI::App& app, Arguments& arguments) {
   app.footer(kExamples);
   add_footage_options(app, arguments.select.sources);
   add_narration_options(app, arguments.select.narration);
+  add_format_options(app, arguments.select);
+  const std::vector<CLI::Option*> footage_options = app.get_options(
+      [&](CLI::Option* option) { return option != app.get_help_ptr() && option != app.get_version_ptr(); });
+
   app.add_option("--model", arguments.select.model, "A detector, selector or starter (default: the shipped starter)")
       ->type_name("FOLDER")
       ->group(kRules);
   add_rule_options(app, arguments.select.rules);
+  add_story_options(app, arguments.select.story);
   CLI::Option* keep = add_keep_option(app, [&arguments](Keep amount) { arguments.select.keep = amount; });
   app.add_option("--highlight-model", arguments.select.highlight_model,
                  "A model from sav-train highlights that chooses what to keep (default: the training-free scorer)")
       ->type_name("FOLDER")
-      ->needs(keep->group(kRules))
-      ->group(kRules);
-  add_format_options(app, arguments.select);
-  const std::vector<CLI::Option*> analysis_options = app.get_options(
-      [&](CLI::Option* option) { return option != app.get_help_ptr() && option != app.get_version_ptr(); });
+      ->needs(keep->group(kStoryGroup))
+      ->group(kStoryGroup);
+  add_framing_options(app, arguments.select.framing);
   add_output_options(app, arguments.select.outputs);
-  app.add_option("--edit", arguments.edit, "Export this .json edit instead of analysing footage")
+  app.add_option("--edit", arguments.edit,
+                 "Export this .json edit, or change it by the other options, instead of reading cards")
       ->type_name("FILE")
       ->group(kOutputGroup);
   app.add_flag("--check", arguments.check, "Test the installation and fetch the models, for working offline")
       ->group("General");
   add_run_options(app, arguments.select.run);
-  app.callback([&arguments, analysis_options] {
-    for (const CLI::Option* option : analysis_options) {
+  app.callback([&app, &arguments, footage_options] {
+    for (const CLI::Option* option : footage_options) {
       if (option->count() > 0 && !arguments.edit.empty()) {
-        fail("--edit exports a finished edit, so it takes no {}; leave one of them out", option->get_name());
+        fail("an edit file has its own footage, words and rate, so --edit takes no {}; leave one of them out",
+             option->get_name());
       }
     }
+    // The short shots of an edit file are its owner's choice.
+    if (!arguments.edit.empty() && app.count("--min-shot") == 0) arguments.select.rules.min_shot = {};
     run(arguments);
   });
 }

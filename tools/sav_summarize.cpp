@@ -26,6 +26,8 @@ void define(CLI::App& app, SummarizeOptions& options) {
          "--view", set_view, "Whether the video is first-person (ego) or third-person (exo) (default: recognised)")
       ->type_name("VIEW");
   add_narration_options(app, options.narration);
+  add_story_options(app, options.story);
+  add_framing_options(app, options.framing);
   add_output_options(app, options.outputs);
   add_run_options(app, options.run);
   app.callback([&options] {

@@ -7,6 +7,9 @@
 
 namespace sav {
 
+/// Reads "10-20", "1:10-1:25.5", "90-" or "-15". Throws an Error for other text.
+TimeSpan parse_time_range(std::string_view text);
+
 /// Reads "aria", "aria@10-20", "aria@1:10-1:25.5", "aria@90-" or "aria@-15". Throws an Error for other text.
 CameraRange parse_camera_range(std::string_view text);
 

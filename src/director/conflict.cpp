@@ -77,9 +77,14 @@ std::string listed(const std::vector<std::string>& items) {
 /// The footage's part in a conflict; empty if every camera rolls.
 std::string rolling_clause(const Coverage& coverage, int64_t frame) {
   std::vector<std::string> names;
-  for (const int camera : coverage.rolling_at(frame)) names.push_back(coverage.shoot.cameras[camera].name);
+  for (const int camera : coverage.rolling_at(frame)) {
+    const std::string& name = coverage.shoot.cameras[camera].name;
+    if (std::ranges::count(names, name) == 0) names.push_back(name);
+  }
   if (names.size() == 1) return fmt::format(", where only {} is rolling", names.front());
-  return std::ssize(names) < coverage.camera_count() ? fmt::format(", where only {} are rolling", listed(names)) : "";
+  return std::ssize(coverage.rolling_at(frame)) < coverage.camera_count()
+             ? fmt::format(", where only {} are rolling", listed(names))
+             : "";
 }
 
 }  // namespace

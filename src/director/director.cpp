@@ -6,7 +6,7 @@
 namespace sav {
 
 void check_rules(const Shoot& shoot, const EditRequest& request) {
-  const Coverage coverage(shoot, request.rate, request.ranges);
+  const Coverage coverage(shoot, request.rate, request.ranges, request.retimings);
   refuse_conflicts(coverage, to_frame_rules(coverage, request.rules));
 }
 

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "core/intervals.h"
+#include "director/coverage.h"
 #include "director/pace.h"
 #include "director/scorer.h"
 #include "sav/edit.h"
@@ -29,8 +30,11 @@ struct EditRequest {
   std::vector<TimeSpan> beats;
   /// By camera and camera, 0-1: how much alike their pictures are. Empty if each is like itself alone.
   std::vector<std::vector<double>> likeness;
+  std::vector<int64_t> cuts;        ///< Frames at which a cut must be possible, in order.
+  std::vector<Retiming> retimings;  ///< In order and without overlap. The rules count time in the finished video.
 };
 
+/// Cameras of one name are angles of one camera, which pins and bans treat alike.
 /// The best shots for the ranges, leaving out time when no camera rolls. See docs/director.md.
 /// Throws an Error if no edit in whole frames obeys the rules.
 std::vector<Shot> direct(const Shoot& shoot, const EditRequest& request, Scorer& scorer,

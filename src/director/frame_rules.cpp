@@ -7,6 +7,7 @@
 #include "core/whole_frames.h"
 #include "director/camera_range.h"
 #include "timeline/camera_names.h"
+#include "timeline/shot_clock.h"
 
 namespace sav {
 namespace {
@@ -40,13 +41,20 @@ FrameRule camera_rule(Kind kind, std::string_view option, const CameraRange& ran
   return rule;
 }
 
+int64_t played_length(const Coverage& coverage, FrameSpan stretch) {
+  return finished_length({.shoot = stretch, .speed = coverage.speed_at(stretch.begin)});
+}
+
 /// The frame of the shoot that is shown at `position` of the finished video, or the end of the last stretch.
-int64_t shoot_frame(const FrameSet& stretches, int64_t position) {
-  for (const FrameSpan stretch : stretches) {
-    if (position < stretch.length()) return stretch.begin + std::max<int64_t>(position, 0);
-    position -= stretch.length();
+int64_t shoot_frame(const Coverage& coverage, int64_t position) {
+  for (const FrameSpan stretch : coverage.stretches) {
+    if (position < played_length(coverage, stretch)) {
+      return shoot_frame_at({.shoot = stretch, .speed = coverage.speed_at(stretch.begin)},
+                            std::max<int64_t>(position, 0));
+    }
+    position -= played_length(coverage, stretch);
   }
-  return stretches.back().end;
+  return coverage.stretches.back().end;
 }
 
 FrameRule wide_rule(Kind kind, std::string_view option, Time length, const Coverage& coverage) {
@@ -55,10 +63,11 @@ FrameRule wide_rule(Kind kind, std::string_view option, Time length, const Cover
   if (std::ranges::find(cameras, View::kExo, &Camera::view) == cameras.end()) {
     fail("{} needs a wide camera, and the shoot has none; name one with `View::kExo`, or drop the rule", rule.typed);
   }
-  const int64_t total = total_length(coverage.stretches);
+  int64_t total = 0;
+  for (const FrameSpan stretch : coverage.stretches) total += played_length(coverage, stretch);
   const int64_t frames = frames_at_least(length, coverage.rate);
   const FrameSpan finished = kind == Kind::kWideOpening ? FrameSpan{0, frames} : FrameSpan{total - frames, total};
-  rule.span = {shoot_frame(coverage.stretches, finished.begin), shoot_frame(coverage.stretches, finished.end)};
+  rule.span = {shoot_frame(coverage, finished.begin), shoot_frame(coverage, finished.end)};
   return rule;
 }
 
@@ -82,10 +91,10 @@ void add_shot_lengths(const Rules& rules, FrameRate rate, std::vector<FrameRule>
 }
 
 /// Whether `rule` keeps the camera off the screen during its span.
-bool forbids(const FrameRule& rule, int camera, View view) {
-  if (rule.kind == Kind::kPin) return camera != rule.camera;
-  if (rule.kind == Kind::kBan) return camera == rule.camera;
-  return view == View::kEgo;
+bool forbids(const FrameRule& rule, const Camera& camera, const Shoot& shoot) {
+  if (rule.kind == Kind::kPin) return camera.name != shoot.cameras[rule.camera].name;
+  if (rule.kind == Kind::kBan) return camera.name == shoot.cameras[rule.camera].name;
+  return camera.view == View::kEgo;
 }
 
 }  // namespace
@@ -119,14 +128,16 @@ Stretch constrain(const Coverage& coverage, FrameSpan frames, std::span<const Fr
       stretch.edges.insert(stretch.edges.end(), {part.begin, part.end});
     }
   }
+  const double speed = coverage.speed_at(frames.begin);
   for (const FrameRule& rule : rules) {
-    if (rule.kind == Kind::kMinShot) stretch.min_shot = std::clamp<int64_t>(rule.length, 1, frames.length());
-    if (rule.kind == Kind::kMaxShot) stretch.max_shot = rule.length;
+    if (rule.kind == Kind::kMinShot)
+      stretch.min_shot = std::clamp<int64_t>(std::ceil(rule.length * speed), 1, frames.length());
+    if (rule.kind == Kind::kMaxShot) stretch.max_shot = std::max<int64_t>(rule.length * speed, 1);
     const FrameSpan part = rule.span.overlap(frames);
     if (part.empty()) continue;
     stretch.edges.insert(stretch.edges.end(), {part.begin, part.end});
     for (int camera = 0; camera < coverage.camera_count(); ++camera) {
-      if (forbids(rule, camera, coverage.shoot.cameras[camera].view)) {
+      if (forbids(rule, coverage.shoot.cameras[camera], coverage.shoot)) {
         stretch.allowed[camera] = without(stretch.allowed[camera], {part});
       }
     }

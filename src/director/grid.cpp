@@ -15,7 +15,9 @@ Grid with_points(Grid grid, const std::vector<int64_t>& points) {
 
 }  // namespace
 
-Rhythm::Rhythm(const std::vector<TimeSpan>& speech, const std::vector<TimeSpan>& beats, FrameRate rate) {
+Rhythm::Rhythm(const std::vector<TimeSpan>& speech, const std::vector<TimeSpan>& beats, FrameRate rate,
+               std::vector<int64_t> cuts)
+    : cuts_(std::move(cuts)) {
   for (const TimeSpan beat : beats)
     beats_.push_back({rate.nearest_frame(beat.begin), rate.nearest_frame(beat.end) + 1});
   beats_ = union_of(std::move(beats_));
@@ -49,6 +51,8 @@ Grid regular_grid(const Stretch& stretch, FrameRate rate, Time step, const Rhyth
     if (stretch.frames.contains(cut)) grid.push_back(cut);
   }
   std::vector<int64_t> points = stretch.edges;
+  points.insert(points.end(), std::ranges::lower_bound(rhythm.cuts(), stretch.frames.begin),
+                std::ranges::lower_bound(rhythm.cuts(), stretch.frames.end));
   auto beat = std::ranges::upper_bound(rhythm.beats(), stretch.frames.begin, {}, &FrameSpan::end);
   for (; beat != rhythm.beats().end() && beat->end <= stretch.frames.end; ++beat) {
     const auto next = std::ranges::lower_bound(grid, beat->begin);

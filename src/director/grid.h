@@ -11,7 +11,10 @@ namespace sav {
 class Rhythm {
  public:
   /// The arguments are as in EditRequest.
-  Rhythm(const std::vector<TimeSpan>& speech, const std::vector<TimeSpan>& beats, FrameRate rate);
+  Rhythm(const std::vector<TimeSpan>& speech, const std::vector<TimeSpan>& beats, FrameRate rate,
+         std::vector<int64_t> cuts = {});
+
+  [[nodiscard]] const std::vector<int64_t>& cuts() const { return cuts_; }
 
   /// The cuts that are on a beat.
   [[nodiscard]] const FrameSet& beats() const { return beats_; }
@@ -21,10 +24,11 @@ class Rhythm {
 
  private:
   FrameSet words_, beats_;
+  std::vector<int64_t> cuts_;
 };
 
-/// Every multiple of `step`, each moved out of a word where half a step allows, a cut on each beat, and the stretch's
-/// edges.
+/// Every multiple of `step`, each moved out of a word where half a step allows, a cut on each beat, the rhythm's
+/// own cuts and the stretch's edges.
 Grid regular_grid(const Stretch& stretch, FrameRate rate, Time step, const Rhythm& rhythm);
 
 Grid every_frame(const Stretch& stretch);

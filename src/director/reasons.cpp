@@ -6,6 +6,8 @@
 #include <map>
 #include <string>
 
+#include "timeline/shot_clock.h"
+
 namespace sav {
 namespace {
 
@@ -57,8 +59,7 @@ std::vector<Shot> to_shots(const Path& path, const std::vector<Step>& steps, con
   for (size_t i = 0; i < path.size(); ++i) {
     const int end = i + 1 < path.size() ? path[i + 1].step : static_cast<int>(steps.size());
     Shot shot{.camera = path[i].camera, .shoot = {steps[path[i].step].frames.begin, steps[end - 1].frames.end}};
-    const int64_t position = shots.empty() ? 0 : shots.back().finished.end;
-    shot.finished = {position, position + shot.shoot.length()};
+    shot.speed = coverage.speed_at(shot.shoot.begin);
 
     std::map<int, Support> supports;
     double confident_frames = 0;
@@ -79,6 +80,7 @@ std::vector<Shot> to_shots(const Path& path, const std::vector<Step>& steps, con
     if (rule && rule->kind == FrameRule::Kind::kPin) shot.confidence = 1;
     shots.push_back(std::move(shot));
   }
+  lay_out(shots);
   return shots;
 }
 

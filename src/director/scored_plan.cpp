@@ -17,9 +17,9 @@ std::vector<FrameRule> checked_rules(const Coverage& coverage, const Rules& rule
 
 ScoredPlan::ScoredPlan(const Shoot& shoot, const EditRequest& request, Scorer& scorer, Time step)
     : request_(request),
-      coverage_(shoot, request.rate, request.ranges),
+      coverage_(shoot, request.rate, request.ranges, request.retimings),
       rules_(checked_rules(coverage_, request.rules)),
-      steps_(plan_steps(coverage_, rules_, {request.words, request.beats, request.rate}, step)),
+      steps_(plan_steps(coverage_, rules_, {request.words, request.beats, request.rate, request.cuts}, step)),
       scores_(scorer, steps_, request.rules.close_up_bias) {}
 
 std::vector<Shot> ScoredPlan::best_edit(const DirectorOptions& options, std::span<const double> bonus) {

@@ -8,6 +8,7 @@
 
 #include "core/hash.h"
 #include "core/progress.h"
+#include "ingest/sound/burst_finder.h"
 #include "ingest/sound/speech_finder.h"
 #include "timeline/shot_clock.h"
 
@@ -65,6 +66,21 @@ std::vector<SoundPiece> sound_pieces(const Shoot& shoot, const std::vector<Playe
   return pieces;
 }
 
+template <class Finder>
+Finder Soundtrack::listen(const char* task) const {
+  SoundMixer mixer = open(Finder::kSampleRate);
+  Finder finder;
+  std::vector<float> second(Finder::kSampleRate);
+  const int64_t seconds = length_ / 1s + 1;
+  Progress progress(task, seconds);
+  for (int64_t i = 0; i < seconds; ++i) {
+    mixer.read(second);
+    finder.add(second);
+    progress.advance();
+  }
+  return finder;
+}
+
 Soundtrack::Soundtrack(const Footage& footage, const Cache& cache) {
   if (footage.sound.empty()) return;
   TimeSpan span = footage.sound.front().span();
@@ -82,23 +98,21 @@ Soundtrack::Soundtrack(const Footage& footage, const Cache& cache) {
   }
   key_ = hash_bytes(mix);
   const ArrayFile entry = cache.folder("speech", {{"version", kSpeechFinderVersion}}).load_or_make(key_, [&] {
-    return ArrayFile{{{"spans", array_of(find_speech())}}};
+    return ArrayFile{{{"spans", array_of(listen<SpeechFinder>("Listening for speech").spans(length_))}}};
   });
   speech_ = values_of<TimeSpan>(entry.arrays.at("spans"));
 }
 
-std::vector<TimeSpan> Soundtrack::find_speech() const {
-  SoundMixer mixer = open(SpeechFinder::kSampleRate);
-  SpeechFinder finder;
-  std::vector<float> second(SpeechFinder::kSampleRate);
-  const int64_t seconds = length_ / 1s + 1;
-  Progress progress("Listening for speech", seconds);
-  for (int64_t i = 0; i < seconds; ++i) {
-    mixer.read(second);
-    finder.add(second);
-    progress.advance();
-  }
-  return finder.spans(length_);
+std::vector<Burst> Soundtrack::bursts(const Cache& cache, Time start) const {
+  if (pieces_.empty()) return {};
+  const nlohmann::json recipe{{"version", kBurstFinderVersion}, {"speech_finder", kSpeechFinderVersion}};
+  const ArrayFile entry = cache.folder("bursts", recipe).load_or_make(key_, [&] {
+    const TimeSpans vowels = listen<SpeechFinder>("Listening for voices").vowels();
+    return ArrayFile{{{"bursts", array_of(listen<BurstFinder>("Listening for pauses").bursts(vowels))}}};
+  });
+  std::vector<Burst> found = values_of<Burst>(entry.arrays.at("bursts"));
+  for (Burst& burst : found) burst.span = {burst.span.begin + start, burst.span.end + start};
+  return found;
 }
 
 }  // namespace sav

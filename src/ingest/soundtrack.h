@@ -6,6 +6,7 @@
 #include "core/cache.h"
 #include "ingest/footage.h"
 #include "media/sound/sound_mixer.h"
+#include "narration/bursts.h"
 #include "sav/shoot.h"
 
 namespace sav {
@@ -33,8 +34,13 @@ class Soundtrack {
   /// Where it may hold speech, on its own clock. Finding this needs no model.
   [[nodiscard]] const std::vector<TimeSpan>& speech() const { return speech_; }
 
+  /// Its sounds between quiet moments, on a clock on which it begins at `start`.
+  [[nodiscard]] std::vector<Burst> bursts(const Cache& cache, Time start) const;
+
  private:
-  [[nodiscard]] std::vector<TimeSpan> find_speech() const;
+  /// Plays all of it to a new SpeechFinder or BurstFinder.
+  template <class Finder>
+  [[nodiscard]] Finder listen(const char* task) const;
 
   Time length_{};
   std::vector<SoundPiece> pieces_;

@@ -148,4 +148,11 @@ std::vector<Word> spread_words(std::span<const std::string_view> words, TimeSpan
   return spread;
 }
 
+bool is_filler_word(std::string_view word) {
+  std::string letters = normalized_word(word);
+  // "Mm" alone may be millimetres.
+  letters.erase(std::unique(letters.begin(), letters.end()), letters.end());
+  return !letters.empty() && is_in_list(letters, " um uh uhm erm ah ahm eh ehm hm äh ähm euh ");
+}
+
 }  // namespace sav

@@ -24,6 +24,9 @@ std::vector<std::string> normalized_words(std::string_view text);
 /// Whether `word` is in `list`, which has a space before and after each of its words.
 bool is_in_list(std::string_view word, std::string_view list);
 
+/// "Um", "uh" and their like, however long they are drawn out.
+bool is_filler_word(std::string_view word);
+
 // Letter case, in any script that has it.
 bool begins_with_capital(std::string_view text);
 bool begins_in_lower_case(std::string_view text);

@@ -1,9 +1,12 @@
 #include "story/shortening.h"
 
 #include <algorithm>
+#include <cmath>
+#include <optional>
 #include <set>
 
 #include "core/whole_frames.h"
+#include "narration/sentences.h"
 
 namespace sav {
 namespace {
@@ -15,6 +18,7 @@ struct Piece {
   FrameSpan frames;
   double worth = 0;
   bool kept = false;
+  double length = 0;  ///< In frames of the finished video.
 };
 
 FrameSet unbreakable_spans(const std::vector<TimeSpan>& sentences, FrameRate rate) {
@@ -41,33 +45,61 @@ std::vector<Piece> cut_into_pieces(const FrameSet& stretches, const FrameSet& un
   return pieces;
 }
 
-/// Worth is the share of the pieces that are less interesting, so that it means the same for every scorer.
-void rank_pieces(std::vector<Piece>& pieces, FrameRate rate, const std::function<double(Time)>& interest) {
-  std::vector<double> sorted;
-  for (Piece& piece : pieces) {
-    const TimeSpan span = rate.times_of(piece.frames);
-    const int64_t samples = std::max<int64_t>(span.length() / kInterestStep, 1);
-    for (int64_t i = 0; i < samples; ++i) {
-      piece.worth += interest(span.begin + span.length() * (2 * i + 1) / (2 * samples)) / samples;
-    }
-    sorted.push_back(piece.worth);
-  }
+/// Makes each worth the share of the pieces that are worth less, so that it means the same for every scorer.
+void to_ranks(std::vector<Piece>& pieces) {
+  std::vector<double> sorted(pieces.size());
+  std::ranges::transform(pieces, sorted.begin(), &Piece::worth);
   std::ranges::sort(sorted);
   for (Piece& piece : pieces) {
     piece.worth = static_cast<double>(std::ranges::lower_bound(sorted, piece.worth) - sorted.begin()) / sorted.size();
   }
 }
 
+void rank_by_pictures(std::vector<Piece>& pieces, FrameRate rate, const std::function<double(Time)>& interest) {
+  for (Piece& piece : pieces) {
+    const TimeSpan span = rate.times_of(piece.frames);
+    const int64_t samples = std::max<int64_t>(span.length() / kInterestStep, 1);
+    for (int64_t i = 0; i < samples; ++i) {
+      piece.worth += interest(span.begin + span.length() * (2 * i + 1) / (2 * samples)) / samples;
+    }
+  }
+  to_ranks(pieces);
+}
+
+/// A spoken piece is worth its key steps for the time that they take. What is only seen lies between steps and talk.
+void rank_by_words(std::vector<Piece>& pieces, FrameRate rate, const std::vector<RatedSentence>& sentences,
+                   double picture_weight) {
+  constexpr double kUsualSentenceSeconds = 5, kLeastSeen = 0.05, kMostSeen = 0.2;
+  for (Piece& piece : pieces) {
+    const TimeSpan span = rate.times_of(piece.frames);
+    std::optional<double> steps;
+    for (auto next =
+             std::ranges::upper_bound(sentences, span.begin, {}, [](const auto& each) { return each.said.span.end; });
+         next != sentences.end() && next->said.span.begin < span.end; ++next) {
+      const double share = to_seconds(next->said.span.overlap(span).length()) / to_seconds(next->said.span.length());
+      if (next->is_understood && share > 0.2) steps = steps.value_or(0) + share * (next->key_step + 0.1 * next->step);
+    }
+    const double worth = steps ? *steps * std::sqrt(kUsualSentenceSeconds / to_seconds(span.length()))
+                               : std::lerp(kLeastSeen, kMostSeen, piece.worth);
+    piece.worth = worth + picture_weight * piece.worth;
+  }
+  to_ranks(pieces);
+}
+
 /// Takes the worthiest piece again and again, while that brings the length nearer.
 void keep_best(std::vector<Piece>& pieces, const ShorteningOptions& options) {
   std::set<std::pair<double, size_t>> waiting;  // Minus the worth, and the piece.
-  for (size_t i = 0; i < pieces.size(); ++i) waiting.emplace(-pieces[i].worth, i);
-  for (int64_t total = 0; !waiting.empty();) {
+  double total = 0;
+  for (size_t i = 0; i < pieces.size(); ++i) {
+    if (pieces[i].kept) total += pieces[i].length;
+    if (!pieces[i].kept) waiting.emplace(-pieces[i].worth, i);
+  }
+  while (!waiting.empty()) {
     const size_t best = waiting.extract(waiting.begin()).value().second;
     const FrameSpan frames = pieces[best].frames;
-    if (total > 0 && total + frames.length() / 2 >= options.frames) return;
+    if (total > 0 && total + pieces[best].length / 2 >= options.frames) return;
     pieces[best].kept = true;
-    total += frames.length();
+    total += pieces[best].length;
     for (const size_t side : {best - 1, best + 1}) {
       if (side >= pieces.size() || pieces[side].kept) continue;
       Piece& neighbour = pieces[side];
@@ -81,11 +113,38 @@ void keep_best(std::vector<Piece>& pieces, const ShorteningOptions& options) {
 
 }  // namespace
 
-FrameSet shorten(const FrameSet& stretches, FrameRate rate, const std::vector<TimeSpan>& sentences,
+FrameSet shorten(const ShortFootage& footage, FrameRate rate, const std::vector<RatedSentence>& sentences,
                  const std::function<double(Time)>& interest, const ShorteningOptions& options) {
-  std::vector<Piece> pieces = cut_into_pieces(stretches, unbreakable_spans(sentences, rate),
-                                              std::max<int64_t>(frames_at_least(options.least_piece, rate), 1));
-  rank_pieces(pieces, rate, interest);
+  Narration said(sentences.size());
+  std::ranges::transform(sentences, said.begin(), &RatedSentence::said);
+  const FrameSet unbreakable = unbreakable_spans(whole_sentence_spans(said), rate);
+  const int64_t least = std::max<int64_t>(frames_at_least(options.least_piece, rate), 1);
+
+  // A hold takes in the whole of a sentence that it touches.
+  FrameSet held = footage.held;
+  for (FrameSpan& span : held)
+    span = {span_at(unbreakable, span.begin).value_or(span).begin,
+            span_at(unbreakable, span.end - 1).value_or(span).end};
+  held = intersection_of(footage.stretches, union_of(std::move(held)));
+  // A short pause is no reason for a jump.
+  FrameSet dead = without(footage.dead, held);
+  std::erase_if(dead, [&](FrameSpan span) { return span.length() < least; });
+  dead = intersection_of(footage.stretches, dead);
+
+  FrameSet parts = without(footage.stretches, union_of(held, dead));
+  parts.insert(parts.end(), held.begin(), held.end());
+  parts.insert(parts.end(), dead.begin(), dead.end());
+  std::ranges::sort(parts, {}, &FrameSpan::begin);
+  std::vector<Piece> pieces = cut_into_pieces(parts, unbreakable, least);
+  rank_by_pictures(pieces, rate, interest);
+  if (std::ranges::any_of(sentences, &RatedSentence::is_understood))
+    rank_by_words(pieces, rate, sentences, options.picture_weight);
+  for (Piece& piece : pieces) {
+    piece.kept = span_at(held, piece.frames.begin).has_value();
+    piece.length =
+        piece.frames.length() - total_length(intersection_of({piece.frames}, footage.fast)) * (1 - 1 / footage.speed);
+    if (span_at(dead, piece.frames.begin)) piece.worth -= 1 + 2 * options.cohesion;
+  }
   keep_best(pieces, options);
   FrameSet kept;
   for (const Piece& piece : pieces) {

@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "core/intervals.h"
+#include "story/evidence.h"
 
 namespace sav {
 
@@ -12,11 +13,21 @@ struct ShorteningOptions {
   /// How far up the ranking of pieces, 0-1, a piece moves for each neighbour that is kept. 0 keeps the best pieces
   /// wherever they are, and more gives fewer jumps.
   double cohesion = 0;
+  double picture_weight = 0;  ///< How much the pictures count where the words are understood, beside 1 for a key step.
 };
 
-/// The most interesting parts of `stretches`, as near the wanted length as half a piece. Nothing begins or ends
-/// inside one of the `sentences`, which are in order, unless a stretch does.
-FrameSet shorten(const FrameSet& stretches, FrameRate rate, const std::vector<TimeSpan>& sentences,
+/// What there is to choose from.
+struct ShortFootage {
+  FrameSet stretches;
+  FrameSet held;  ///< Kept whatever the length.
+  FrameSet dead;  ///< Taken last.
+  FrameSet fast;  ///< Plays at `speed`, and so takes less time.
+  double speed = 1;
+};
+
+/// The parts that tell the most, as near the wanted length as half a piece: steps first, then what is seen, then talk.
+/// Nothing begins or ends inside a sentence, unless a stretch does.
+FrameSet shorten(const ShortFootage& footage, FrameRate rate, const std::vector<RatedSentence>& sentences,
                  const std::function<double(Time)>& interest, const ShorteningOptions& options);
 
 }  // namespace sav

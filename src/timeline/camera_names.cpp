@@ -1,5 +1,6 @@
 #include "timeline/camera_names.h"
 
+#include <algorithm>
 #include <string>
 #include <vector>
 
@@ -17,6 +18,7 @@ int find_camera(const Shoot& shoot, std::string_view name, std::string_view cont
   for (int camera = 0; camera < std::ssize(shoot.cameras); ++camera) {
     const std::string& candidate = shoot.cameras[camera].name;
     if (candidate == name) return camera;
+    if (std::ranges::count(names, candidate) > 0) continue;  // A further angle of a camera has its name.
     if (fold_case(candidate) == fold_case(trim(name))) alike.push_back(camera);
     names.emplace_back(candidate);
   }

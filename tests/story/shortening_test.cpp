@@ -15,11 +15,17 @@ using ::testing::ElementsAre;
 
 constexpr FrameRate kRate{10, 1};
 
+std::vector<RatedSentence> sentences_at(const std::vector<TimeSpan>& spans) {
+  std::vector<RatedSentence> sentences(spans.size());
+  for (size_t i = 0; i < spans.size(); ++i) sentences[i].said = {spans[i], "Said."};
+  return sentences;
+}
+
 /// One value for each 2 s.
 FrameSet keep(const std::vector<double>& scores, int64_t frames, double cohesion = 0,
               const std::vector<TimeSpan>& sentences = {}) {
-  return shorten({{0, 20 * std::ssize(scores)}}, kRate, sentences, [&](Time time) { return scores[time / 2s]; },
-                 {frames, 2s, cohesion});
+  return shorten({.stretches = {{0, 20 * std::ssize(scores)}}}, kRate, sentences_at(sentences),
+                 [&](Time time) { return scores[time / 2s]; }, {frames, 2s, cohesion});
 }
 
 TEST(Shortening, WithoutCohesionKeepsTheBestSegments) {
@@ -38,6 +44,25 @@ TEST(Shortening, KeepsOnePieceHoweverLittleIsAskedFor) {
   EXPECT_THAT(keep({0, 0, 9, 0}, 1), ElementsAre(FrameSpan{40, 60}));
 }
 
+TEST(Shortening, TakesStepsThenWhatIsSeenThenTalkAndDeadTimeLast) {
+  std::vector<RatedSentence> sentences = sentences_at({{250ms, 1750ms}, {6250ms, 7750ms}});
+  sentences[0].is_understood = sentences[1].is_understood = true;
+  sentences[1].key_step = 0.8F;
+  const ShortFootage footage{.stretches = {{0, 80}}, .dead = {{20, 40}}};
+  const auto best = [&](int64_t frames) {
+    return shorten(footage, kRate, sentences, [](Time time) { return -to_seconds(time); }, {frames, 2s});
+  };
+  EXPECT_THAT(best(20), ElementsAre(FrameSpan{60, 80}));
+  EXPECT_THAT(best(40), ElementsAre(FrameSpan{40, 80}));
+  EXPECT_THAT(best(60), ElementsAre(FrameSpan{0, 20}, FrameSpan{40, 80}));
+}
+
+TEST(Shortening, WhatIsHeldStaysAndCountsTowardsTheLength) {
+  const ShortFootage footage{.stretches = {{0, 100}}, .held = {{80, 100}}};
+  EXPECT_THAT(shorten(footage, kRate, {}, [](Time time) { return -to_seconds(time); }, {40, 2s}),
+              ElementsAre(FrameSpan{0, 20}, FrameSpan{80, 100}));
+}
+
 TEST(Shortening, HoldsLengthSentencesAndFootageOnRandomShoots) {
   constexpr FrameRate kNtsc{30'000, 1001};
   for (uint64_t seed = 0; seed < 300; ++seed) {
@@ -49,8 +74,9 @@ TEST(Shortening, HoldsLengthSentencesAndFootageOnRandomShoots) {
       sentences.push_back({begin, begin + 300ms + 1ms * below(9000)});
     }
     const ShorteningOptions options{200 + below(2400), 2s, 0.1 * below(4)};
-    const FrameSet kept =
-        shorten(stretches, kNtsc, sentences, [&](Time time) { return std::sin(seed + to_seconds(time)); }, options);
+    const FrameSet kept = shorten(
+        {stretches}, kNtsc, sentences_at(sentences), [&](Time time) { return std::sin(seed + to_seconds(time)); },
+        options);
 
     int64_t total = 0;
     for (const FrameSpan part : kept) {

@@ -32,13 +32,11 @@ int parse_channel(std::string_view text) {
 
 /// Reads "side=12.5" or "C0002.MP4=-1:15,5".
 NamedTime parse_named_time(std::string_view option, std::string_view text) {
-  constexpr std::string_view kTypesetMinus = "\u2212";
   const size_t equals = text.rfind('=');
   const std::string_view name = trim(text.substr(0, equals));
-  std::string_view value = equals == std::string_view::npos ? "" : trim(text.substr(equals + 1));
-  const bool negative = value.starts_with('-') || value.starts_with(kTypesetMinus);
-  if (negative || value.starts_with('+'))
-    value.remove_prefix(value.starts_with(kTypesetMinus) ? kTypesetMinus.size() : 1);
+  std::string value = with_plain_dashes(equals == std::string_view::npos ? "" : trim(text.substr(equals + 1)));
+  const bool negative = value.starts_with('-');
+  if (negative || value.starts_with('+')) value.erase(0, 1);
   const std::optional<Time> time = parse_time(value);
   if (name.empty() || !time) {
     fail("{0} {1} is not NAME=SECONDS; write {0} side=12.5 or {0} C0002.MP4=-1:15.5, within {2}", option, text,

@@ -24,6 +24,11 @@ struct SpokenSound {
   [[nodiscard]] Time quietest_within(TimeSpan part) const;
 };
 
+struct RecognisedSpeech {
+  std::vector<Word> words;  ///< In order, on the sound's clock. Each has its leading space, if the script has spaces.
+  std::string language;     ///< The code of the one that is spoken most.
+};
+
 /// A speech model whose files have been fetched. It is loaded only when it is run.
 class SpeechRecogniser {
  public:
@@ -32,8 +37,14 @@ class SpeechRecogniser {
   [[nodiscard]] virtual std::string name() const = 0;
   /// Every file that a transcript depends on.
   [[nodiscard]] virtual std::vector<std::filesystem::path> files() const = 0;
-  /// The words that are said, in order, on the sound's clock. Each has its leading space, if the script has spaces.
-  [[nodiscard]] virtual std::vector<Word> recognise(const SpokenSound& sound, const Compute& compute) const = 0;
+  [[nodiscard]] virtual RecognisedSpeech recognise(const SpokenSound& sound, const Compute& compute) const = 0;
+
+  /// The words of each span, heard without what comes before and after it. `language` may be empty.
+  [[nodiscard]] virtual std::vector<std::vector<Word>> recognise_alone(const SpokenSound& sound,
+                                                                       const std::vector<TimeSpan>& spans,
+                                                                       const std::string& language,
+                                                                       const Compute& compute) const = 0;
+
   /// Runs the model on a moment of silence, and throws if that fails.
   virtual void try_out(const Compute& compute) const = 0;
 };

@@ -3,9 +3,11 @@
 #include <nlohmann/json.hpp>
 
 #include "analysis/transcription/languages.h"
+#include "analysis/transcription/verbatim.h"
 #include "analysis/transcription/whisper_files.h"
 #include "analysis/transcription/whisper_recogniser.h"
 #include "core/fail.h"
+#include "core/hash.h"
 #include "ingest/sound/speech_finder.h"
 #include "narration/cleanup.h"
 #include "narration/words.h"
@@ -50,6 +52,16 @@ Narration narration_from_words(const std::vector<Word>& words, Time shift) {
   return clean_up(std::move(raw)).narration;
 }
 
+SpokenSound spoken_sound(const Soundtrack& soundtrack) {
+  const auto read = [mixer = std::make_shared<SoundMixer>(soundtrack.open(SpokenSound::kSampleRate))](TimeSpan part) {
+    std::vector<float> samples(part.length() * SpokenSound::kSampleRate / 1s);
+    mixer->seek(part.begin);
+    mixer->read(samples);
+    return samples;
+  };
+  return {{{}, soundtrack.length()}, soundtrack.speech(), read};
+}
+
 }  // namespace
 
 Transcriber::Transcriber(const NarrationOptions& options, const Compute& compute, Cache cache)
@@ -83,26 +95,72 @@ void Transcriber::prepare(const Soundtrack& soundtrack, const std::function<void
   }
 }
 
-Narration Transcriber::transcribe(const Soundtrack& soundtrack, Time start) {
-  prepare(soundtrack);
-  if (soundtrack.speech().empty()) return {};
+nlohmann::json Transcriber::recipe() const {
   nlohmann::json recipe{{"version", kVersion},
                         {"speech_finder", kSpeechFinderVersion},
                         {"language", language_},
                         {"precision", compute_.precision()}};
   for (const std::filesystem::path& file : model_->files()) recipe["model"].push_back(cache_.key_of(file));
+  return recipe;
+}
 
-  const ArrayFile entry = cache_.folder("transcript", recipe).load_or_make(soundtrack.key(), [&] {
-    SoundMixer mixer = soundtrack.open(SpokenSound::kSampleRate);
-    const auto read = [&](TimeSpan part) {
-      std::vector<float> samples(part.length() * SpokenSound::kSampleRate / 1s);
-      mixer.seek(part.begin);
-      mixer.read(samples);
-      return samples;
-    };
-    return to_entry(model_->recognise({{{}, soundtrack.length()}, soundtrack.speech(), read}, compute_));
+ArrayFile Transcriber::first_hearing(const Soundtrack& soundtrack) const {
+  return cache_.folder("transcript", recipe()).load_or_make(soundtrack.key(), [&] {
+    const RecognisedSpeech speech = model_->recognise(spoken_sound(soundtrack), compute_);
+    ArrayFile entry = to_entry(speech.words);
+    entry.metadata["language"] = speech.language;
+    return entry;
   });
-  return narration_from_words(words_in(entry), start);
+}
+
+Narration Transcriber::transcribe(const Soundtrack& soundtrack, Time start) {
+  prepare(soundtrack);
+  return soundtrack.speech().empty() ? Narration() : narration_from_words(words_in(first_hearing(soundtrack)), start);
+}
+
+Narration Transcriber::transcribe_verbatim(const Soundtrack& soundtrack, Time start, const std::vector<Burst>& bursts) {
+  std::vector<Word> words;
+  for (const Utterance& sentence : fit_to_bursts(transcribe(soundtrack, start), bursts)) {
+    std::string text;
+    for (const Word& word : sentence.words) {
+      const size_t before = text.size();
+      append_word(text, word.text);
+      words.push_back({word.span, (before == 0 ? " " : "") + text.substr(before)});
+    }
+  }
+  const std::vector<TimeSpan> phrases = doubtful_phrases(words, bursts);
+  if (phrases.empty()) return narration_from_words(words, {});
+
+  // Each phrase is an entry of its own, so none is heard twice.
+  constexpr Time kMargin = 140ms;
+  const CacheFolder folder = cache_.folder("phrases", recipe());
+  const auto window_of = [&](TimeSpan phrase) {
+    return TimeSpan{phrase.begin - start - kMargin, phrase.end - start + kMargin}.overlap({{}, soundtrack.length()});
+  };
+  const auto key_of = [&](TimeSpan window) {
+    return hash_bytes(fmt::format("{} {} {}", soundtrack.key(), window.begin.count(), window.end.count()));
+  };
+  std::vector<std::vector<Word>> heard(phrases.size());
+  std::vector<TimeSpan> windows;
+  std::vector<size_t> missing;
+  for (size_t i = 0; i < phrases.size(); ++i) {
+    if (const std::optional<ArrayFile> entry = folder.load(key_of(window_of(phrases[i])))) {
+      heard[i] = words_in(*entry);
+    } else {
+      windows.push_back(window_of(phrases[i]));
+      missing.push_back(i);
+    }
+  }
+  if (!missing.empty()) {
+    const std::string language = first_hearing(soundtrack).metadata["language"];
+    const auto fresh =
+        model_->recognise_alone(spoken_sound(soundtrack), windows, language.empty() ? language_ : language, compute_);
+    for (size_t i = 0; i < missing.size(); ++i) folder.save(key_of(windows[i]), to_entry(heard[missing[i]] = fresh[i]));
+  }
+  for (std::vector<Word>& phrase : heard) {
+    for (Word& word : phrase) word.span = {word.span.begin + start, word.span.end + start};
+  }
+  return narration_from_words(with_phrases_replaced(words, phrases, heard), {});
 }
 
 std::string Transcriber::try_model() const {

@@ -7,6 +7,7 @@
 
 #include "analysis/transcription/speech_recogniser.h"
 #include "ingest/soundtrack.h"
+#include "narration/bursts.h"
 #include "sav/select.h"
 
 namespace sav {
@@ -28,10 +29,17 @@ class Transcriber {
   [[nodiscard]] bool is_prepared() const { return model_ != nullptr; }
   /// Empty if nothing is said. `start` is where the soundtrack begins on the shoot's clock.
   [[nodiscard]] Narration transcribe(const Soundtrack& soundtrack, Time start);
+  /// As transcribe(), with the false starts and fillers that Whisper would smooth over. `bursts` are on the same clock.
+  [[nodiscard]] Narration transcribe_verbatim(const Soundtrack& soundtrack, Time start,
+                                              const std::vector<Burst>& bursts);
+
   /// Fetches the model and runs it on a moment of silence. Gives its name.
   [[nodiscard]] std::string try_model() const;
 
  private:
+  [[nodiscard]] nlohmann::json recipe() const;
+  [[nodiscard]] ArrayFile first_hearing(const Soundtrack& soundtrack) const;
+
   Compute compute_;
   Cache cache_;
   std::string source_;  ///< The model's name or folder.

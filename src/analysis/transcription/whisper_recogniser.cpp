@@ -218,22 +218,19 @@ void settle_language(std::vector<Passage>& passages, PassageDecoder& decoder, st
   if (!doubtful.empty()) decoder.decode_all(doubtful);
 }
 
-std::vector<Word> recognise_speech(const SpokenSound& sound, const WhisperFiles& model, const std::string& language,
-                                   const Compute& compute, std::string& announced) {
-  PassageDecoder decoder(sound, model, compute);
-  std::vector<Passage> passages;
-  for (const TimeSpan& window : plan_windows(sound, decoder.longest_window())) passages.push_back({window, language});
-  std::vector<Passage*> all(passages.size());
-  std::ranges::transform(passages, all.begin(), [](Passage& passage) { return &passage; });
+std::vector<Passage> decode_spans(PassageDecoder& decoder, const std::vector<TimeSpan>& spans,
+                                  const std::string& language) {
+  std::vector<Passage> passages(spans.size());
+  std::vector<Passage*> all(spans.size());
+  for (size_t i = 0; i < spans.size(); ++i) all[i] = &(passages[i] = {spans[i], language});
   decoder.decode_all(all);
-  if (language.empty()) settle_language(passages, decoder, announced);
+  return passages;
+}
 
+std::vector<Word> words_in_order(Passage passage) {
+  std::ranges::stable_sort(passage.segments, {}, [](const auto& segment) { return segment.words.front().span.begin; });
   std::vector<Word> words;
-  for (Passage& passage : passages) {
-    std::ranges::stable_sort(passage.segments, {},
-                             [](const auto& segment) { return segment.words.front().span.begin; });
-    for (SpeechSegment& segment : passage.segments) std::ranges::move(segment.words, std::back_inserter(words));
-  }
+  for (SpeechSegment& segment : passage.segments) std::ranges::move(segment.words, std::back_inserter(words));
   return words;
 }
 
@@ -244,9 +241,26 @@ class WhisperRecogniser : public SpeechRecogniser {
 
   [[nodiscard]] std::string name() const override { return model_.name(); }
   [[nodiscard]] std::vector<std::filesystem::path> files() const override { return model_.paths(); }
-  [[nodiscard]] std::vector<Word> recognise(const SpokenSound& sound, const Compute& compute) const override {
-    return recognise_speech(sound, model_, language_, compute, announced_);
+  [[nodiscard]] RecognisedSpeech recognise(const SpokenSound& sound, const Compute& compute) const override {
+    PassageDecoder decoder(sound, model_, compute);
+    std::vector<Passage> passages = decode_spans(decoder, plan_windows(sound, decoder.longest_window()), language_);
+    if (language_.empty()) settle_language(passages, decoder, announced_);
+    RecognisedSpeech speech{.language = language_.empty() ? announced_ : language_};
+    for (Passage& passage : passages)
+      std::ranges::move(words_in_order(std::move(passage)), std::back_inserter(speech.words));
+    return speech;
   }
+
+  [[nodiscard]] std::vector<std::vector<Word>> recognise_alone(const SpokenSound& sound,
+                                                               const std::vector<TimeSpan>& spans,
+                                                               const std::string& language,
+                                                               const Compute& compute) const override {
+    PassageDecoder decoder(sound, model_, compute);
+    std::vector<std::vector<Word>> words;
+    for (Passage& passage : decode_spans(decoder, spans, language)) words.push_back(words_in_order(std::move(passage)));
+    return words;
+  }
+
   void try_out(const Compute& compute) const override {
     std::ignore = model_.vocabulary();
     const SoundWindow silence{.gives_up = [](const std::vector<DecodedToken>& tokens) { return !tokens.empty(); }};

@@ -7,12 +7,10 @@
 
 #include "commands/common/settings.h"
 #include "sav/highlights.h"
-#include "sav/select.h"
 #include "sav/train.h"
 
 namespace sav {
 
-SelectResult select_views(const SelectOptions& options, const SettingsChange& change);
 /// Training does not see the videos whose keys are `left_out`.
 TrainingResult train_detector(const DetectorTrainingOptions& options, const SettingsChange& change,
                               const std::set<std::string>& left_out = {});

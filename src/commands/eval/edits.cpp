@@ -72,7 +72,8 @@ std::vector<GradedShot> edit_take(const AnalyzedShoot& analyzed, const Narration
   const Shoot& shoot = analyzed.shoot;
   const FrameRate rate = default_edit_format(shoot).rate;
   std::vector<GradedShot> shots;
-  for (const Shot& shot : chooser.choose(analyzed, narration, {rate, {editable_frames(shoot, rate)}})) {
+  for (const Shot& shot :
+       chooser.choose(analyzed, narration, Framer(analyzed), {rate, {editable_frames(shoot, rate)}})) {
     GradedShot& graded = shots.emplace_back(GradedShot{shot.camera, rate.times_of(shot.shoot), shot.confidence});
     const auto covers = [&](const Clip& clip) {
       return clip.span().contains(graded.span.begin + graded.span.length() / 2);

@@ -63,7 +63,7 @@ Agreement agreement_of(std::string name, const StoredModel& model, const RunCont
     if (chooser.uses_narration()) analyzer.add_narration(analyzed, edited.narration);
     const EditRequest request{edited.rate, {editable_frames(analyzed.shoot, edited.rate)}};
     std::vector<Showing> shots;
-    for (const Shot& shot : chooser.choose(analyzed, edited.narration, request)) {
+    for (const Shot& shot : chooser.choose(analyzed, edited.narration, Framer(analyzed), request)) {
       shots.push_back({shot.camera, edited.rate.times_of(shot.shoot)});
     }
     return shots;

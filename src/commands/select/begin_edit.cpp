@@ -2,6 +2,7 @@
 
 #include <spdlog/spdlog.h>
 
+#include "commands/select/framer.h"
 #include "core/fail.h"
 #include "director/director.h"
 #include "nn/values.h"
@@ -34,6 +35,9 @@ Edit blank_edit(const Shoot& shoot, const EditFormat& format, const SelectOption
             .rate = options.rate.value_or(format.rate),
             .width = video.width,
             .height = video.height};
+  apply_framing_options(options.framing, edit);
+  if (!options.framing.size && edit.shoot.cameras[format.camera - shoot.cameras.data()].rotation % 180 != 0)
+    std::swap(edit.width, edit.height);
   if (!options.start_timecode.empty()) {
     const std::optional<StartTimecode> start = parse_timecode(options.start_timecode, edit.rate);
     if (!start) {
@@ -55,20 +59,28 @@ Edit begin_edit(AnalyzedShoot& analyzed, const SelectOptions& options) {
   const EditFormat format = default_edit_format(analyzed.shoot, black_cameras(analyzed));
   align_sound_to_frames(analyzed.shoot, options.rate.value_or(format.rate));
   Edit edit = blank_edit(analyzed.shoot, format, options);
-  if (!options.rate) {
+  analyzed.shoot = edit.shoot;
+  if (!options.rate && !options.framing.size) {
     spdlog::info("The edit takes its {} from {}", edit.rate == format.video->rate ? "rate and size" : "size",
                  format.camera->name);
   }
   return edit;
 }
 
-FrameSpan range_of(const Shoot& shoot, FrameRate rate, const SelectOptions& options) {
-  return options.common_span ? common_frames(shoot, rate) : editable_frames(shoot, rate);
+Trimming begin_trimming(const Edit& edit, const SelectOptions& options) {
+  const FrameSpan range =
+      options.common_span ? common_frames(edit.shoot, edit.rate) : editable_frames(edit.shoot, edit.rate);
+  const FrameSet footage = Coverage(edit.shoot, edit.rate, {range}).stretches;
+  return {edit, footage, footage, options.story, options.rules.pins};
 }
 
 void check_edit_options(const Shoot& shoot, bool roles_are_known, const SelectOptions& options) {
-  const FrameRate rate = blank_edit(shoot, default_edit_format(shoot), options).rate;
-  EditRequest request{rate, {range_of(shoot, rate, options)}, options.rules};
+  Edit edit = blank_edit(shoot, default_edit_format(shoot), options);
+  const Trimming trimming = begin_trimming(edit, options);
+  trimming.store(edit);
+  EditRequest request{edit.rate, trimming.kept(), options.rules};
+  // Punch-ins may yet give a long shot somewhere to cut to.
+  if (options.framing.punch_in) request.rules.max_shot.reset();
   if (!roles_are_known) request.rules.wide_opening = request.rules.wide_ending = {};
   check_rules(shoot, request);
 }

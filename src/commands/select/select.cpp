@@ -6,10 +6,9 @@
 #include "analysis/narration_file.h"
 #include "analysis/shoot_analyzer.h"
 #include "analysis/transcription/transcriber.h"
-#include "commands/common/subcommands.h"
 #include "commands/select/begin_edit.h"
 #include "commands/select/shot_chooser.h"
-#include "commands/summarize/highlight_picker.h"
+#include "commands/select/story_planner.h"
 #include "core/files.h"
 #include "director/style.h"
 #include "export/outputs.h"
@@ -21,9 +20,7 @@
 #include "narration/sentences.h"
 #include "sav/edit.h"
 #include "story/transcript.h"
-#include "timeline/edit_file/edit_file.h"
 #include "timeline/frame_grid.h"
-#include "timeline/media_files.h"
 #include "timeline/timecode.h"
 
 namespace sav {
@@ -86,16 +83,14 @@ void check_against_footage(const SelectOptions& options, const Footage& footage,
 
 }  // namespace
 
-SelectResult select_views(const SelectOptions& options) { return select_views(options, {}); }
-
-SelectResult select_views(const SelectOptions& options, const SettingsChange& change) {
+SelectResult select_views(const SelectOptions& options) {
   // Whatever can be refused is refused here, before the slow work.
   EditOutputs outputs(options.outputs, inputs_of(options), options.run.force);
   const StoredModel model = load_editing_model(options.model);
-  const RunContext context(options.run, model.settings, change);
+  const RunContext context(options.run, model.settings);
   const ShotChooser chooser(model, context);
-  std::optional<HighlightPicker> picker;
-  if (options.keep) picker.emplace(options, context);
+  const StoryPlanner planner(options, context);
+  const bool reads_words = chooser.uses_narration() || follows_story(options);
   const NarrationFile narration_file(options.narration);
   Transcriber transcriber(options.narration, context.compute, context.cache);
 
@@ -103,12 +98,13 @@ SelectResult select_views(const SelectOptions& options, const SettingsChange& ch
   const Footage footage = ingest(options.sources, context.cache);
   check_against_footage(options, footage, narration_file);
   std::optional<Soundtrack> soundtrack;
-  if (narration_file.has_speech() || transcriber.is_wanted()) soundtrack.emplace(footage, context.cache);
+  if (narration_file.has_speech() || transcriber.is_wanted() || follows_story(options))
+    soundtrack.emplace(footage, context.cache);
 
   // Analysis: the models are fetched first, and then the pictures give features, cues and roles.
   ShootAnalyzer analyzer(context.analysis(), model);
   const auto fetch_text_encoder = [&] {
-    if (chooser.uses_narration()) analyzer.fetch_text_encoder();
+    if (reads_words) analyzer.fetch_text_encoder();
   };
   if (narration_file.has_speech()) fetch_text_encoder();
   if (transcriber.is_wanted()) transcriber.prepare(*soundtrack, fetch_text_encoder);
@@ -121,40 +117,40 @@ SelectResult select_views(const SelectOptions& options, const SettingsChange& ch
 
   // The narration is read or transcribed, and encoded.
   const Clip clock = narration_file.clock(shoot, footage);
+  std::vector<Burst> bursts;
+  if (follows_story(options)) bursts = soundtrack->bursts(context.cache, soundtrack_start(shoot));
   Narration narration;
   if (narration_file.has_speech()) {
     narration =
         narration_file.read(shoot, clock, *soundtrack, edit.rate, parse_timecode(options.start_timecode, edit.rate));
+  } else if (transcriber.is_wanted() && (options.story.tighten || options.keep)) {
+    narration = transcriber.transcribe_verbatim(*soundtrack, soundtrack_start(shoot), bursts);
   } else if (transcriber.is_wanted()) {
     narration = transcriber.transcribe(*soundtrack, soundtrack_start(shoot));
   }
   log_narration(narration, options.narration.file, edit.rate.time_of(editable_frames(shoot, edit.rate).end));
-  if (chooser.uses_narration()) analyzer.add_narration(analyzed, narration);
+  if (follows_story(options)) narration = fit_to_bursts(narration, bursts);
+  if (reads_words) analyzer.add_narration(analyzed, narration);
   edit.transcript = to_transcript(narration);
 
   // The story says what to keep, and the director which camera to show.
-  EditRequest request{edit.rate, {range_of(shoot, edit.rate, options)}, options.rules};
-  if (picker) request.ranges = picker->choose(analyzed, edit, request.ranges.front());
-  edit.shots = chooser.choose(analyzed, narration, request);
+  const std::vector<SentenceCues> cues = sentence_cues(analyzed.narration, model);
+  const std::vector<RatedSentence> sentences = rate_sentences(edit.transcript, cues);
+  Trimming trimming = begin_trimming(edit, options);
+  const FrameSet fast = planner.plan(analyzed, sentences, std::move(bursts), trimming, edit);
+  trimming.store(edit);
+  EditRequest request{edit.rate, trimming.kept(), options.rules};
+  for (const FrameSpan frames : fast) request.retimings.push_back({frames, options.story.fast_forward.value()});
+  edit.shots = chooser.choose(analyzed, narration, Framer(analyzed, cues, edit, options.framing), request);
+  add_chapters(edit, sentences, options.outputs);
   if (model.is_switch_model()) log_style(edit, model.style(), options.rules.min_shot);
 
   // Export.
   edit.made_with["scorer"] = model.kind;
   for (const auto& [input, encoder] : analyzer.encoders()) edit.made_with[input] = encoder.reference();
-  if (picker) edit.made_with["highlights"] = picker->scorer_name();
+
   if (transcriber.is_wanted() && !narration.empty()) outputs.add_transcript(to_narration_file(narration, shoot, clock));
   std::vector<fs::path> files = outputs.write(edit, options.outputs);
-  return {std::move(edit), std::move(files), std::move(notes)};
-}
-
-SelectResult export_edit(const fs::path& edit_file, const Outputs& outputs, const RunOptions& run) {
-  Edit edit = read_edit_json(edit_file);
-  std::vector<fs::path> inputs{edit_file, run.config};
-  for (const MediaInfo* media : files_of(edit.shoot)) inputs.push_back(media->path);
-  EditOutputs writer(outputs, std::move(inputs), run.force);
-  Outputs relinked = outputs;
-  std::vector<std::string> notes = relink(edit.shoot, edit_file, relinked.dialect.path_maps, media_use(outputs));
-  std::vector<fs::path> files = writer.write(edit, relinked);
   return {std::move(edit), std::move(files), std::move(notes)};
 }
 

@@ -1,10 +1,32 @@
 #include "commands/select/shot_chooser.h"
 
+#include <algorithm>
+#include <iterator>
+
+#include "core/whole_frames.h"
 #include "cues/rhythm_cues.h"
+#include "director/decided_shots.h"
 #include "models/heads.h"
 #include "narration/sentences.h"
+#include "timeline/shot_clock.h"
 
 namespace sav {
+
+namespace {
+
+/// By angle and angle. A crop is a little like the picture that it comes from.
+std::vector<std::vector<double>> angle_likeness(const std::vector<Angle>& angles,
+                                                const std::vector<std::vector<double>>& cameras) {
+  constexpr double kOfOwnCrop = 0.1;
+  std::vector<std::vector<double>> likeness;
+  for (const Angle a : angles) {
+    std::vector<double>& row = likeness.emplace_back();
+    for (const Angle b : angles) row.push_back(a.camera == b.camera ? kOfOwnCrop : cameras[a.camera][b.camera]);
+  }
+  return likeness;
+}
+
+}  // namespace
 
 ShotChooser::ShotChooser(const StoredModel& model, const RunContext& context)
     : scorers_(ScorerFactory::for_editing(model, context.settings.scorer(context.compute))),
@@ -14,16 +36,63 @@ ShotChooser::ShotChooser(const StoredModel& model, const RunContext& context)
   if (model.is_switch_model()) style_ = model.style();
 }
 
-std::vector<Shot> ShotChooser::choose(const AnalyzedShoot& analyzed, const Narration& narration,
+std::vector<Shot> ShotChooser::choose(const AnalyzedShoot& analyzed, const Narration& narration, const Framer& framer,
                                       EditRequest request) const {
+  std::vector<Shot> shots = direct_pass(analyzed, narration, framer, std::move(request), {});
+  lay_out(shots);
+  return shots;
+}
+
+std::vector<Shot> ShotChooser::revise(const AnalyzedShoot& analyzed, const Narration& narration, const Framer& framer,
+                                      FrameRate rate, const Rules& rules, const std::vector<Shot>& decided) const {
+  std::vector<Shot> shots;
+  for (const std::span<const Shot> pass : forward_passes(decided)) {
+    EditRequest request{rate, shown_frames({pass.begin(), pass.end()}), rules};
+    if (&pass.front() != &decided.front()) request.rules.wide_opening = {};
+    if (&pass.back() != &decided.back()) request.rules.wide_ending = {};
+    for (const Shot& shot : pass) {
+      request.beats.push_back({rate.time_of(shot.shoot.begin), rate.time_of(shot.shoot.begin)});
+      request.cuts.push_back(shot.shoot.begin);
+      if (shot.speed != 1) request.retimings.push_back({shot.shoot, shot.speed});
+    }
+    std::ranges::move(direct_pass(analyzed, narration, framer, std::move(request), pass), std::back_inserter(shots));
+  }
+  lay_out(shots);
+  return shots;
+}
+
+std::vector<Shot> ShotChooser::direct_pass(const AnalyzedShoot& analyzed, const Narration& narration,
+                                           const Framer& framer, EditRequest request,
+                                           std::span<const Shot> decided) const {
   request.words = spoken_spans(narration);
   std::vector<TimeSpan> sentences;
   for (const Utterance& sentence : to_sentences(narration)) sentences.push_back(sentence.span);
-  request.beats = find_beats(analyzed, sentences);
-  request.likeness = camera_likeness(analyzed);
-  TwoViewScorer scorer = scorers_.make(analyzed, request.rate.time_of(request.ranges.front().begin));
-  return style_ ? direct_in_style(analyzed.shoot, request, scorer, options_, *style_)
-                : direct(analyzed.shoot, request, scorer, options_);
+  std::ranges::copy(find_beats(analyzed, sentences), std::back_inserter(request.beats));
+
+  // The director sees each angle as a camera.
+  const std::vector<Angle>& angles = framer.angles();
+  Shoot offered;
+  for (const Angle angle : angles) offered.cameras.push_back(analyzed.shoot.cameras[angle.camera]);
+  request.likeness = angle_likeness(angles, camera_likeness(analyzed));
+  const auto decision = [&](Time time) {
+    const Shot* const shot = shot_at(decided, frames_at_most(time, request.rate));
+    const bool is_open =
+        shot == nullptr || shot->camera == kUndecided || (request.rules.close_up_bias != 0 && shot->confidence < 1);
+    return is_open ? nullptr : shot;
+  };
+  TwoViewScorer cameras = scorers_.make(analyzed, request.rate.time_of(request.ranges.front().begin));
+  AngleScorer scorer(cameras, angles, [&](Angle angle, Time time) { return framer.rate_crop(angle, time); }, decision);
+
+  std::vector<Shot> shots;
+  for (Shot directed : style_&& decided.empty() ? direct_in_style(offered, request, scorer, options_, *style_)
+                                                : direct(offered, request, scorer, options_)) {
+    const Angle angle = angles[directed.camera];
+    directed.camera = angle.camera;
+    for (const Shot& shot : merge_decided(directed, decided)) {
+      std::ranges::move(framer.frame(shot, angle.subject, request.rules.min_shot), std::back_inserter(shots));
+    }
+  }
+  return shots;
 }
 
 }  // namespace sav

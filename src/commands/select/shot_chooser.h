@@ -1,9 +1,11 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "commands/common/run_context.h"
+#include "commands/select/framer.h"
 #include "narration/narration.h"
 
 namespace sav {
@@ -17,9 +19,20 @@ class ShotChooser {
   [[nodiscard]] bool uses_narration() const { return scorers_.uses_narration(); }
   /// A learned model keeps to the pace that it learned. The words, beats and likeness of `request` are filled in here.
   [[nodiscard]] std::vector<Shot> choose(const AnalyzedShoot& analyzed, const Narration& narration,
-                                         EditRequest request) const;
+                                         const Framer& framer, EditRequest request) const;
+
+  /// The shots of `decided`, changed only as far as the rules demand, with a camera for those that have none. A
+  /// close-up bias opens those to change whose confidence is under 1.
+  [[nodiscard]] std::vector<Shot> revise(const AnalyzedShoot& analyzed, const Narration& narration,
+                                         const Framer& framer, FrameRate rate, const Rules& rules,
+                                         const std::vector<Shot>& decided) const;
 
  private:
+  /// `decided` is one forward pass, and may be empty.
+  [[nodiscard]] std::vector<Shot> direct_pass(const AnalyzedShoot& analyzed, const Narration& narration,
+                                              const Framer& framer, EditRequest request,
+                                              std::span<const Shot> decided) const;
+
   ScorerFactory scorers_;
   DirectorOptions options_;
   std::optional<Style> style_;

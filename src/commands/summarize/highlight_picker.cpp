@@ -3,8 +3,6 @@
 #include "core/fail.h"
 #include "core/segments.h"
 #include "core/text.h"
-#include "director/coverage.h"
-#include "narration/sentences.h"
 #include "story/interest.h"
 #include "story/shortening.h"
 
@@ -47,26 +45,29 @@ HighlightPicker::HighlightPicker(const SelectOptions& options, const RunContext&
   if (!is_valid) fail("`keep` must be above 0 and at most 100%; write a share, as in 15%, or a length, as in 90s");
 }
 
-FrameSet HighlightPicker::choose(const AnalyzedShoot& analyzed, const Edit& edit, FrameSpan range) const {
-  FrameSet stretches = Coverage(edit.shoot, edit.rate, {range}).stretches;
-  const int64_t whole = total_length(stretches);
-  const int64_t wanted = keep_.length ? edit.rate.nearest_frame(*keep_.length) : std::llround(keep_.share * whole);
+FrameSet HighlightPicker::choose(const AnalyzedShoot& analyzed, const std::vector<RatedSentence>& sentences,
+                                 const ShortFootage& footage, FrameRate rate, int64_t whole) const {
+  const int64_t wanted = keep_.length ? rate.nearest_frame(*keep_.length) : std::llround(keep_.share * whole);
   if (wanted > whole) {
-    spdlog::warn("the footage lasts {}, which is less than `keep` asks for, so all of it is kept",
-                 format_time(edit.rate.time_of(whole)));
+    spdlog::warn("the footage lasts {}, which is less than `keep` asks for, so all of it is kept but outtakes",
+                 format_time(rate.time_of(whole)));
   }
-  if (wanted >= whole) return stretches;
+  if (wanted >= total_length(footage.stretches)) return footage.stretches;
+
   if (scorer_name_ == kTrainingFree) {
     spdlog::info("Finding highlights with the training-free scorer, by activity, novelty, speech and picture quality");
   }
-  Narration lines;
-  for (const SpokenLine& line : edit.transcript) lines.push_back({line.span, line.text});
-  const std::vector<TimeSpan> sentences = whole_sentence_spans(lines);
-  const auto scores = score_clips(analyzed, sentences, *scorer_);
-  const auto interest = [&](Time time) { return interest_at(edit.shoot, scores, time); };
-  FrameSet kept = shorten(stretches, edit.rate, sentences, interest, {wanted, least_piece_, cohesion_});
-  spdlog::info("Keeping {} of {}, in {}", format_time(edit.rate.time_of(total_length(kept))),
-               format_time(edit.rate.time_of(whole)), counted(std::ssize(kept), "part"));
+  std::vector<TimeSpan> speech(sentences.size());
+  std::ranges::transform(sentences, speech.begin(), [](const RatedSentence& sentence) { return sentence.said.span; });
+  const auto scores = score_clips(analyzed, speech, *scorer_);
+  const auto interest = [&](Time time) { return interest_at(analyzed.shoot, scores, time); };
+  const double picture_weight = scorer_name_ == kTrainingFree ? 0.05 : 0.5;
+  FrameSet kept = shorten(footage, rate, sentences, interest, {wanted, least_piece_, cohesion_, picture_weight});
+  spdlog::info("Keeping {} of {}, in {}", format_time(rate.time_of(total_length(kept))),
+               format_time(rate.time_of(whole)), counted(std::ssize(kept), "part"));
+  if (const int64_t held = total_length(intersection_of(footage.stretches, footage.held)); held > wanted) {
+    spdlog::warn("`holds` and `pins` cover {}, which is more than `keep` asks for", format_time(rate.time_of(held)));
+  }
   return kept;
 }
 

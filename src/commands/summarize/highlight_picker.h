@@ -3,6 +3,7 @@
 #include "commands/summarize/highlight_scorer.h"
 #include "core/intervals.h"
 #include "sav/select.h"
+#include "story/shortening.h"
 
 namespace sav {
 
@@ -15,8 +16,9 @@ class HighlightPicker {
   /// Names it in an edit's `made_with`.
   [[nodiscard]] const std::string& scorer_name() const { return scorer_name_; }
 
-  /// The parts of `range` to keep. `edit` has its shoot, rate and transcript.
-  [[nodiscard]] FrameSet choose(const AnalyzedShoot& analyzed, const Edit& edit, FrameSpan range) const;
+  /// The parts of `footage` to keep. A share is of `whole` frames.
+  [[nodiscard]] FrameSet choose(const AnalyzedShoot& analyzed, const std::vector<RatedSentence>& sentences,
+                                const ShortFootage& footage, FrameRate rate, int64_t whole) const;
 
  private:
   Keep keep_;

@@ -71,13 +71,8 @@ void SpeechFinder::add(std::span<const float> samples) {
   pending_.erase(pending_.begin(), pending_.begin() + used);
 }
 
-std::vector<TimeSpan> SpeechFinder::spans(Time length) const {
-  std::vector<TimeSpan> spans;
-  std::set<int> pitches;  // Of the last span.
-  const auto drop_tone = [&] {
-    if (!spans.empty() && pitches.size() < kMinPitches) spans.pop_back();
-    pitches.clear();
-  };
+TimeSpans SpeechFinder::vowels() const {
+  TimeSpans vowels;
   for (int64_t begin = 0, end = 1; begin < std::ssize(hops_); begin = end++) {
     if (!is_voiced(hops_, begin)) continue;
     // A vowel's pitch glides; chance peaks in noise jump about.
@@ -85,14 +80,26 @@ std::vector<TimeSpan> SpeechFinder::spans(Time length) const {
            std::abs(hops_[end].period - hops_[end - 1].period) <= hops_[end].period / 8) {
       ++end;
     }
-    if (end - begin < kMinVowelHops) continue;
-    const TimeSpan span = TimeSpan{begin * kHopTime - kMargin, end * kHopTime + kMargin}.overlap({{}, length});
+    if (end - begin >= kMinVowelHops) vowels.push_back({begin * kHopTime, end * kHopTime});
+  }
+  return vowels;
+}
+
+std::vector<TimeSpan> SpeechFinder::spans(Time length) const {
+  std::vector<TimeSpan> spans;
+  std::set<int> pitches;  // Of the last span.
+  const auto drop_tone = [&] {
+    if (!spans.empty() && pitches.size() < kMinPitches) spans.pop_back();
+    pitches.clear();
+  };
+  for (const TimeSpan vowel : vowels()) {
+    const TimeSpan span = TimeSpan{vowel.begin - kMargin, vowel.end + kMargin}.overlap({{}, length});
     if (spans.empty() || span.begin > spans.back().end) {
       drop_tone();
       spans.push_back(span);
     }
     spans.back().end = span.end;
-    for (int64_t i = begin; i < end; ++i) pitches.insert(hops_[i].period);
+    for (int64_t i = vowel.begin / kHopTime; i < vowel.end / kHopTime; ++i) pitches.insert(hops_[i].period);
   }
   drop_tone();
   return spans;

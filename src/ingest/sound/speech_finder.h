@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include "core/intervals.h"
 #include "ingest/sound/high_pass.h"
 #include "sav/time.h"
 
@@ -27,6 +28,9 @@ class SpeechFinder {
 
   /// Takes the next mono samples.
   void add(std::span<const float> samples);
+  /// The moments with a gliding pitch, which spans() are made of.
+  [[nodiscard]] TimeSpans vowels() const;
+
   /// In order, with a margin, and within the sound's `length`.
   [[nodiscard]] std::vector<TimeSpan> spans(Time length) const;
 

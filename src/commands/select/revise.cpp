@@ -1,0 +1,104 @@
+// sav-select with an edit file in place of the cards.
+#include <algorithm>
+#include <iterator>
+
+#include "analysis/shoot_analyzer.h"
+#include "commands/select/shot_chooser.h"
+#include "commands/select/story_planner.h"
+#include "director/decided_shots.h"
+#include "export/outputs.h"
+#include "ingest/soundtrack.h"
+#include "sav/select.h"
+#include "story/transcript.h"
+#include "timeline/edit_file/edit_file.h"
+#include "timeline/frame_grid.h"
+#include "timeline/media_files.h"
+#include "timeline/shot_clock.h"
+
+namespace sav {
+namespace {
+
+bool has_rules(const Rules& rules) {
+  return rules.min_shot != Time{} || rules.max_shot || rules.close_up_bias != 0 || rules.wide_opening != Time{} ||
+         rules.wide_ending != Time{} || !rules.pins.empty() || !rules.bans.empty();
+}
+
+/// Leaving ranges out, or turning a camera, needs neither the footage nor a model.
+bool needs_analysis(const SelectOptions& options) {
+  return has_rules(options.rules) || follows_story(options) || !options.story.holds.empty() ||
+         options.framing.punch_in || options.framing.size;
+}
+
+Trimming begin_revision(const Edit& edit, const SelectOptions& options) {
+  const FrameSet shown = shown_frames(edit.shots);
+  const FrameSet footage =
+      Coverage(edit.shoot, edit.rate, union_of(shown, {editable_frames(edit.shoot, edit.rate)})).stretches;
+  return {edit, footage, shown, options.story, options.rules.pins};
+}
+
+/// Cuts the shots to what is kept, without leaving flashes of a few frames.
+void trim_shots(Edit& edit, const Trimming& trimming, const FrameSet& fast = {}, double speed = 1) {
+  constexpr Time kFlash = std::chrono::milliseconds(400);
+  trimming.store(edit);
+  std::vector<Shot> shots = with_speed(with_kept_frames(edit.shots, trimming.kept()), fast, speed);
+  absorb_remnants(shots, edit.shots, edit.shoot, edit.rate, edit.rate.nearest_frame(kFlash));
+  lay_out(shots);
+  edit.shots = std::move(shots);
+}
+
+void revise_with_analysis(Edit& edit, Trimming& trimming, const SelectOptions& options) {
+  const StoredModel model = load_editing_model(options.model);
+  const RunContext context(options.run, model.settings);
+  const ShotChooser chooser(model, context);
+  const StoryPlanner planner(options, context);
+
+  const Footage footage = footage_of(edit.shoot);
+  ShootAnalyzer analyzer(context.analysis(), model);
+  AnalyzedShoot analyzed = std::move(analyzer.analyze({footage}).front());
+  analyzed.shoot = edit.shoot;
+  Narration narration = to_narration(edit.transcript);
+  std::vector<Burst> bursts;
+  if (follows_story(options)) {
+    bursts = Soundtrack(footage, context.cache).bursts(context.cache, soundtrack_start(edit.shoot));
+    narration = fit_to_bursts(narration, bursts);
+    edit.transcript = to_transcript(narration);
+  }
+  if (chooser.uses_narration() || follows_story(options)) analyzer.add_narration(analyzed, narration);
+
+  const std::vector<SentenceCues> cues = sentence_cues(analyzed.narration, model);
+  const std::vector<RatedSentence> sentences = rate_sentences(edit.transcript, cues);
+  const FrameSet fast = planner.plan(analyzed, sentences, std::move(bursts), trimming, edit);
+  const Framer framer(analyzed, cues, edit, options.framing);
+  trim_shots(edit, trimming, fast, options.story.fast_forward.value_or(1));
+  edit.shots = chooser.revise(analyzed, narration, framer, edit.rate, options.rules, edit.shots);
+  if (lists_chapters(options.outputs)) add_chapters(edit, sentences, options.outputs);
+}
+
+}  // namespace
+
+SelectResult revise_edit(const fs::path& edit_file, const SelectOptions& options) {
+  Edit edit = read_edit_json(edit_file);
+  std::vector<fs::path> inputs{edit_file, options.run.config};
+  for (const MediaInfo* media : files_of(edit.shoot)) inputs.push_back(media->path);
+  EditOutputs writer(options.outputs, std::move(inputs), options.run.force);
+  apply_framing_options(options.framing, edit);
+  Trimming trimming = begin_revision(edit, options);
+
+  Outputs outputs = options.outputs;
+  const MediaUse use = needs_analysis(options) ? MediaUse::kRender : media_use(outputs);
+  std::vector<std::string> notes = relink(edit.shoot, edit_file, outputs.dialect.path_maps, use);
+  if (needs_analysis(options)) {
+    revise_with_analysis(edit, trimming, options);
+  } else {
+    trim_shots(edit, trimming);
+    if (lists_chapters(outputs)) add_chapters(edit, rate_sentences(edit.transcript, {}), outputs);
+  }
+  std::vector<fs::path> files = writer.write(edit, outputs);
+  return {std::move(edit), std::move(files), std::move(notes)};
+}
+
+SelectResult export_edit(const fs::path& edit_file, const Outputs& outputs, const RunOptions& run) {
+  return revise_edit(edit_file, {.rules = {.min_shot = {}}, .outputs = outputs, .run = run});
+}
+
+}  // namespace sav

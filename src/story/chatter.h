@@ -1,0 +1,20 @@
+// What is said, but not to the viewer. All but the fillers needs English.
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "story/phrases.h"
+
+namespace sav {
+
+/// Gives the fillers that stand between pauses their fault.
+void find_fillers(std::span<SpokenPhrase> phrases);
+
+/// Gives chatter its fault, and what may be chatter a doubt.
+void find_chatter(std::span<SpokenPhrase> phrases);
+
+/// Whether the words disown what was said just before, as "no, let me say that again" does.
+bool calls_for_retake(std::string_view text);
+
+}  // namespace sav

@@ -1,0 +1,131 @@
+#include "story/restatement.h"
+
+#include <algorithm>
+#include <numeric>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "narration/words.h"
+
+namespace sav {
+namespace {
+
+using Tokens = std::vector<std::string>;
+
+/// "And", "then" and "now" are not among them: they announce that a step comes again.
+constexpr std::string_view kEmptyWords =
+    " a an the so okay ok well just like really very actually basically gonna going to i im ill we were you youre your "
+    "my "
+    "our it its is are this that thats these those of do go ahead alright ";
+constexpr std::string_view kNumberWords =
+    " zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen "
+    "eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred half quarter ";
+
+/// A small number is spelled out, since a recogniser writes it either way.
+Tokens tokens_of(std::span<const Word> words) {
+  static const Tokens small{"zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine"};
+  Tokens tokens;
+  for (const Word& word : words) {
+    const std::string token = normalized_word(word.text);
+    tokens.push_back(token.size() == 1 && token[0] >= '0' && token[0] <= '9' ? small[token[0] - '0']
+                     : token == "10"                                         ? "ten"
+                                                                             : token);
+  }
+  return tokens;
+}
+
+bool is_empty_word(const std::string& token) {
+  return token.empty() || is_filler_word(token) || is_in_list(token, kEmptyWords);
+}
+
+bool is_number(const std::string& token) {
+  return token.find_first_of("0123456789") != std::string::npos || is_in_list(token, kNumberWords);
+}
+
+size_t letter_distance(const std::string& a, const std::string& b) {
+  std::vector<size_t> row(b.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char letter : a) {
+    size_t diagonal = row[0]++;
+    for (size_t j = 1; j <= b.size(); ++j) {
+      diagonal = std::exchange(row[j], std::min({row[j] + 1, row[j - 1] + 1, diagonal + (letter == b[j - 1] ? 0 : 1)}));
+    }
+  }
+  return row.back();
+}
+
+/// Whether one run of words in place of another leaves the meaning as it was.
+bool is_slip(std::span<const std::string> earlier, std::span<const std::string> later) {
+  const auto meaning_of = [](std::span<const std::string> tokens, bool whole) {
+    std::string letters;
+    for (const std::string& token : tokens) letters += whole || !is_empty_word(token) ? token : "";
+    return letters;
+  };
+  if (meaning_of(earlier, /*whole=*/false) == meaning_of(later, /*whole=*/false)) return true;
+  const std::string a = meaning_of(earlier, /*whole=*/true), b = meaning_of(later, /*whole=*/true);
+  if (a == b || a + "s" == b || a == b + "s") return true;
+  if (std::ranges::any_of(earlier, is_number) && std::ranges::any_of(later, is_number)) return false;
+  // "Unscrew" and "outside" sound much like their opposites, and "red" like "bed".
+  if (a.ends_with(b) || b.ends_with(a) || std::min(a.size(), b.size()) < 4) return false;
+  return 3 * letter_distance(a, b) <= std::max(a.size(), b.size());
+}
+
+/// Aligns `a` with the beginning of `b`.
+Restatement align(const Tokens& a, const Tokens& b) {
+  std::vector costs(a.size() + 1, std::vector<int>(b.size() + 1));
+  for (size_t i = 0; i <= a.size(); ++i) {
+    for (size_t j = 0; j <= b.size(); ++j) {
+      costs[i][j] = i == 0 || j == 0 ? static_cast<int>(2 * (i + j))
+                                     : std::min({costs[i - 1][j] + 2, costs[i][j - 1] + 2,
+                                                 costs[i - 1][j - 1] + (a[i - 1] == b[j - 1] ? -1 : 2)});
+    }
+  }
+  // On a tie the longest counts, so that a word in place of the last one is seen.
+  size_t j = costs.back().rend() - std::min_element(costs.back().rbegin(), costs.back().rend()) - 1, i = a.size();
+  Restatement result{.length = j, .is_same = true};
+  for (size_t a_end = i, b_end = j;;) {
+    const bool is_equal = i > 0 && j > 0 && a[i - 1] == b[j - 1] && costs[i][j] == costs[i - 1][j - 1] - 1;
+    if (is_equal || i + j == 0) {
+      result.is_same =
+          result.is_same && is_slip(std::span(a).subspan(i, a_end - i), std::span(b).subspan(j, b_end - j));
+      if (i + j == 0) return result;
+      a_end = --i;
+      b_end = --j;
+    } else if (i > 0 && j > 0 && costs[i][j] == costs[i - 1][j - 1] + 2) {
+      --i;
+      --j;
+    } else {
+      --(i > 0 && costs[i][j] == costs[i - 1][j] + 2 ? i : j);
+    }
+  }
+}
+
+}  // namespace
+
+Restatement compare_takes(std::span<const Word> earlier, std::span<const Word> later) {
+  Tokens a = tokens_of(earlier);
+  const Tokens b = tokens_of(later);
+  double meant = 0, again = 0, equal = 0;
+  for (const std::string& token : a) {
+    const bool is_again = std::ranges::count(b, token) > 0;
+    equal += is_again ? 1 : 0;
+    meant += is_empty_word(token) ? 0 : 1;
+    again += !is_empty_word(token) && is_again ? 1 : 0;
+  }
+  if (equal < std::max(2.0, 0.5 * static_cast<double>(a.size()))) return {.share = again / std::max(meant, 1.0)};
+  Restatement result = align(a, b);
+  result.share = again / std::max(meant, 1.0);
+  a.pop_back();
+  result.is_same_but_last = align(a, b).is_same;
+  return result;
+}
+
+bool leaves_sentence_open(const Word& word) {
+  return word.text.ends_with("...") || word.text.ends_with('-') ||
+         is_in_list(
+             normalized_word(word.text),
+             " a an the and or but to of your my our its im youre youve were weve ill youll gonna because until i we ");
+}
+
+}  // namespace sav

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <span>
+
+#include "narration/narration.h"
+
+namespace sav {
+
+/// How some words relate to those that follow them.
+struct Restatement {
+  size_t length = 0;              ///< How many of the later words answer to the earlier ones.
+  bool is_same = false;           ///< They differ only by slips of the recogniser and by words that carry no meaning.
+  bool is_same_but_last = false;  ///< The same is true without the last earlier word, which may have been cut short.
+  double share = 0;               ///< How many of the earlier words that carry meaning are said again, 0-1.
+};
+
+/// Compares `earlier` with the beginning of `later`.
+Restatement compare_takes(std::span<const Word> earlier, std::span<const Word> later);
+
+/// Whether a sentence can hardly end with this word, as with "the".
+bool leaves_sentence_open(const Word& word);
+
+}  // namespace sav

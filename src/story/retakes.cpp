@@ -1,0 +1,104 @@
+#include "story/retakes.h"
+
+#include <algorithm>
+#include <vector>
+
+#include "narration/words.h"
+#include "story/chatter.h"
+#include "story/restatement.h"
+
+namespace sav {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr size_t kLongestTake = 80;  ///< In words.
+constexpr Time kLeastPause = 250ms, kLongestBreak = 60s;
+constexpr std::string_view kMayBeRetaken = "may be an earlier take";
+
+bool stays(const SpokenPhrase& phrase) { return phrase.fault.empty() && !phrase.words.empty(); }
+
+/// What lies between a line and the next words that stay.
+struct Break {
+  Time length{};
+  Time work{};           ///< Done in silence.
+  bool disowns = false;  ///< Someone says that the line went wrong.
+};
+
+Break break_between(std::span<const SpokenPhrase> phrases, size_t before, size_t after, const TimeSpans& working) {
+  Break gap{phrases[after].span.begin - phrases[before].span.end};
+  for (size_t i = before + 1; i <= after; ++i) {
+    const TimeSpan silence{phrases[i - 1].span.end, phrases[i].span.begin};
+    if (!silence.empty()) gap.work += total_length(intersection_of({silence}, working));
+    gap.disowns = gap.disowns || (phrases[i].fault == kChatter && calls_for_retake(phrases[i].sentence->said.text));
+  }
+  return gap;
+}
+
+/// The words that stay, from a phrase on and up to a long pause.
+std::vector<Word> words_from(std::span<const SpokenPhrase> phrases) {
+  std::vector<Word> words;
+  for (const SpokenPhrase& phrase : phrases) {
+    if (words.size() > kLongestTake || (!words.empty() && phrase.span.begin - words.back().span.end > 5s)) break;
+    if (stays(phrase)) words.insert(words.end(), phrase.words.begin(), phrase.words.end());
+  }
+  return words;
+}
+
+/// What `earlier` is, if `later` follows it after `gap`: a fault, a doubt, or nothing.
+std::string_view judge(std::span<const Word> earlier, std::span<const Word> later, const Break& gap, bool is_sentence) {
+  later = later.first(std::min(later.size(), earlier.size() + earlier.size() / 2 + 6));
+  const Restatement again = compare_takes(earlier, later);
+  const bool is_open = leaves_sentence_open(earlier.back());
+  if (gap.disowns && is_sentence && again.share >= 0.45) return kEarlierTake;
+
+  constexpr Time kStepDone = 3s;
+  if (!again.is_same &&
+      !(again.is_same_but_last && earlier.size() >= 4 && (is_open || !ends_clause(earlier.back().text)))) {
+    return is_sentence && earlier.size() >= 5 && again.share >= 0.75 && gap.work < kStepDone ? kMayBeRetaken : "";
+  }
+  const bool goes_further = again.length < later.size() && (is_open || !ends_clause(later[again.length - 1].text) ||
+                                                            !ends_clause(earlier.back().text));
+  if (goes_further && (is_open || gap.work < kStepDone)) return kFalseStart;
+  // A few words are said twice for effect, or as a pattern of stitches.
+  if (earlier.size() < 5 || gap.length < 500ms) return "";
+  return gap.work < kStepDone ? kEarlierTake : kMayBeRetaken;
+}
+
+}  // namespace
+
+void find_retakes(std::span<SpokenPhrase> phrases, const TimeSpans& working) {
+  std::vector<size_t> spoken;  // The phrases so far that stay.
+  for (size_t next = 0; next < phrases.size();
+       spoken.resize(spoken.size() + (stays(phrases[next]) ? 1 : 0), next), ++next) {
+    if (!stays(phrases[next]) || spoken.empty() || !phrases[spoken.back() + 1].follows_quiet) continue;
+    const Break gap = break_between(phrases, spoken.back(), next, working);
+    if (gap.length < kLeastPause || gap.length > kLongestBreak) continue;
+
+    // The take that went wrong is the longest run of phrases that the next words say again.
+    const std::vector<Word> later = words_from(phrases.subspan(next));
+    std::vector<Word> earlier;
+    std::string_view fault;
+    size_t first_bad = spoken.size();
+    for (size_t first = spoken.size(); first-- > 0 && earlier.size() < kLongestTake;) {
+      SpokenPhrase& phrase = phrases[spoken[first]];
+      // Work that was done between two lines is not done again.
+      if (!earlier.empty() && earlier.front().span.begin - phrase.span.end > 5s) break;
+      earlier.insert(earlier.begin(), phrase.words.begin(), phrase.words.end());
+      if (!phrase.follows_quiet) continue;
+      const bool is_sentence = phrase.sentence == phrases[spoken.back()].sentence &&
+                               phrase.words.front() == phrase.sentence->said.words.front();
+      const std::string_view verdict = judge(earlier, later, gap, is_sentence);
+      if (verdict == kMayBeRetaken) {
+        for (const size_t index : std::span(spoken).subspan(first)) phrases[index].doubt = verdict;
+      } else if (!verdict.empty()) {
+        fault = verdict;
+        first_bad = first;
+      }
+    }
+    for (const size_t index : std::span(spoken).subspan(first_bad)) phrases[index].fault = fault;
+    spoken.resize(first_bad);
+  }
+}
+
+}  // namespace sav

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <vector>
+
+#include "sav/edit.h"
+#include "story/evidence.h"
+
+namespace sav {
+
+struct Tightening {
+  std::vector<NotedRange> outtakes;   ///< Chatter, fillers, false starts and earlier takes.
+  std::vector<NotedRange> dead_time;  ///< The head, the tail, and pauses in which nothing is said or done.
+  std::vector<NotedRange> doubts;     ///< What may be either, and is not to be removed.
+};
+
+/// What a raw take can lose. Every cut lies in the quiet between two sounds. See docs/tighten.md.
+Tightening tighten(const StoryEvidence& evidence, FrameRate rate);
+
+/// The parts of `kept` in which nobody speaks for long enough to play them `speed` times as fast.
+FrameSet long_silences(const StoryEvidence& evidence, const FrameSet& kept, FrameRate rate, double speed);
+
+}  // namespace sav

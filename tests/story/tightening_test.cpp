@@ -1,0 +1,129 @@
+#include "story/tightening.h"
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include "narration/words.h"
+#include "timeline/shot_clock.h"
+
+namespace sav {
+namespace {
+
+using namespace std::chrono_literals;
+using ::testing::ElementsAre;
+using ::testing::IsEmpty;
+
+constexpr FrameRate kHundredths{100, 1};
+
+/// A take in which each word lasts 0.3 s.
+class SpokenTake {
+ public:
+  SpokenTake& says(const std::string& text, Time pause = 800ms, float chatter = 0.01F) {
+    const std::vector<std::string_view> words = split_words(text);
+    const TimeSpan span = pass(pause, 300ms * std::ssize(words));
+    evidence_.sentences.push_back({{span, text, spread_words(words, span)}, /*is_understood=*/true, chatter});
+    if (pause == 0s) evidence_.bursts.back().span.end = span.end;
+    if (pause > 0s) evidence_.bursts.push_back({span, span.length() * 2 / 3});
+    return *this;
+  }
+  SpokenTake& chats(const std::string& text) { return says(text, 800ms, 0.95F); }
+  SpokenTake& works(Time length) {
+    evidence_.moving.push_back(evidence_.working.emplace_back(pass(0s, length)));
+    return *this;
+  }
+  SpokenTake& sounds(Time length, Time voiced) {
+    evidence_.bursts.push_back({pass(400ms, length), voiced});
+    return *this;
+  }
+
+  [[nodiscard]] Tightening tightened() const { return tighten(evidence_, kHundredths); }
+  [[nodiscard]] const StoryEvidence& evidence() const { return evidence_; }
+
+  /// "reason: words" for each.
+  [[nodiscard]] std::vector<std::string> outtakes() const {
+    std::vector<std::string> listed;
+    for (const NotedRange& range : tightened().outtakes) listed.push_back(range.reason + ": " + range.text);
+    return listed;
+  }
+
+ private:
+  TimeSpan pass(Time pause, Time length) {
+    evidence_.span.end += pause + length;
+    return {evidence_.span.end - length, evidence_.span.end};
+  }
+
+  StoryEvidence evidence_;
+};
+
+TEST(Tightening, TheLastTakeOfALineStays) {
+  const std::string line = "Glue the lid to the box.";
+  EXPECT_THAT(SpokenTake().says(line).says("So glue the lid to your box.").says(line).outtakes(),
+              ElementsAre("earlier take: " + line + " So glue the lid to your box."));
+}
+
+TEST(Tightening, AFalseStartGoesThoughItWasGivenAFullStop) {
+  EXPECT_THAT(SpokenTake().says("All you need is two.").says("All you need is 2 cups of flour.").outtakes(),
+              ElementsAre("false start: All you need is two."));
+}
+
+TEST(Tightening, SimilarStepsAreNoRetake) {
+  for (const auto& [first, second] : std::vector<std::pair<std::string, std::string>>{
+           {"Tighten the bolt on the left side.", "Tighten the bolt on the right side."},
+           {"Drill a hole of fifteen millimetres here.", "Drill a hole of fifty millimetres here."},
+           {"Turn the big screw clockwise until it stops.", "Turn the big screw anticlockwise until it stops."},
+           {"Pour the sugar into the bowl.", "Pour the brown sugar into the bowl."},
+           {"Fold it over and press it down.", "Then fold it over and press it down."},
+           {"Put some glue along the inside.", "Put some glue along the outside."},
+           {"Now we add in the carrots.", "Now we add in the onions."},
+           {"Knit two, purl two.", "Knit two, purl two."}}) {
+    EXPECT_THAT(SpokenTake().says(first).says(second).outtakes(), IsEmpty()) << first;
+  }
+}
+
+TEST(Tightening, AWrongLineGoesOnlyIfItIsDisowned) {
+  const std::string wrong = "Add two spoons of salt to the flour.", right = "Add one spoon of salt to the flour.";
+  EXPECT_THAT(SpokenTake().says(wrong).chats("No, let me say that again.").says(right).outtakes(),
+              ElementsAre("earlier take: " + wrong, "chatter: No, let me say that again."));
+  const Tightening unsure = SpokenTake().says(wrong).chats("Is the door shut?").says(right).tightened();
+  ASSERT_EQ(unsure.outtakes.size(), 1);
+  ASSERT_EQ(unsure.doubts.size(), 1);
+  EXPECT_EQ(unsure.doubts[0].text, wrong);
+}
+
+TEST(Tightening, ALineThatRecursAfterWorkIsAStep) {
+  const std::string line = "At the end of the row, turn your work.";
+  const Tightening found = SpokenTake().says(line).works(20s).says(line).tightened();
+  EXPECT_THAT(found.outtakes, IsEmpty());
+  EXPECT_LT(total_length(frames_of(found.dead_time)), 150);
+}
+
+TEST(Tightening, AWaitShrinksToABreathAndNoWordIsTouched) {
+  const Tightening found = SpokenTake().says("Let it rest.", 5s).says("Now slice it.", 43s).tightened();
+  EXPECT_THAT(found.dead_time, ElementsAre(NotedRange{{0, 480}, "before the start"}, NotedRange{{620, 4870}, "pause"}));
+}
+
+TEST(Tightening, WorkThatIsOnlyHeardStays) {
+  EXPECT_THAT(SpokenTake().says("Saw it off.", 200ms).sounds(9s, 0s).says("Now sand it.", 400ms).tightened().dead_time,
+              IsEmpty());
+}
+
+TEST(Tightening, AFillerGoesWhetherOrNotItWasTranscribed) {
+  EXPECT_THAT(
+      SpokenTake().says("Stir it.").says("Ummm,").says("Taste it.").sounds(500ms, 400ms).says("Serve it.").outtakes(),
+      ElementsAre("filler: Ummm,", "filler: "));
+}
+
+TEST(Tightening, ChatterThatRunsIntoAStepIsMarkedAndNotCut) {
+  const Tightening found = SpokenTake().chats("Are we rolling?").says("Peel the onion.", 0s).tightened();
+  EXPECT_THAT(found.outtakes, IsEmpty());
+  ASSERT_EQ(found.doubts.size(), 1);
+  EXPECT_EQ(found.doubts[0].text, "Are we rolling?");
+}
+
+TEST(Tightening, OnlyLongSilencesPlayFast) {
+  const SpokenTake take = SpokenTake().says("Knead it.").works(3s).says("Go on.").works(20s).says("Done.");
+  EXPECT_THAT(long_silences(take.evidence(), {{0, 2690}}, kHundredths, 4), ElementsAre(FrameSpan{632, 2608}));
+}
+
+}  // namespace
+}  // namespace sav
