@@ -2,6 +2,8 @@
 
 #include <sstream>
 
+#include <fmt/format.h>
+
 #include "timeline/exporters/one_line.h"
 
 namespace sav {
@@ -27,6 +29,13 @@ void add_attributes(pugi::xml_node element, XmlPairs attributes) {
 pugi::xml_node add_fields(pugi::xml_node parent, XmlPairs fields) {
   for (const auto& [name, value] : fields) parent.append_child(name).text() = value.text.c_str();
   return parent;
+}
+
+std::string decimal_text(double value) {
+  std::string text = fmt::format("{:.6f}", value);
+  text.erase(text.find_last_not_of('0') + 1);
+  if (text.ends_with('.')) text.pop_back();
+  return text == "-0" ? "0" : text;
 }
 
 std::string xml_text(const pugi::xml_document& document) {

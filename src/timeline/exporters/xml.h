@@ -28,6 +28,9 @@ void add_attributes(pugi::xml_node element, XmlPairs attributes);
 /// Adds <name>value</name> for each pair, and returns `parent`.
 pugi::xml_node add_fields(pugi::xml_node parent, XmlPairs fields);
 
+/// With at most six decimals, and never with an exponent or as "-0".
+std::string decimal_text(double value);
+
 std::string xml_text(const pugi::xml_document& document);
 
 }  // namespace sav
