@@ -20,6 +20,7 @@
 #include "timeline/events.h"
 #include "timeline/exporters/markers.h"
 #include "timeline/exporters/one_line.h"
+#include "timeline/exporters/refusals.h"
 #include "timeline/media_files.h"
 #include "timeline/reels.h"
 #include "timeline/sound_lanes.h"
@@ -151,7 +152,7 @@ std::string locator_lines(const std::vector<Marker>& markers, FrameSpan finished
     lines +=
         fmt::format("* LOC: {} {:<7} {}\n",
                     format_timecode(edit.start_frame + marker.frame, edit.rate, edit.drop_frame, Midnight::kCountOn),
-                    marker.doubtful ? "RED" : "BLUE", one_line(marker.text()));
+                    marker.color(), one_line(marker.text()));
   }
   return lines;
 }
@@ -188,6 +189,10 @@ std::string write_list(const std::string& title, const std::vector<Entry>& event
 
 std::vector<std::string> to_edl(const Edit& edit, const Dialect& dialect) {
   Lanes lanes{joined(picture_events(edit))};
+  const std::string remedy =
+      fmt::format("write {} instead", dialect.editor ? editor_info(*dialect.editor).best_extension : ".xml or .fcpxml");
+  refuse_transforms(edit, "an EDL", remedy);
+  refuse_speeds(edit, "an EDL", remedy);
   for (const SoundLane& lane : heard_lanes(edit)) lanes.push_back(sound_events(edit, lane));
   const std::vector<Marker> markers = markers_of(edit, dialect.mark_below);
   const Sources sources = describe_sources(edit, dialect);

@@ -9,6 +9,7 @@
 #include <fmt/format.h>
 
 #include "timeline/editors.h"
+#include "timeline/exporters/fcpxml_effects.h"
 #include "timeline/exporters/markers.h"
 #include "timeline/exporters/tracks.h"
 #include "timeline/exporters/xml.h"
@@ -17,23 +18,6 @@
 
 namespace sav {
 namespace {
-
-/// An exact time. It is not reduced, so that frames and samples stay recognisable.
-struct RationalTime {
-  int64_t num = 0, den = 1;
-
-  static RationalTime of(int64_t count, FrameRate rate) { return {count * rate.den, rate.num}; }
-
-  RationalTime operator+(RationalTime other) const {
-    const int64_t common = std::lcm(den, other.den);
-    return {num * (common / den) + other.num * (common / other.den), common};
-  }
-  bool operator<(RationalTime other) const { return (*this + RationalTime{-other.num, other.den}).num < 0; }
-
-  [[nodiscard]] std::string text() const {
-    return num % den == 0 ? fmt::format("{}s", num / den) : fmt::format("{}/{}s", num, den);
-  }
-};
 
 /// Final Cut plays a clip of a nearby rate frame for frame unless told not to, which would lose the sync.
 void add_conform_rate(pugi::xml_node clip, FrameRate own_rate) {
@@ -70,6 +54,38 @@ std::vector<Angle> angles_of(const Edit& edit, Editor editor) {
   return angles;
 }
 
+/// Angles are fitted into this size before any transform. If there is one, each camera keeps all of its pixels.
+ImageSize multicam_size(const Edit& edit) {
+  const bool is_plain =
+      std::ranges::none_of(edit.shots, [](const Shot& shot) { return shot.crop.has_value(); }) &&
+      std::ranges::all_of(edit.shoot.cameras, [](const Camera& camera) { return camera.rotation == 0; });
+  if (is_plain) return {edit.width, edit.height};
+  ImageSize size;
+  for (const Camera& camera : edit.shoot.cameras) {
+    for (const Clip& clip : camera.clips)
+      size = {std::max(size.width, clip.media.video->width), std::max(size.height, clip.media.video->height)};
+  }
+  return size;
+}
+
+struct MulticamCut {
+  int shot = 0;
+  FrameSpan finished;
+  Transform transform;
+};
+
+/// One for each shot, unless its camera goes on in a file of another shape that needs another transform.
+std::vector<MulticamCut> multicam_cuts(const Edit& edit, ImageSize multicam) {
+  std::vector<MulticamCut> cuts;
+  for (const Event& event : picture_events(edit)) {
+    const Transform transform = inside_multicam(transform_of(event, edit), multicam);
+    if (cuts.empty() || cuts.back().shot != event.shot || !is_alike(cuts.back().transform, transform))
+      cuts.push_back({event.shot, event.finished, transform});
+    cuts.back().finished.end = event.finished.end;
+  }
+  return cuts;
+}
+
 class FcpxmlWriter {
  public:
   FcpxmlWriter(const Edit& edit, const Dialect& dialect, pugi::xml_node root)
@@ -91,28 +107,38 @@ class FcpxmlWriter {
       all = {std::min(all.begin, events.front().finished.begin), std::max(all.end, events.back().finished.end)};
     }
 
+    const ImageSize size = multicam_size(edit_);
+    const std::string format = format_id({size.width, size.height, edit_.rate});
     const std::string id = new_id(), name = edit_.title + " multicam";
     const pugi::xml_node multicam =
         add_element(add_element(resources_, "media", {{"id", id}, {"name", name}}), "multicam",
-                    {{"format", format_}, {"tcStart", "0s"}, {"tcFormat", timecode_format(edit_.drop_frame)}});
+                    {{"format", format}, {"tcStart", "0s"}, {"tcFormat", timecode_format(edit_.drop_frame)}});
     for (const Angle& angle : angles) add_angle(multicam, angle, all.begin);
 
-    const auto add_multicam_clip = [&](pugi::xml_node parent, int camera, FrameSpan shoot) {
+    const auto add_multicam_clip = [&](pugi::xml_node parent, int camera, const PlayedPart& part) {
       const pugi::xml_node clip = add_element(
           parent, "mc-clip",
-          {{"ref", id}, {"name", name}, {"start", time(shoot.begin - all.begin)}, {"duration", time(shoot.length())}});
+          {{"ref", id}, {"name", name}, {"start", part.start().text()}, {"duration", time(part.finished_length)}});
+      add_time_map(clip, part);
+      add_adjust_volume(clip, speed_gain_db(part.speed), editor_);
       add_element(clip, "mc-source", {{"angleID", angle_id(camera)}, {"srcEnable", "video"}});
       for (const Angle& angle : angles) {
         if (angle.is_heard) add_element(clip, "mc-source", {{"angleID", angle.id}, {"srcEnable", "audio"}});
       }
       return clip;
     };
-    add_multicam_clip(event_, edit_.shots.front().camera, all);  // For the browser.
+    // For the browser.
+    add_multicam_clip(event_, edit_.shots.front().camera, {edit_.rate, {}, all.length(), 0, all.length()});
     const pugi::xml_node spine = add_spine();
-    for (const Shot& shot : edit_.shots) {
-      const pugi::xml_node clip = add_multicam_clip(spine, shot.camera, shot.shoot);
-      add_attributes(clip, {{"offset", time(edit_.start_frame + shot.finished.begin)}});
-      add_markers(clip, shot.finished, frames(shot.shoot.begin - all.begin));
+    for (const auto& [index, finished, transform] : multicam_cuts(edit_, size)) {
+      const Shot& shot = edit_.shots[index];
+      const int64_t begin = shoot_frame_at(shot, finished.begin);
+      const PlayedPart part{edit_.rate, {}, all.length(), begin - all.begin, finished.length(), shot.speed};
+      const pugi::xml_node clip = add_multicam_clip(spine, shot.camera, part);
+      add_attributes(clip, {{"offset", time(edit_.start_frame + finished.begin)}});
+      add_adjust_transform(clip.child("mc-source"), transform, edit_, index, editor_);
+      if (editor_ == Editor::kFinalCut) add_idle_angles(clip, angles, index, begin, size);
+      add_markers(clip, finished, part.start());
     }
   }
 
@@ -121,7 +147,9 @@ class FcpxmlWriter {
     std::vector<size_t> next(tracks.sound.size());  // By lane.
     const pugi::xml_node spine = add_spine();
     for (const Event& event : tracks.picture.front().events) {
-      const pugi::xml_node clip = add_stream_clip(spine, event, frames(edit_.start_frame + event.finished.begin));
+      pugi::xml_node clip = add_stream_clip(spine, event, frames(edit_.start_frame + event.finished.begin));
+      add_adjust_transform(clip, transform_of(event, edit_), edit_, event.shot, editor_);
+      clip.append_move(clip.child("video"));  // The DTD wants it after the adjustments.
       for (int lane = 0; lane < std::ssize(next); ++lane) {
         const std::vector<Event>& sound = tracks.sound[lane].events;
         for (size_t& i = next[lane]; i < sound.size() && sound[i].finished.begin < event.finished.end; ++i) {
@@ -142,9 +170,12 @@ class FcpxmlWriter {
 
   [[nodiscard]] RationalTime frames(int64_t count) const { return RationalTime::of(count, edit_.rate); }
   [[nodiscard]] std::string time(int64_t count) const { return frames(count).text(); }
-  [[nodiscard]] RationalTime start_of(const Event& event) const {
-    return assets_.at(event.clip->media.path).start + frames(event.source_begin);
+  [[nodiscard]] PlayedPart part_of(const Event& event) const {
+    const MediaInfo& media = event.clip->media;
+    return {edit_.rate,         assets_.at(media.path).start, whole_frames(media, edit_.rate),
+            event.source_begin, event.finished.length(),      event.speed};
   }
+  [[nodiscard]] RationalTime start_of(const Event& event) const { return part_of(event).start(); }
   std::string new_id() { return fmt::format("r{}", ++resource_count_); }
 
   std::string format_id(const VideoInfo& video) {
@@ -212,6 +243,20 @@ class FcpxmlWriter {
     }
   }
 
+  /// Final Cut keeps a transform for each angle of a cut. With these, another angle is upright and fitted when chosen.
+  void add_idle_angles(pugi::xml_node clip, const std::vector<Angle>& angles, int shot, int64_t frame,
+                       ImageSize size) const {
+    for (int camera = 0; camera < std::ssize(edit_.shoot.cameras); ++camera) {
+      const std::vector<Event>& events = angles[camera].events;
+      const auto event = std::ranges::upper_bound(events, frame, {}, [](const Event& e) { return e.finished.end; });
+      if (camera == edit_.shots[shot].camera || event == events.end()) continue;
+      const Transform transform = inside_multicam(transform_of(*event, edit_), size);
+      if (after_fitting(transform, edit_).is_neutral()) continue;
+      add_adjust_transform(add_element(clip, "mc-source", {{"angleID", angle_id(camera)}, {"srcEnable", "none"}}),
+                           transform, edit_, shot, editor_);
+    }
+  }
+
   pugi::xml_node add_timed(pugi::xml_node parent, const char* tag, const Event& event, RationalTime offset) const {
     const MediaInfo& media = event.clip->media;
     const pugi::xml_node clip = add_element(parent, tag,
@@ -224,8 +269,8 @@ class FcpxmlWriter {
       add_attributes(clip, {{"format", asset.format}, {"tcFormat", timecode_format(asset.drop_frame)}});
       if (media.video->rate != edit_.rate) add_conform_rate(clip, media.video->rate);
     }
-    if (event.clip->gain_db != 0)
-      add_element(clip, "adjust-volume", {{"amount", fmt::format("{:g}dB", event.clip->gain_db)}});
+    add_time_map(clip, part_of(event));
+    if (event.camera < 0) add_adjust_volume(clip, event.gain_db(), editor_);
     return clip;
   }
 
@@ -272,14 +317,16 @@ class FcpxmlWriter {
     return add_element(sequence, "spine");
   }
 
-  /// A doubtful shot gets a to-do marker, which the editor ticks off.
   void add_markers(pugi::xml_node clip, FrameSpan finished, RationalTime start) const {
     for (const Marker& marker : markers_in(markers_, finished)) {
-      const pugi::xml_node element = add_element(clip, "marker",
-                                                 {{"start", (start + frames(marker.frame - finished.begin)).text()},
-                                                  {"duration", time(1)},
-                                                  {"value", marker.name}});
-      if (marker.doubtful) add_attributes(element, {{"completed", 0}, {"note", marker.note}});
+      const pugi::xml_node element =
+          add_element(clip, marker.kind == Marker::Kind::kChapter ? "chapter-marker" : "marker",
+                      {{"start", (start + frames(marker.frame - finished.begin)).text()},
+                       {"duration", time(1)},
+                       {"value", marker.name}});
+      if (marker.kind == Marker::Kind::kChapter) add_attributes(element, {{"posterOffset", "0s"}});
+      if (marker.kind == Marker::Kind::kToDo) add_attributes(element, {{"completed", 0}});
+      if (!marker.note.empty()) add_attributes(element, {{"note", marker.note}});
     }
   }
 

@@ -1,5 +1,7 @@
+#include <array>
 #include <map>
 #include <ranges>
+#include <utility>
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -15,8 +17,8 @@ namespace {
 
 /// Kdenlive's mark on the transitions that it adds itself, and does not show.
 constexpr int kInternal = 237;
-/// Indices into its default colours.
-constexpr int kBlueGuide = 1, kOrangeGuide = 6;
+/// Indices into its default colours, in the order of Marker::Kind: blue, orange and green.
+constexpr std::array kGuideTypes{1, 6, 3};
 
 using BinIds = std::map<std::filesystem::path, size_t>;
 
@@ -25,7 +27,7 @@ std::string guides_of(const std::vector<Marker>& markers) {
   for (const Marker& marker : markers) {
     guides.push_back({{"pos", marker.frame},
                       {"comment", one_line(marker.text())},
-                      {"type", marker.doubtful ? kOrangeGuide : kBlueGuide}});
+                      {"type", kGuideTypes.at(static_cast<size_t>(marker.kind))}});
   }
   return guides.dump();
 }
@@ -54,15 +56,30 @@ BinIds add_bin(MltDocument& document, const Edit& edit, const Dialect& dialect) 
   return ids;
 }
 
+/// The effect that Kdenlive calls Transform, with one key frame at the clip's beginning.
+void add_transform_effect(pugi::xml_node entry, const Event& event, const Edit& edit) {
+  const std::optional<std::string> rectangle = filter_rectangle(event, edit);
+  if (!rectangle) return;
+  const std::string in = entry.attribute("in").value();
+  add_properties(add_element(entry, "filter"),
+                 {{"mlt_service", "qtblend"},
+                  {"rect", fmt::format("{}={}", in, *rectangle)},
+                  {"rotation", fmt::format("{}={}", in, edit.shoot.cameras[event.camera].rotation)},
+                  {"rotate_center", 1},
+                  {"compositing", 0},
+                  {"distort", 0}});
+}
+
 /// A track is a tractor of two playlists; the second holds what overlaps in a mix.
-void add_track(MltDocument& document, int index, const Track& track, bool is_sound, const BinIds& ids, int64_t length) {
-  std::map<const Clip*, pugi::xml_node> producers;
+void add_track(MltDocument& document, int index, const Track& track, bool is_sound, const BinIds& ids,
+               const Edit& edit) {
+  std::map<std::pair<const Clip*, double>, pugi::xml_node> producers;
   const auto producer_of = [&](const Event& event) {
-    pugi::xml_node& producer = producers[event.clip];
+    pugi::xml_node& producer = producers[{event.clip, event.speed}];
     if (producer) return producer;
-    producer = add_properties(document.add_file(event.clip->media), {{"kdenlive:id", ids.at(event.clip->media.path)},
-                                                                     {"set.test_audio", is_sound ? 0 : 1},
-                                                                     {"set.test_image", is_sound ? 1 : 0}});
+    producer = add_properties(document.add_source(event), {{"kdenlive:id", ids.at(event.clip->media.path)},
+                                                           {"set.test_audio", is_sound ? 0 : 1},
+                                                           {"set.test_image", is_sound ? 1 : 0}});
     if (is_sound) choose_stream(producer, event);
     return producer;
   };
@@ -71,7 +88,11 @@ void add_track(MltDocument& document, int index, const Track& track, bool is_sou
   auto event = track.events.begin();
   for (const pugi::xml_node entry : playlist.children("entry")) {
     add_properties(entry, {{"kdenlive:id", ids.at(event->clip->media.path)}});
-    if (is_sound) add_sound_filters(entry, *event);
+    if (is_sound) {
+      add_sound_filters(entry, *event);
+    } else {
+      add_transform_effect(entry, *event, edit);
+    }
     for (const pugi::xml_node filter : entry.children("filter")) {
       add_properties(filter, {{"kdenlive_id", filter.find_child_by_attribute("name", "mlt_service").child_value()}});
     }
@@ -79,7 +100,7 @@ void add_track(MltDocument& document, int index, const Track& track, bool is_sou
   }
   document.add_playlist(second);
 
-  const pugi::xml_node tractor = document.add("tractor", fmt::format("tractor{}", index), length);
+  const pugi::xml_node tractor = document.add("tractor", fmt::format("tractor{}", index), edit.frame_count());
   add_properties(tractor, {{"kdenlive:track_name", track.name}, {"kdenlive:timeline_active", 1}});
   if (is_sound) add_properties(tractor, {{"kdenlive:audio_track", 1}});
   const char* const hidden = track.hidden ? "both" : is_sound ? "video" : "audio";
@@ -96,10 +117,9 @@ std::string to_kdenlive(const Edit& edit, const Dialect& dialect) {
   int count = 0;
   // Kdenlive lists its tracks from the bottom up, and A1 is the highest of the sound's.
   for (const Track& track : tracks.sound | std::views::reverse) {
-    add_track(document, count++, track, /*is_sound=*/true, ids, edit.frame_count());
+    add_track(document, count++, track, /*is_sound=*/true, ids, edit);
   }
-  for (const Track& track : tracks.picture)
-    add_track(document, count++, track, /*is_sound=*/false, ids, edit.frame_count());
+  for (const Track& track : tracks.picture) add_track(document, count++, track, /*is_sound=*/false, ids, edit);
 
   const pugi::xml_node tractor = document.add("tractor", "maintractor", edit.frame_count());
   add_element(tractor, "track", {{"producer", "black_track"}});

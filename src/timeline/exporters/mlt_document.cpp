@@ -1,12 +1,15 @@
 #include "timeline/exporters/mlt_document.h"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 #include <spdlog/spdlog.h>
 
 #include "core/fail.h"
 #include "timeline/exporters/one_line.h"
+#include "timeline/exporters/retiming.h"
+#include "timeline/exporters/transform.h"
 #include "timeline/media_files.h"
 
 namespace sav {
@@ -24,6 +27,24 @@ void warn_of_mixdown(const Shoot& shoot) {
         clip.media.path.string(), channels, *track.channel + 1);
     return;
   }
+}
+
+/// Measured with MLT 7.12: the sound fell silent at some speeds from 9 to 14, and rose in pitch at 32 and more.
+void warn_of_fast_sound(const Edit& edit) {
+  constexpr int kSafeSpeed = 8;
+  const auto fast = std::ranges::find_if(edit.shots, [](const Shot& shot) { return shot.speed > kSafeSpeed; });
+  if (fast == edit.shots.end() || edit.shoot.sound.empty()) return;
+  spdlog::warn(
+      "Shotcut and Kdenlive can lose the sound or its pitch at a speed above {}, first in shot {}; listen to it there, "
+      "or write .mp4",
+      kSafeSpeed, fast - edit.shots.begin() + 1);
+}
+
+/// MLT retimes a file by reading it at a frame rate whose numerator it rounds down. An hour into a file, the speed that
+/// results can be a second ahead.
+RetimedFile warped_file(const Event& event, FrameRate rate) {
+  const double numerator = rate.num < 1000 ? rate.num * 1000 : rate.num;
+  return retimed_file(event, rate, numerator / std::floor(numerator / event.speed));
 }
 
 }  // namespace
@@ -49,6 +70,7 @@ MltDocument::MltDocument(const Edit& edit, const Dialect& dialect)
       root_(add_root(document_, "mlt", {{"LC_NUMERIC", "C"}, {"version", "7.0.0"}, {"producer", "main_bin"}},
                      /*has_doctype=*/false)) {
   warn_of_mixdown(edit.shoot);
+  warn_of_fast_sound(edit);
   const int divisor = std::gcd(edit.width, edit.height);
   add_element(root_, "profile",
               {{"description", fmt::format("{}x{} {} fps", edit.width, edit.height, format_frame_rate(edit.rate))},
@@ -80,8 +102,8 @@ void MltDocument::add_black(const std::string& id) {
                                                             {"set.test_audio", 0}});
 }
 
-pugi::xml_node MltDocument::add_file(const MediaInfo& media) {
-  const std::string path = mapped_path(media.path, dialect_.path_maps);
+std::string MltDocument::path_of(const MediaInfo& media) const {
+  std::string path = mapped_path(media.path, dialect_.path_maps);
   // MLT takes plain paths, in which "\?" starts a list of options.
   if (one_line(path) != path || path.find("\\?") != std::string::npos) {
     fail(
@@ -89,9 +111,23 @@ pugi::xml_node MltDocument::add_file(const MediaInfo& media) {
         "UTF-8; rename it",
         one_line(path));
   }
-  const int64_t length = std::max<int64_t>(whole_frames(media, edit_.rate), 1);
+  return path;
+}
+
+pugi::xml_node MltDocument::add_producer(int64_t length, const std::string& resource, const char* service) {
   return add_properties(add("producer", fmt::format("producer{}", ++producer_count_), length),
-                        {{"length", length}, {"eof", "pause"}, {"resource", path}, {"mlt_service", "avformat"}});
+                        {{"length", length}, {"eof", "pause"}, {"resource", resource}, {"mlt_service", service}});
+}
+
+pugi::xml_node MltDocument::add_file(const MediaInfo& media) {
+  return add_producer(std::max<int64_t>(whole_frames(media, edit_.rate), 1), path_of(media), "avformat");
+}
+
+pugi::xml_node MltDocument::add_source(const Event& event) {
+  if (event.speed == 1) return add_file(event.clip->media);
+  const std::string path = path_of(event.clip->media), speed = fmt::to_string(event.speed);
+  return add_properties(add_producer(warped_file(event, edit_.rate).length, speed + ":" + path, "timewarp"),
+                        {{"warp_speed", speed}, {"warp_resource", path}, {"warp_pitch", 1}});
 }
 
 pugi::xml_node MltDocument::add_track(const std::string& id, const Track& track,
@@ -103,10 +139,10 @@ pugi::xml_node MltDocument::add_track(const std::string& id, const Track& track,
   for (size_t i = 0; i < producers.size(); ++i) {
     const Event& event = track.events[i];
     if (event.finished.begin > position) add_element(playlist, "blank", {{"length", event.finished.begin - position}});
-    add_element(playlist, "entry",
-                {{"producer", producers[i].attribute("id").value()},
-                 {"in", event.source_begin},
-                 {"out", event.source_begin + event.finished.length() - 1}});
+    const int64_t in = warped_file(event, edit_.rate).begin;
+    add_element(
+        playlist, "entry",
+        {{"producer", producers[i].attribute("id").value()}, {"in", in}, {"out", in + event.finished.length() - 1}});
     position = event.finished.end;
   }
   return playlist;
@@ -131,10 +167,18 @@ void add_sound_filters(pugi::xml_node parent, const Event& event) {
     add_properties(add_element(parent, "filter"),
                    {{"mlt_service", "channelcopy"}, {"from", *channel}, {"to", 1 - *channel}});
   }
-  if (event.clip->gain_db != 0) {
+  if (event.gain_db() != 0) {
     add_properties(add_element(parent, "filter"),
-                   {{"mlt_service", "volume"}, {"level", fmt::format("{:g}", event.clip->gain_db)}});
+                   {{"mlt_service", "volume"}, {"level", fmt::format("{:g}", event.gain_db())}});
   }
+}
+
+std::optional<std::string> filter_rectangle(const Event& event, const Edit& edit) {
+  const Transform transform = transform_of(event, edit);
+  if (after_fitting(transform, edit).is_neutral()) return std::nullopt;
+  const double width = transform.picture.width * transform.scale, height = transform.picture.height * transform.scale;
+  return fmt::format("{} {} {} {} 1", decimal_text((edit.width - width) / 2 + transform.x),
+                     decimal_text((edit.height - height) / 2 + transform.y), decimal_text(width), decimal_text(height));
 }
 
 }  // namespace sav

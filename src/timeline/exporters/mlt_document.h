@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <string>
 
 #include "sav/export.h"
@@ -24,6 +25,10 @@ void choose_stream(pugi::xml_node producer, const Event& event);
 /// Adds the filters that put a sound event's channel on both sides and set its level, as far as MLT can.
 void add_sound_filters(pugi::xml_node parent, const Event& event);
 
+/// Where a filter is to put the picture before it turns it: "x y width height opacity". Nothing if MLT's own fitting
+/// puts it there.
+std::optional<std::string> filter_rectangle(const Event& event, const Edit& edit);
+
 /// What Shotcut's and Kdenlive's projects share. MLT wants everything defined before it is referred to.
 class MltDocument {
  public:
@@ -39,11 +44,16 @@ class MltDocument {
   void add_black(const std::string& id);
   /// A producer of the whole file, under an id of its own.
   pugi::xml_node add_file(const MediaInfo& media);
+  /// As add_file(), at the event's speed and with the sound's pitch kept.
+  pugi::xml_node add_source(const Event& event);
   /// A playlist of the track's events. `producer_of` is called for each before the playlist is added.
   pugi::xml_node add_track(const std::string& id, const Track& track,
                            const std::function<pugi::xml_node(const Event&)>& producer_of);
 
  private:
+  [[nodiscard]] std::string path_of(const MediaInfo& media) const;
+  pugi::xml_node add_producer(int64_t length, const std::string& resource, const char* service);
+
   const Edit& edit_;
   const Dialect& dialect_;
   Tracks tracks_;

@@ -3,10 +3,13 @@
 #include <algorithm>
 
 #include <nlohmann/json.hpp>
+#include <spdlog/spdlog.h>
 
 #include "timeline/editors.h"
 #include "timeline/exporters/markers.h"
+#include "timeline/exporters/refusals.h"
 #include "timeline/exporters/tracks.h"
+#include "timeline/exporters/transform.h"
 #include "timeline/media_files.h"
 
 namespace sav {
@@ -49,10 +52,44 @@ MediaStart start_of(const MediaInfo& media, FrameRate rate, Editor editor) {
   return {start.timecode_at(rate)->frame, rate};
 }
 
+Json time_warp(double speed) {
+  return {{"OTIO_SCHEMA", "LinearTimeWarp.1"},
+          {"name", ""},
+          {"metadata", Json::object()},
+          {"effect_name", "LinearTimeWarp"},
+          {"time_scalar", speed}};
+}
+
+/// Resolve refuses the whole file if one of these numbers has no decimal point.
+Json resolve_parameter(const char* id, double value, double neutral, double least, double most) {
+  return {{"Parameter ID", id},       {"Parameter Value", value},     {"Default Parameter Value", neutral},
+          {"Variant Type", "Double"}, {"Key Frames", Json::object()}, {"minValue", least},
+          {"maxValue", most}};
+}
+
+/// OTIO has no transform of its own. Resolve's turns anticlockwise.
+Json resolve_transform(const FittedTransform& transform) {
+  Json effect = {{"OTIO_SCHEMA", "Effect.1"}, {"name", ""}, {"effect_name", "Resolve Effect"}};
+  effect["metadata"]["Resolve_OTIO"] = {
+      {"Effect Name", "Transform"},
+      {"Name", "Transform"},
+      {"Type", 2},
+      {"Display Type", 1},
+      {"Enabled", true},
+      {"Parameters",
+       {resolve_parameter("transformationZoomX", transform.zoom, 1, 0, 100),
+        resolve_parameter("transformationZoomY", transform.zoom, 1, 0, 100),
+        resolve_parameter("transformationPan", transform.pan, 0, -4, 4),
+        resolve_parameter("transformationTilt", transform.tilt, 0, -4, 4),
+        resolve_parameter("transformationRotationAngle", -transform.rotation, 0, -100'000, 100'000)}}};
+  return effect;
+}
+
 Json clip_of(const Event& event, const Edit& edit, const Dialect& dialect) {
   const MediaInfo& media = event.clip->media;
   const FrameRate own_rate = media.video ? media.video->rate : edit.rate;
-  const MediaStart start = start_of(media, edit.rate, dialect.editor.value_or(Editor::kResolve));
+  const Editor editor = dialect.editor.value_or(Editor::kResolve);
+  const MediaStart start = start_of(media, edit.rate, editor);
   // A file of variable rate may end within one of its own frames, and a faster edit can use that fraction.
   const double available =
       std::max<double>(whole_frames(media, own_rate), rescaled(whole_frames(media, edit.rate), edit.rate, own_rate));
@@ -71,14 +108,23 @@ Json clip_of(const Event& event, const Edit& edit, const Dialect& dialect) {
            {"metadata", Json::object()},
            {"target_url", for_resolve ? path : file_url(path)},
            {"available_range", time_range(rescaled(start.count, start.rate, own_rate), available, own_rate)}};
+  // The range keeps its length on the timeline, and the warp says how much of the source that takes.
+  if (event.speed != 1) clip["effects"].push_back(time_warp(event.speed));
   if (event.camera < 0) {
     if (event.track.stream != 0) clip["metadata"]["sav"]["stream"] = event.track.stream + 1;
     if (event.track.channel) clip["metadata"]["sav"]["channel"] = *event.track.channel + 1;
-    if (event.clip->gain_db != 0) clip["metadata"]["sav"]["gain_db"] = event.clip->gain_db;
+    if (event.gain_db() != 0) clip["metadata"]["sav"]["gain_db"] = event.gain_db();
     return clip;
   }
   const Camera& camera = edit.shoot.cameras[event.camera];
+  if (editor == Editor::kResolve) {
+    const FittedTransform transform = after_fitting_in_resolve(transform_of(event, edit), edit, event.shot);
+    if (!transform.is_neutral()) clip["effects"].push_back(resolve_transform(transform));
+  }
   Json& about = clip["metadata"]["sav"] = {{"camera", camera.name}, {"view", to_string(camera.view)}};
+  if (camera.rotation != 0) about["rotation"] = camera.rotation;
+  if (const std::optional<Crop>& crop = event.crop)
+    about["crop"] = {{"x", crop->x}, {"y", crop->y}, {"width", crop->width}, {"height", crop->height}};
   if (is_chosen(event, edit)) {
     about["confidence"] = edit.shots[event.shot].confidence;
     about["reason"] = edit.shots[event.shot].reason;
@@ -103,12 +149,38 @@ Json track_of(const Track& track, std::string_view kind, const Edit& edit, const
 }
 
 Json marker_of(const Marker& marker, FrameRate rate) {
-  return {{"OTIO_SCHEMA", "Marker.2"},
-          {"name", marker.name},
-          {"comment", marker.note},
-          {"metadata", Json::object()},
-          {"color", marker.doubtful ? "RED" : "BLUE"},
-          {"marked_range", time_range(marker.frame, 1, rate)}};
+  return {{"OTIO_SCHEMA", "Marker.2"},  {"name", marker.name},     {"comment", marker.note},
+          {"metadata", Json::object()}, {"color", marker.color()}, {"marked_range", time_range(marker.frame, 1, rate)}};
+}
+
+void refuse_unread_effects(const Edit& edit, Editor editor) {
+  if (editor == Editor::kResolve) return;
+  const std::string format = fmt::format("OTIO for {}", editor_info(editor).name);
+  const std::string remedy = fmt::format("write {} instead", editor_info(editor).best_extension);
+  refuse_transforms(edit, format, remedy);
+  if (editor == Editor::kKdenlive) refuse_speeds(edit, format, remedy);  // It drops every effect.
+}
+
+void warn_of_what_is_unsaid(const Edit& edit, const Tracks& tracks) {
+  warn_of_lost_mix(edit.shoot, "an OTIO file");
+  const auto is_transformed = [&](const Shot& shot) {
+    return shot.crop || edit.shoot.cameras[shot.camera].rotation != 0;
+  };
+  if (std::ranges::any_of(edit.shots, is_transformed)) {
+    spdlog::warn(
+        "an OTIO file does not state its frame size, and only Resolve reads its crops and rotation; import it there at "
+        "{}x{}",
+        edit.width, edit.height);
+  }
+  for (const Track& track : tracks.sound) {
+    const auto fast =
+        std::ranges::find_if(track.events, [](const Event& event) { return speed_gain_db(event.speed) != 0; });
+    if (track.hidden || fast == track.events.end()) continue;
+    spdlog::warn(
+        "an OTIO file cannot say that fast sound is played at {:+.0f} dB, first in shot {}; set its level after import",
+        speed_gain_db(fast->speed), fast->shot + 1);
+    return;
+  }
 }
 
 }  // namespace
@@ -118,8 +190,9 @@ std::string to_otio(const Edit& edit, const Dialect& dialect) {
   const TrackLayout layout =
       dialect.editor == Editor::kKdenlive ? TrackLayout::kCutOnTop : TrackLayout::kTrackPerCamera;
   Tracks tracks = tracks_of(edit, dialect.flat ? TrackLayout::kCutAlone : layout);
+  refuse_unread_effects(edit, dialect.editor.value_or(Editor::kResolve));
   if (dialect.editor == Editor::kKdenlive) std::erase_if(tracks.sound, [](const Track& track) { return track.hidden; });
-  warn_of_lost_mix(edit.shoot, "an OTIO file");
+  warn_of_what_is_unsaid(edit, tracks);
   Json stack = item("Stack.1", "tracks");
   for (const Track& track : tracks.picture) stack["children"].push_back(track_of(track, "Video", edit, dialect));
   for (const Track& track : tracks.sound) stack["children"].push_back(track_of(track, "Audio", edit, dialect));

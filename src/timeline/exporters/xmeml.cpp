@@ -8,8 +8,11 @@
 #include "core/fail.h"
 #include "timeline/editors.h"
 #include "timeline/exporters/markers.h"
+#include "timeline/exporters/retiming.h"
 #include "timeline/exporters/tracks.h"
+#include "timeline/exporters/transform.h"
 #include "timeline/exporters/xml.h"
+#include "timeline/geometry.h"
 #include "timeline/media_files.h"
 #include "timeline/sound_lanes.h"
 #include "timeline/timecode.h"
@@ -71,12 +74,12 @@ pugi::xml_node add_effect(pugi::xml_node item, const char* name, const char* id,
       {{"name", name}, {"effectid", id}, {"effectcategory", type}, {"effecttype", type}, {"mediatype", media}});
 }
 
-void add_parameter(pugi::xml_node effect, const char* id, const char* name, FrameSpan limits, double value) {
-  add_fields(add_element(effect, "parameter"), {{"parameterid", id},
-                                                {"name", name},
-                                                {"valuemin", limits.begin},
-                                                {"valuemax", limits.end},
-                                                {"value", fmt::format("{:g}", value)}});
+pugi::xml_node add_parameter(pugi::xml_node effect, const char* id, const char* name, FrameSpan limits, double value) {
+  return add_fields(add_element(effect, "parameter"), {{"parameterid", id},
+                                                       {"name", name},
+                                                       {"valuemin", limits.begin},
+                                                       {"valuemax", limits.end},
+                                                       {"value", decimal_text(value)}});
 }
 
 /// The format counts channels through all of a file's streams.
@@ -93,6 +96,41 @@ void add_level(pugi::xml_node item, double gain_db) {
   const double level = std::pow(10, gain_db / 20);
   const pugi::xml_node effect = add_effect(item, "Audio Levels", "audiolevels", "audiolevels", "audio");
   add_parameter(effect, "level", "Level", {0, std::max<int64_t>(4, std::ceil(level))}, level);
+}
+
+/// `scale` is a factor and `rotation` is clockwise. The centre moves right by `x` and down by `y`, as shares of the
+/// picture's size at a scale of 1.
+void add_basic_motion(pugi::xml_node item, double scale, int rotation, double x, double y) {
+  const pugi::xml_node effect = add_effect(item, "Basic Motion", "basic", "motion", "video");
+  add_parameter(effect, "scale", "Scale", {0, std::max<int64_t>(1000, std::ceil(100 * scale))}, 100 * scale);
+  add_parameter(effect, "rotation", "Rotation", {-8640, 8640}, rotation);
+  if (x == 0 && y == 0) return;
+  const pugi::xml_node centre =
+      add_fields(add_element(effect, "parameter"), {{"parameterid", "center"}, {"name", "Center"}});
+  add_fields(add_element(centre, "value"), {{"horiz", decimal_text(x)}, {"vert", decimal_text(y)}});
+}
+
+/// Its graph maps the frames of the retimed file, which `in` and `out` count, to the file's own.
+void add_time_remap(pugi::xml_node item, const Event& event, RetimedFile file, int64_t own_length) {
+  const pugi::xml_node effect =
+      add_effect(item, "Time Remap", "timeremap", "motion", event.camera < 0 ? "audio" : "video");
+  add_parameter(effect, "variablespeed", "variablespeed", {0, 1}, 0);
+  add_parameter(effect, "speed", "speed", {-100'000, 100'000}, 100 * event.speed);
+  for (const char* id : {"reverse", "frameblending"})
+    add_fields(add_element(effect, "parameter"), {{"parameterid", id}, {"name", id}, {"value", "FALSE"}});
+  const pugi::xml_node graph = add_parameter(effect, "graphdict", "graphdict", {0, own_length}, 0);
+  const auto add_key = [&](int64_t when, const char* role) {
+    add_fields(add_element(graph, "keyframe"),
+               {{"when", when},
+                {"value", decimal_text(std::min<double>(when * event.speed, own_length))},
+                {"speedvirtualkf", "TRUE"},
+                {role, "TRUE"}});
+  };
+  add_key(0, "speedkfstart");
+  add_key(file.begin, "speedkfin");
+  add_key(file.begin + event.finished.length(), "speedkfout");
+  add_key(file.length, "speedkfend");
+  add_fields(add_element(graph, "interpolation"), {{"name", "FCPCurve"}});
 }
 
 class XmemlWriter {
@@ -133,7 +171,8 @@ class XmemlWriter {
     const pugi::xml_node element = add_element(video, "track", {{"MZ.TrackName", track.name}});
     for (const Event& event : track.events) {
       const pugi::xml_node item = add_item(element, event, fmt::format("picture-{}", ++picture_items_));
-      if (editor_ == Editor::kPremiere) add_motion(item, *event.clip->media.video);
+      add_motion(item, event);
+      add_speed(item, event);
     }
     add_fields(element, {{"enabled", "TRUE"}, {"locked", "FALSE"}});
   }
@@ -162,7 +201,8 @@ class XmemlWriter {
         add_attributes(item, {{"premiereChannelType", stereo ? "stereo" : "mono"}});
         add_fields(add_element(item, "sourcetrack"),
                    {{"mediatype", "audio"}, {"trackindex", channels_before(event) + index + 1}});
-        if (event.clip->gain_db != 0) add_level(item, event.clip->gain_db);
+        add_speed(item, event);
+        if (event.gain_db() != 0) add_level(item, event.gain_db());
         for (int other = 0; channels_of(event) > 1 && other < channels_of(event); ++other) {
           const pugi::xml_node link = add_fields(add_element(item, "link"), {{"linkclipref", id_of(other)},
                                                                              {"mediatype", "audio"},
@@ -183,16 +223,17 @@ class XmemlWriter {
   pugi::xml_node add_item(pugi::xml_node track, const Event& event, const std::string& id) {
     const MediaInfo& media = event.clip->media;
     const auto [file, is_new] = file_numbers_.emplace(media.path, file_numbers_.size() + 1);
+    const RetimedFile retimed = retimed_file(event, edit_.rate, event.speed);
     const pugi::xml_node item = add_element(track, "clipitem", {{"id", id}});
     add_fields(item, {{"masterclipid", fmt::format("master-{}", file->second)},
                       {"name", media.path.filename().string()},
                       {"enabled", xml_bool(is_chosen(event, edit_))},
-                      {"duration", whole_frames(media, edit_.rate)}});
+                      {"duration", retimed.length}});
     add_rate(item, edit_.rate);
     add_fields(item, {{"start", event.finished.begin},
                       {"end", event.finished.end},
-                      {"in", event.source_begin},
-                      {"out", event.source_begin + event.finished.length()}});
+                      {"in", retimed.begin},
+                      {"out", retimed.begin + event.finished.length()}});
     const pugi::xml_node element = add_element(item, "file", {{"id", fmt::format("file-{}", file->second)}});
     if (is_new) describe_file(element, media);
     return item;
@@ -218,13 +259,25 @@ class XmemlWriter {
     }
   }
 
-  /// On import, Premiere neither turns a picture upright nor fits it into the frame.
-  void add_motion(pugi::xml_node item, const VideoInfo& video) const {
-    const double scale = std::min(100.0 * edit_.width / video.width, 100.0 * edit_.height / video.height);
-    if (scale == 100 && video.rotation == 0) return;
-    const pugi::xml_node effect = add_effect(item, "Basic Motion", "basic", "motion", "video");
-    add_parameter(effect, "scale", "Scale", {0, 1000}, scale);
-    add_parameter(effect, "rotation", "Rotation", {-8640, 8640}, video.rotation);
+  /// On import, Resolve turns a picture upright and fits it into the frame. Premiere does neither.
+  void add_motion(pugi::xml_node item, const Event& event) const {
+    const Transform transform = transform_of(event, edit_);
+    if (editor_ != Editor::kPremiere) {
+      const FittedTransform fitted = after_fitting_in_resolve(transform, edit_, event.shot);
+      if (!fitted.is_neutral()) add_basic_motion(item, fitted.zoom, fitted.rotation, fitted.pan, -fitted.tilt);
+      return;
+    }
+    const VideoInfo& video = *event.clip->media.video;
+    const int rotation = (video.rotation + transform.rotation) % 360;
+    if (transform.scale == 1 && rotation == 0 && !event.crop) return;
+    const ImageSize stored = rotated_size(video, video.rotation);
+    add_basic_motion(item, transform.scale, rotation, transform.x / stored.width, transform.y / stored.height);
+  }
+
+  void add_speed(pugi::xml_node item, const Event& event) const {
+    if (event.speed == 1) return;
+    add_time_remap(item, event, retimed_file(event, edit_.rate, event.speed),
+                   whole_frames(event.clip->media, edit_.rate));
   }
 
   const Edit& edit_;
