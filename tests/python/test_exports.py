@@ -151,7 +151,7 @@ def markers_of(path):
     if path.suffix in (".otio", ".xml", ".edl"):
         timeline = read_timeline(path)
         found = [*timeline.tracks.markers, *(marker for clip in timeline.find_clips() for marker in clip.markers)]
-        notes = [m.comment or m.metadata.get("fcp_xml", {}).get("comment", "") for m in found]
+        notes = [m.comment or m.metadata.get("fcp_xml", {}).get("comment") or "" for m in found]
         return [(round(m.marked_range.start_time.value), m.name + note) for m, note in zip(found, notes, strict=True)]
     root = etree.parse(path)
     if path.suffix == ".kdenlive":
@@ -160,10 +160,10 @@ def markers_of(path):
     if path.suffix == ".mlt":
         markers = root.xpath("//*[@name='shotcut:markers']/*")
         return [(int(m.findtext("*[@name='start']")), m.findtext("*[@name='text']")) for m in markers]
-    lengths = [sum(seconds(c, "duration") for c in m.xpath("../preceding-sibling::*")) for m in root.iter("marker")]
-    return [
-        (length * RATE, m.get("value") + m.get("note")) for length, m in zip(lengths, root.iter("marker"), strict=True)
-    ]
+    found = root.xpath("//marker | //chapter-marker")
+    lengths = [sum(seconds(c, "duration") for c in m.xpath("../preceding-sibling::*")) for m in found]
+    leads = [seconds(m, "start") - seconds(m.getparent(), "start") for m in found]
+    return [((a + b) * RATE, m.get("value") + m.get("note", "")) for a, b, m in zip(lengths, leads, found, strict=True)]
 
 
 TIMELINES = pytest.mark.parametrize("extension", EXTENSIONS)
@@ -177,6 +177,21 @@ def test_doubtful_cuts_are_marked_and_users_text_stays_text(studio, extension):
     assert text.count(HOSTILE[1]) == other.count(HOSTILE[3]) == 2  # As the camera's name and as the reason.
     lenient = export(studio, studio.edit() | non_drop, "cut" + extension, "--mark-below", "0.5")
     assert [frame for frame, _ in markers_of(lenient)] == [270]
+
+
+@TIMELINES
+def test_chapters_doubts_and_removals_are_marked(studio, extension):
+    shots = [{"camera": "wide", "begin": 0, "end": 60}, {"camera": "wide", "begin": 100, "end": 200}]
+    story = {
+        "chapters": [{"begin": 0, "title": HOSTILE[0]}, {"begin": 150, "title": HOSTILE[3]}],
+        "removed": [{"begin": 60, "end": 100, "reason": "retake", "text": HOSTILE[1]}],
+        "doubts": [{"begin": 20, "end": 30, "reason": "aside", "text": HOSTILE[1]}],
+    }
+    edit = studio.edit(shots, version=2, start_timecode="00:00:00:00", **story)
+    frames, texts = zip(*markers_of(export(studio, edit, "cut" + extension)), strict=True)
+    assert frames == (0, 20, 60, 110)
+    assert (texts[0], texts[3]) == (HOSTILE[0], HOSTILE[3])
+    assert "aside" in texts[1] and "retake" in texts[2] and HOSTILE[1] in texts[1] and HOSTILE[1] in texts[2]
 
 
 @TIMELINES

@@ -82,6 +82,20 @@ def test_an_export_reads_back_across_chapters_drift_and_remapping(read, studio, 
         assert (camera, [time * float(RATE) for time in span]) == (wanted, pytest.approx(frames, abs=0.52))
 
 
+@pytest.mark.parametrize("name", ["premiere.xml", "resolve.xml", "resolve.otio"])
+def test_an_export_with_crops_reads_back_without_its_retimed_shots(read, sav, tmp_path, name):
+    crop = {"crop": {"x": 0.1, "y": 0.4, "width": 0.5, "height": 0.5}}
+    shots = [
+        {"camera": "wide", "begin": 0, "end": 50} | crop,
+        {"camera": "head", "begin": 50, "end": 250, "speed": 4} | crop,
+        {"camera": "head", "begin": 250, "end": 300} | crop,
+    ]
+    edit = SHOOT | {"version": 2, "shots": shots, "cameras": [camera | {"rotation": 90} for camera in SHOOT["cameras"]]}
+    (tmp_path / "crops.json").write_text(json.dumps(edit))
+    sav("select", "--edit", "crops.json", "-o", name, "--for", name.split(".")[0], "--remap", "/cards=D:\\cards")
+    assert read(name, edit) == [("wide", 0, 2), ("head", 10, 12)]
+
+
 def test_a_file_that_is_placed_in_parts_reads_back_by_each_part(read, sav, tmp_path):
     parts = [
         clip("/cards/wide.mov", offset) | {"part": {"begin_s": begin, "end_s": end}}

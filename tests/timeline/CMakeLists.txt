@@ -7,7 +7,9 @@ sav_add_tests(timeline
   SOURCES
     edit_file_test.cpp
     edl_test.cpp
+    effects_test.cpp
     events_test.cpp
+    markers_test.cpp
     media_files_test.cpp
     otio_test.cpp
     timecode_test.cpp

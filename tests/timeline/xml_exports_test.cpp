@@ -9,6 +9,7 @@
 #include "timeline/exporters/mlt.h"
 #include "timeline/exporters/xmeml.h"
 #include "timeline/formats.h"
+#include "timeline/shot_clock.h"
 
 namespace sav::testing {
 namespace {
@@ -107,6 +108,39 @@ TEST(Mlt, EndsAreInclusiveAndCountAtTheProfilesRate) {
     EXPECT_THAT(find(xml, "//producer[*='/p25.mp4']/*[@name='length']"), ::testing::AllOf(Each("500"), Not(IsEmpty())));
     EXPECT_THAT(find(xml, "//playlist[@id='playlist0']/entry/@out"), ElementsAre("41"));
   }
+}
+
+TEST(Mlt, ARetimedClipLateInAFileAllowsForMltsRoundingOfTheSpeed) {
+  Edit edit = edit_of_clip(video_clip("/a.mov", {0s, 2h}), {160'000, 160'320}, {25, 1});
+  edit.shots[0].speed = 16;
+  lay_out(edit.shots);
+  // MLT plays it at 25000 / 1562, which is 16.005.
+  EXPECT_THAT(find(to_shotcut(edit, {.flat = true}), "//playlist[@id='playlist0']/entry/@in"), ElementsAre("9997"));
+}
+
+TEST(Fcpxml, WithACropTheMulticamHoldsEveryPixelAndTheOtherAnglesStayFitted) {
+  Edit edit =
+      edit_of({{camera_rolling("wide", View::kExo, {{0s, 1s}}), camera_rolling("head", View::kEgo, {{0s, 1s}})}},
+              {{0, {0, 25}}});
+  edit.shoot.cameras[0].clips[0].media.video = VideoInfo{3840, 2160, {25, 1}};
+  const char* const width = "//format[@id=//multicam/@format]/@width";
+  EXPECT_THAT(find(to_fcpxml(edit), width), ElementsAre("1920"));
+  edit.shots[0].crop = Crop{0, 0, 0.5, 0.5};
+  edit.shoot.cameras[1].rotation = 90;
+  const std::string xml = to_fcpxml(edit);
+  EXPECT_THAT(find(xml, width), ElementsAre("3840"));
+  EXPECT_THAT(find(xml, "//mc-source[@srcEnable='video']/*/@*"), ElementsAre("88.888889 -50", "2 2", "0"));
+  EXPECT_THAT(find(xml, "//mc-source[@srcEnable='none']/*/@*"), ElementsAre("0 0", "0.5625 0.5625", "-90"));
+}
+
+TEST(Xmeml, FastSoundIsRetimedAndTurnedDown) {
+  Edit edit = with_sound(1);
+  edit.shots[0] = {.shoot = {50, 150}, .speed = 5};
+  lay_out(edit.shots);
+  const std::string xml = to_xmeml(edit);
+  EXPECT_THAT(find(xml, "//audio//keyframe/when"), ElementsAre("0", "10", "30", "50"));
+  EXPECT_THAT(find(xml, "//audio//keyframe/value"), ElementsAre("0", "50", "150", "250"));
+  EXPECT_THAT(find(xml, "//parameter[parameterid='level']/value"), ElementsAre("0.177828"));
 }
 
 TEST(TimelineFormats, EachWritesItsOwnPathAndEachEditorHasOne) {
