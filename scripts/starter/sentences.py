@@ -39,6 +39,9 @@ def read_sentences(data: Path) -> list[Sentence]:
         Sentence(row["text"], "other languages", row["language"], row["use"] == "test", "foreign")
         for row in read_rows(LABELS / "languages.csv")
     ]
+    sentences += [
+        Sentence(row["text"], "written", "on set", False, row["kind"]) for row in read_rows(LABELS / "chatter.csv")
+    ]
     spoken = {
         (KEY_STEPS, number): Sentence(
             row["text"], "YouCook2", row["video"], int(row["video"]) % 5 == 0, key_step=row["key_step"] == "1"

@@ -1,6 +1,7 @@
 #include "story/chatter.h"
 
 #include <algorithm>
+#include <cmath>
 #include <regex>
 #include <vector>
 
@@ -10,6 +11,7 @@
 
 #include "core/log_odds.h"
 #include "narration/words.h"
+#include "story/restatement.h"
 
 namespace sav {
 namespace {
@@ -40,20 +42,78 @@ std::vector<SaidLine> lines_of(std::span<SpokenPhrase> phrases) {
 /// What people say on a set, and hardly ever to a viewer.
 bool is_set_talk(const std::string& text) {
   static const std::regex patterns(
-      R"(\b(let me|lemme|lets|ill|can i|can we) (just )?(say|take) (that|it) again\b|\b(let me|lemme|ill|can i|can we) (just )?(do|try) that (one |bit |line )?again$|)"
+      R"(\b(let me|lemme|lets|can i|can we) (just )?(say|take) (that|it) again\b|\b(let me|lemme|ill|can i|can we) (just )?(do|try) that (one |bit |line )?again$|)"
       R"(\b(let me|lemme|can i|can we) (just )?(start (over|again)|go again|rephrase)\b|\b(scratch|strike) that$|\bedit (that|this) (bit |part )?out\b|)"
       R"(\b(are we|you|is (it|this)( thing)?) (still )?(rolling|recording)$|^((ok|okay|and|right|alright) )*(cut|action|rolling|take (two|three|four|2|3|4))$|)"
       R"(\bthats a wrap$|\bstop (the )?(recording|camera)\b|\bdid (we|you) get (it|that)\b|\bwhere (was i|were we)$)");
   return std::regex_search(text, patterns);
 }
 
+bool is_greeting(const std::string& text) {
+  static const std::regex patterns(
+      R"(^(hi|hello|hey|whats up) (everyone|everybody|guys|folks|friends|there|and)\b|\bwelcome (back|to)\b)");
+  return std::regex_search(text, patterns);
+}
+
+bool is_sign_off(const std::string& text) {
+  static const std::regex patterns(
+      R"(\bfor watching\b|\bsee you (next|soon|in the next|later|then)\b|\b(until|till) next time\b|\b(bye|goodbye|subscribe)\b)");
+  return std::regex_search(text, patterns);
+}
+
+/// Chatter is likelier before the greeting, after the sign-off, and between two takes of a line.
+void weigh_places(std::vector<SaidLine>& lines) {
+  constexpr double kOutsideShow = 1.5, kBetweenTakes = 1.5;
+  constexpr size_t kNearEdge = 12, kMostBetween = 4;
+  std::vector<double> bonus(lines.size());
+  const auto raise = [&](size_t first, size_t end, double by) {
+    for (size_t i = first; i < end; ++i) bonus[i] = std::max(bonus[i], by);
+  };
+  size_t greeting = 0, sign_off = lines.size();
+  for (size_t i = 0; i < lines.size(); ++i) {
+    const Utterance& said = lines[i].sentence().said;
+    if (i < kNearEdge && greeting == 0 && is_greeting(plain_text(said.text))) greeting = i;
+    if (i + kNearEdge >= lines.size() && is_sign_off(plain_text(said.text))) sign_off = i + 1;
+    for (size_t later = i + 2; said.words.size() >= 4 && later < std::min(i + 2 + kMostBetween, lines.size());
+         ++later) {
+      if (compare_takes(said.words, lines[later].sentence().said.words).share >= 0.7)
+        raise(i + 1, later, kBetweenTakes);
+    }
+  }
+  raise(0, greeting, kOutsideShow);
+  raise(sign_off, lines.size(), kOutsideShow);
+  for (size_t i = 0; i < lines.size(); ++i) lines[i].odds += bonus[i];
+}
+
+/// People pause when they turn from the viewer to the set, or back. The result is in log-odds.
+double turning_cost(Time pause) { return std::clamp(0.8 / std::max(to_seconds(pause), 0.01) - 0.2, 0.2, 3.0); }
+
+/// Lets each line's odds take in its neighbours', by the forward and backward passes of a two-state chain.
+void weigh_neighbours(std::vector<SaidLine>& lines) {
+  const auto passed_on = [](double odds, Time pause) {
+    const double turn = std::exp(-turning_cost(pause));
+    return std::log((std::exp(odds) + turn) / (1 + turn * std::exp(odds)));
+  };
+  // A take begins and ends with chatter more often than not.
+  constexpr double kAtEdge = 1;
+  std::vector<double> forward(lines.size(), kAtEdge), backward(lines.size(), kAtEdge);
+  const auto pause_before = [&](size_t i) { return lines[i].span().begin - lines[i - 1].span().end; };
+  for (size_t i = 1; i < lines.size(); ++i) forward[i] = passed_on(forward[i - 1] + lines[i - 1].odds, pause_before(i));
+  for (size_t i = lines.size(); i-- > 1;) backward[i - 1] = passed_on(backward[i] + lines[i].odds, pause_before(i));
+  for (size_t i = 0; i < lines.size(); ++i) lines[i].odds += forward[i] + backward[i];
+}
+
 }  // namespace
 
-bool calls_for_retake(std::string_view text) {
-  static const std::regex patterns(
-      R"(\b(again|once more|one more (time|go|take)|start(ing)? over|from the top|redo|retake|take (two|2)|sorry|wrong|)"
-      R"(scratch that|cut that|rephrase|i meant?|not right|messed|fluffed|oops|whoops)\b|^(oh |ugh |wait )?(no|nope)\b)");
-  return std::regex_search(plain_text(text), patterns);
+Disowning disowning_in(std::string_view text) {
+  static const std::regex clear(
+      R"(\b(again|once more|one more (time|go|take)|start(ing)? over|from the top|redo|retake|take (two|2)|wrong|)"
+      R"((scratch|cut) that|rephrase|i meant?|not right|messed|fluffed)\b)");
+  static const std::regex faint(R"(\b(sorry|oops|whoops|no wait|wait no)\b|^(oh |ugh |wait )?(no|nope)\b)");
+  const std::string plain = plain_text(text);
+  return std::regex_search(plain, clear)   ? Disowning::kClear
+         : std::regex_search(plain, faint) ? Disowning::kFaint
+                                           : Disowning::kNone;
 }
 
 void find_fillers(std::span<SpokenPhrase> phrases) {
@@ -69,7 +129,7 @@ void find_fillers(std::span<SpokenPhrase> phrases) {
         i + 1 < phrases.size() && !phrases[i + 1].words.empty() && phrases[i + 1].span.begin - phrase.span.end < 2s;
     const bool is_vowel =
         phrase.span.length() >= 300ms && phrase.span.length() < 1s && 2 * phrase.voiced > phrase.span.length();
-    const bool is_english = phrase.sentence != nullptr && leads_in && phrases[i + 1].sentence->is_understood;
+    const bool is_english = leads_in && phrases[i + 1].sentence->is_understood;
     if (leads_in && is_vowel &&
         (text.empty() || (is_english && is_in_list(text, " er err a i iam im ill oh or am arm um em "))))
       phrase.fault = kFiller;
@@ -77,17 +137,30 @@ void find_fillers(std::span<SpokenPhrase> phrases) {
 }
 
 void find_chatter(std::span<SpokenPhrase> phrases) {
+  constexpr double kSure = 0.5, kPossible = -1;
   std::vector<SaidLine> lines = lines_of(phrases);
   for (SaidLine& line : lines) {
     line.odds = logit(std::clamp<double>(line.sentence().chatter, 1e-3, 0.999));
-    if (is_set_talk(plain_text(line.sentence().said.text))) line.odds = std::max(line.odds + 4, 2.0);
-    spdlog::debug("chatter {:.2f} {:.2f} step {:.2f} at {:.2f} {:.2f}: {}", line.odds, line.sentence().chatter,
-                  line.sentence().step, to_seconds(line.span().begin), to_seconds(line.span().end),
-                  line.sentence().said.text);
+    if (is_set_talk(plain_text(line.sentence().said.text))) line.odds = std::max(line.odds + 2, 2.0);
   }
+  weigh_places(lines);
+  weigh_neighbours(lines);
   for (const SaidLine& line : lines) {
+    spdlog::debug("chatter at {:.2f} alone and {:.2f} in its place, from {:.2f} to {:.2f}: {}", line.sentence().chatter,
+                  logistic(line.odds), to_seconds(line.span().begin), to_seconds(line.span().end),
+                  line.sentence().said.text);
     for (SpokenPhrase& phrase : line.phrases) {
-      if (line.odds > 0 && phrase.fault.empty()) phrase.fault = kChatter;
+      if (line.odds > kSure && phrase.fault.empty()) phrase.fault = kChatter;
+      if (line.odds > kPossible) phrase.doubt = "may be chatter";
+    }
+  }
+  // A sigh or a laugh beside chatter is part of it.
+  for (size_t i = 0; i < phrases.size(); ++i) {
+    if (!phrases[i].words.empty() || !phrases[i].fault.empty() || phrases[i].span.length() > 1500ms) continue;
+    for (const size_t side : {i - 1, i + 1}) {
+      if (side < phrases.size() && phrases[side].fault == kChatter &&
+          phrases[side].span.overlap(phrases[i].span).length() > -600ms)
+        phrases[i].fault = kChatter;
     }
   }
 }

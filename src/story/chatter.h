@@ -14,7 +14,13 @@ void find_fillers(std::span<SpokenPhrase> phrases);
 /// Gives chatter its fault, and what may be chatter a doubt.
 void find_chatter(std::span<SpokenPhrase> phrases);
 
-/// Whether the words disown what was said just before, as "no, let me say that again" does.
-bool calls_for_retake(std::string_view text);
+/// How plainly some words take back the line before them.
+enum class Disowning {
+  kNone,
+  kFaint,  ///< "Sorry."
+  kClear,  ///< "Let me say that again."
+};
+
+Disowning disowning_in(std::string_view text);
 
 }  // namespace sav

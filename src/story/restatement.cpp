@@ -22,6 +22,9 @@ constexpr std::string_view kNumberWords =
     " zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen "
     "eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred half quarter ";
 
+constexpr std::string_view kPartWords =
+    " left right first second third other next last top bottom front back upper lower inner outer inside outside ";
+
 /// A small number is spelled out, since a recogniser writes it either way.
 Tokens tokens_of(std::span<const Word> words) {
   static const Tokens small{"zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine"};
@@ -64,7 +67,7 @@ bool is_slip(std::span<const std::string> earlier, std::span<const std::string> 
   };
   if (meaning_of(earlier, /*whole=*/false) == meaning_of(later, /*whole=*/false)) return true;
   const std::string a = meaning_of(earlier, /*whole=*/true), b = meaning_of(later, /*whole=*/true);
-  if (a == b || a + "s" == b || a == b + "s") return true;
+  if (a == b || (is_in_list(a, " in and ") && is_in_list(b, " in and ")) || a + "s" == b || a == b + "s") return true;
   if (std::ranges::any_of(earlier, is_number) && std::ranges::any_of(later, is_number)) return false;
   // "Unscrew" and "outside" sound much like their opposites, and "red" like "bed".
   if (a.ends_with(b) || b.ends_with(a) || std::min(a.size(), b.size()) < 4) return false;
@@ -87,9 +90,17 @@ Restatement align(const Tokens& a, const Tokens& b) {
   for (size_t a_end = i, b_end = j;;) {
     const bool is_equal = i > 0 && j > 0 && a[i - 1] == b[j - 1] && costs[i][j] == costs[i - 1][j - 1] - 1;
     if (is_equal || i + j == 0) {
-      result.is_same =
-          result.is_same && is_slip(std::span(a).subspan(i, a_end - i), std::span(b).subspan(j, b_end - j));
-      if (i + j == 0) return result;
+      const std::span was = std::span(a).subspan(i, a_end - i), is = std::span(b).subspan(j, b_end - j);
+      const auto has = [](std::span<const std::string> tokens, std::string_view list) {
+        return std::ranges::any_of(tokens, [&](const std::string& token) { return is_in_list(token, list); });
+      };
+      result.names_other_part = result.names_other_part || has(was, kPartWords) || has(is, kPartWords);
+      // A long line may be begun a little earlier the second time, but not with "and again".
+      const bool is_lead_in = !is_equal && was.empty() && is.size() <= 2 && a.size() >= 7 && !has(is, kPartWords) &&
+                              !has(is, " and then now again another more same also dont never not ");
+      result.is_same = result.is_same && (is_lead_in || is_slip(was, is));
+      if (!is_equal) return result;
+      result.equal_share += 1.0 / static_cast<double>(a.size());
       a_end = --i;
       b_end = --j;
     } else if (i > 0 && j > 0 && costs[i][j] == costs[i - 1][j - 1] + 2) {

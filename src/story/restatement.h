@@ -12,6 +12,8 @@ struct Restatement {
   bool is_same = false;           ///< They differ only by slips of the recogniser and by words that carry no meaning.
   bool is_same_but_last = false;  ///< The same is true without the last earlier word, which may have been cut short.
   double share = 0;               ///< How many of the earlier words that carry meaning are said again, 0-1.
+  double equal_share = 0;         ///< How many of all the earlier words come again in their order, 0-1.
+  bool names_other_part = false;  ///< One says "left" or "first", say, and the other does not.
 };
 
 /// Compares `earlier` with the beginning of `later`.

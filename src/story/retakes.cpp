@@ -21,16 +21,21 @@ bool stays(const SpokenPhrase& phrase) { return phrase.fault.empty() && !phrase.
 /// What lies between a line and the next words that stay.
 struct Break {
   Time length{};
-  Time work{};           ///< Done in silence.
-  bool disowns = false;  ///< Someone says that the line went wrong.
+  Time work{};  ///< Done in silence.
+  Disowning disowning = Disowning::kNone;
 };
 
 Break break_between(std::span<const SpokenPhrase> phrases, size_t before, size_t after, const TimeSpans& working) {
   Break gap{phrases[after].span.begin - phrases[before].span.end};
+  // The line may break off with its own "no, wait".
+  const std::vector<Word>& words = phrases[before].words;
+  if (disowning_in((words.size() > 1 ? words.end()[-2].text + " " : "") + words.back().text) == Disowning::kFaint)
+    gap.disowning = Disowning::kFaint;
   for (size_t i = before + 1; i <= after; ++i) {
     const TimeSpan silence{phrases[i - 1].span.end, phrases[i].span.begin};
     if (!silence.empty()) gap.work += total_length(intersection_of({silence}, working));
-    gap.disowns = gap.disowns || (phrases[i].fault == kChatter && calls_for_retake(phrases[i].sentence->said.text));
+    if (phrases[i].fault != kChatter || phrases[i].sentence == nullptr) continue;
+    gap.disowning = std::max(gap.disowning, disowning_in(phrases[i].sentence->said.text));
   }
   return gap;
 }
@@ -50,7 +55,11 @@ std::string_view judge(std::span<const Word> earlier, std::span<const Word> late
   later = later.first(std::min(later.size(), earlier.size() + earlier.size() / 2 + 6));
   const Restatement again = compare_takes(earlier, later);
   const bool is_open = leaves_sentence_open(earlier.back());
-  if (gap.disowns && is_sentence && again.share >= 0.45) return kEarlierTake;
+  const bool is_disowned =
+      gap.disowning == Disowning::kClear || (gap.disowning == Disowning::kFaint && !again.names_other_part);
+  if (is_disowned && is_sentence && again.share >= 0.45) return kEarlierTake;
+  // A line that breaks off gives no step, so a likeness is enough.
+  if (is_open && is_sentence && again.equal_share >= 0.6 && !again.names_other_part) return kFalseStart;
 
   constexpr Time kStepDone = 3s;
   if (!again.is_same &&
@@ -87,7 +96,8 @@ void find_retakes(std::span<SpokenPhrase> phrases, const TimeSpans& working) {
       earlier.insert(earlier.begin(), phrase.words.begin(), phrase.words.end());
       if (!phrase.follows_quiet) continue;
       const bool is_sentence = phrase.sentence == phrases[spoken.back()].sentence &&
-                               phrase.words.front() == phrase.sentence->said.words.front();
+                               (first == 0 || phrases[spoken[first - 1]].sentence != phrase.sentence ||
+                                phrase.span.begin - phrases[spoken[first - 1]].span.end > 600ms);
       const std::string_view verdict = judge(earlier, later, gap, is_sentence);
       if (verdict == kMayBeRetaken) {
         for (const size_t index : std::span(spoken).subspan(first)) phrases[index].doubt = verdict;

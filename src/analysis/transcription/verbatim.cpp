@@ -74,7 +74,8 @@ std::vector<Word> with_phrases_replaced(const std::vector<Word>& words, const st
     const std::vector<Word>& alone = heard_alone[i];
     // Out of its sentence a single word is heard worse, so only a filler takes its place.
     const bool is_filler = alone.size() == 1 && is_filler_word(alone.front().text);
-    if (!is_filler && (alone.size() < own.size() + 2 || letters_in(alone) < letters_in(own) + 5)) continue;
+    if (!is_filler && !own.empty() && (alone.size() < own.size() + 2 || letters_in(alone) < letters_in(own) + 5))
+      continue;
     result.insert(result.end(), rest.begin(), own.begin());
     for (const Word& word : alone) {
       const auto inside = [&](Time time) { return std::clamp(time, phrases[i].begin, phrases[i].end); };
