@@ -5,5 +5,8 @@ add_executable(sav-demo-shoot
   main.cpp
   scene.cpp
   script.cpp
-  soundtrack.cpp)
+  soundtrack.cpp
+  voice.cpp)
+# The demo is never installed, so it can read from the sources.
+target_compile_definitions(sav-demo-shoot PRIVATE SAV_DEMO_VOICE="${CMAKE_CURRENT_SOURCE_DIR}/voice.opus")
 target_link_libraries(sav-demo-shoot PRIVATE sav_media opencv_core opencv_imgproc)

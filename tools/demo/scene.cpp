@@ -113,8 +113,8 @@ void draw_tools(Canvas& canvas, const Pose& pose, double t) {
   canvas.ball(tip, 0.021, 0xDCE2E8, 0.3);
 }
 
-void draw_head(Canvas& canvas, const Pose& pose, double t) {
-  const Vec head = pose.at({0.008 * std::sin(2 * t), 1.6, 0.02});
+void draw_head(Canvas& canvas, const Pose& pose, double mouth) {
+  const Vec head = pose.at({0.008 * pose.sway, 1.6, 0.02});
   const auto on_head = [&](Vec offset) { return head + pose.at(offset) - pose.feet; };
   const bool faces_camera = dot(pose.facing, unit(canvas.eye() - head)) > -0.1;
   canvas.limb(pose.at({0, 1.42, 0}), 0.045, head, 0.045, kSkinShadow);
@@ -128,10 +128,9 @@ void draw_head(Canvas& canvas, const Pose& pose, double t) {
     canvas.ball(on_head({0.038 * side, 0.005, 0.09}), 0.011, 0x2C2020);
   }
   canvas.ball(on_head({0, -0.02, 0.115}), 0.012, kSkinShadow);
-  canvas.solid(
-      {on_head({-0.032, -0.05, 0.09}), on_head({0.032, -0.05, 0.09}),
-       on_head({-0.015, -0.062 - 0.02 * voice_level(t), 0.09}), on_head({0.015, -0.062 - 0.02 * voice_level(t), 0.09})},
-      0x9C3A38);
+  canvas.solid({on_head({-0.032, -0.05, 0.09}), on_head({0.032, -0.05, 0.09}),
+                on_head({-0.015, -0.062 - 0.02 * mouth, 0.09}), on_head({0.015, -0.062 - 0.02 * mouth, 0.09})},
+               0x9C3A38);
 }
 
 void draw_body(Canvas& canvas, const Pose& pose) {
@@ -183,7 +182,7 @@ void draw_room(Canvas& canvas) {
   draw_counter(canvas);
 }
 
-void draw_action(Canvas& canvas, double t, bool from_head) {
+void draw_action(Canvas& canvas, double t, double mouth, bool from_head) {
   const Pose pose = pose_at(t);
   // The arms are painted last while they reach over the table, and with the body while they are behind it.
   const bool arms_in_front = from_head || pose.walking < 0.5;
@@ -194,7 +193,7 @@ void draw_action(Canvas& canvas, double t, bool from_head) {
   if (bowl_behind) draw_bowl(canvas, pose.bowl);
   if (!from_head) {
     draw_body(canvas, pose);
-    draw_head(canvas, pose, t);
+    draw_head(canvas, pose, mouth);
   }
   if (!arms_in_front) draw_arms();
   draw_table(canvas);

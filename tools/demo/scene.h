@@ -8,6 +8,7 @@ namespace sav::demo {
 void draw_room(Canvas& canvas);
 
 /// The presenter, the table and the pizza at time `t`. A camera on the presenter's head sees only the arms.
-void draw_action(Canvas& canvas, double t, bool from_head);
+/// `mouth` is how far that is open, from 0 to 1.
+void draw_action(Canvas& canvas, double t, double mouth, bool from_head);
 
 }  // namespace sav::demo

@@ -1,7 +1,5 @@
 #include "script.h"
 
-#include <fmt/format.h>
-
 namespace sav::demo {
 namespace {
 
@@ -14,21 +12,25 @@ double during(double t, Span span) { return ease(t, span.begin - 0.5, span.begin
 
 void blend(Vec& value, Vec towards, double share) { value = value + (towards - value) * share; }
 
+/// `t` counts from the start of the walk.
 void walk(Pose& pose, double t) {
-  pose.feet = glide<Vec>(t, {{13.5, kAtTable}, {15.7, kAtCounter}, {16.5, kAtCounter}, {18.7, kAtTable}});
-  const double heading = glide<double>(t, {{13.2, 0.25},
-                                           {13.9, -0.05},
-                                           {15.2, -0.05},
-                                           {15.8, -0.22},
-                                           {16.2, -0.22},
-                                           {16.9, 0.42},
-                                           {18.2, 0.42},
-                                           {19, 0.25}});
+  pose.feet = glide<Vec>(t, {{0.2, kAtTable}, {2.4, kAtCounter}, {3.2, kAtCounter}, {5.4, kAtTable}});
+  const double heading = glide<double>(
+      t, {{-0.1, 0.25}, {0.6, -0.05}, {1.9, -0.05}, {2.5, -0.22}, {2.9, -0.22}, {3.6, 0.42}, {4.9, 0.42}, {5.7, 0.25}});
   pose.facing = around(heading, 1);
-  pose.walking = during(t, {kWalking.begin + 0.3, kWalking.end - 0.4});
-  pose.stride = std::sin(kTurn / 2 * kStepsPerSecond * t) * (during(t, {13.9, 15.3}) + during(t, {16.9, 18.3}));
+  pose.walking = during(t, {0.3, kWalking.length() - 0.4});
+  pose.stride = std::sin(kTurn / 2 * kStepsPerSecond * t) * (during(t, {0.6, 2}) + during(t, {3.6, 5}));
   pose.feet.y = 0.02 * std::abs(pose.stride);
-  pose.gaze = kPizza + Vec{0.008 * std::sin(1.3 * t), 0, 0.006 * std::sin(0.9 * t)};
+}
+
+/// 1 while the presenter has a hand on the head camera, before the take and after it.
+double fiddling(double t) { return during(t, {0, 2.8}) + during(t, {96.5, kLength}); }
+
+void move_head(Pose& pose, double t) {
+  const double awake = t - std::clamp(t - kIdle.begin, 0.0, kIdle.length());
+  pose.sway = std::sin(2 * awake);
+  pose.gaze = kPizza + Vec{0.008 * std::sin(1.3 * awake), 0, 0.006 * std::sin(0.9 * awake)};
+  blend(pose.gaze, pose.at({0.08 * std::sin(3 * t), 1.1 + 0.04 * std::sin(5 * t), 0.8}), fiddling(t));
   blend(pose.gaze, pose.at({0.25 * pose.stride, 1.25, 0.9}), pose.walking);
 }
 
@@ -43,7 +45,7 @@ Vec topping_hand(double t) {
 
 void move_hands(Pose& pose, double t) {
   auto& [right, left] = pose.hands;
-  const double talking = during(t, {2.8, 5.3}) + during(t, {26.1, 27.2});
+  const double talking = during(t, {11.8, 19.6}) + during(t, {61.6, 63.8}) + during(t, {85.6, 89.4});
   for (const double side : {-1.0, 1.0}) {
     Vec& hand = side < 0 ? right : left;
     hand = pose.at({0.27 * side, 0.95, 0.3});
@@ -52,8 +54,9 @@ void move_hands(Pose& pose, double t) {
     blend(hand, pose.at({0.25 * side, 0.88, 0.05 + 0.14 * side * pose.stride}), pose.walking);
   }
   blend(right, sauce_place(ease(t, kSpreading.begin, kSpreading.end)) + Vec{-0.07, 0.08, -0.1}, during(t, kSpreading));
-  pose.waving = during(t, {0.6, 2.0}) + during(t, {27.8, kLength});
+  pose.waving = during(t, {8.8, 10.4}) + during(t, {90.6, 92.8});
   blend(right, pose.at({-0.42 + 0.06 * std::sin(9 * t), 1.55, 0.12}), pose.waving);
+  blend(right, pose.at({-0.2, 1.58 + 0.01 * std::sin(7 * t), 0.06}), fiddling(t));
 
   pose.bowl = kBowlOnCounter;
   blend(pose.bowl, pose.at({0.14, 1.02, 0.33}), ease(t, kBowlTaken, kBowlTaken + 0.4));
@@ -63,31 +66,6 @@ void move_hands(Pose& pose, double t) {
 }
 
 }  // namespace
-
-std::string narration_srt() {
-  const auto stamp = [](double t) {
-    const auto milliseconds = std::lround(1000 * t);
-    return fmt::format("00:00:{:02},{:03}", milliseconds / 1000, milliseconds % 1000);
-  };
-  std::string text;
-  int number = 0;
-  for (const auto& [span, words] : kLines) {
-    text += fmt::format("{}\n{} --> {}\n{}\n\n", ++number, stamp(span.begin), stamp(span.end), words);
-  }
-  return text;
-}
-
-double voice_level(double t) {
-  for (const auto& [span, words] : kLines) {
-    if (!span.contains(t)) continue;
-    // One swell for each word, as long as the word is.
-    const double letter = (t - span.begin) / span.length() * words.size();
-    const size_t begin = words.rfind(' ', static_cast<size_t>(letter)) + 1;
-    const size_t end = std::min(words.find(' ', begin), words.size());
-    return std::max(0.0, std::sin(kTurn / 2 * (letter - begin) / (end - begin)));
-  }
-  return 0;
-}
 
 double topping_time(int index) { return kTopping.begin + (index + 0.5) * kToppingPeriod; }
 
@@ -100,7 +78,8 @@ Vec sauce_place(double share) { return kPizza + around(3.5 * share, 0.115 * std:
 
 Pose pose_at(double t) {
   Pose pose;
-  walk(pose, t);
+  walk(pose, t - kWalking.begin);
+  move_head(pose, t);
   move_hands(pose, t);
   return pose;
 }

@@ -2,6 +2,7 @@
 
 #include <random>
 
+#include "media/render/mp4_writer.h"
 #include "script.h"
 
 namespace sav::demo {
@@ -14,20 +15,17 @@ double knock(double age, double hertz) {
 
 }  // namespace
 
-std::vector<float> synthesise_sound(int sample_rate) {
-  std::vector<float> samples(static_cast<size_t>(kLength * sample_rate));
+std::vector<float> record_sound(const Voice& voice) {
+  std::vector<float> samples(voice.samples().size());
   std::minstd_rand random(samples.size());
-  double phase = 0, rumble = 0;
+  double rumble = 0;
   for (size_t i = 0; i < samples.size(); ++i) {
-    const double t = static_cast<double>(i) / sample_rate;
-    phase += kTurn * (190 + 25 * std::sin(2.3 * t) + 12 * std::sin(7.1 * t)) / sample_rate;
-    const double voice = voice_level(t);
-    double sample = 0.16 * voice * std::sin(phase + 1.2 * voice * std::sin(phase));
-
+    const double t = static_cast<double>(i) / kMp4SampleRate;
+    double sample = 0.26 * voice.samples()[i];
     rumble += 0.03 * (2.0 * random() / std::minstd_rand::max() - 1 - rumble);
-    sample += rumble * (kRolling.contains(t) ? 0.03 + 0.4 * std::abs(std::cos(kTurn * t)) : 0.03);
-    if (kWalking.contains(t)) sample += 0.25 * knock(std::fmod(t, 1 / kStepsPerSecond), 85);
-    for (int topping = 0; topping < kToppings; ++topping) sample += 0.12 * knock(t - topping_time(topping), 420);
+    sample += rumble * (kRolling.contains(t) ? 0.006 + 0.015 * std::abs(std::cos(kTurn * t)) : 0.006);
+    if (kWalking.contains(t)) sample += 0.012 * knock(std::fmod(t - kWalking.begin, 1 / kStepsPerSecond), 85);
+    for (int topping = 0; topping < kToppings; ++topping) sample += 0.008 * knock(t - topping_time(topping), 420);
     samples[i] = static_cast<float>(sample);
   }
   return samples;
