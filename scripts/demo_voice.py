@@ -23,7 +23,7 @@ FOLDER = Path(__file__).resolve().parent.parent / "tools/demo"
 VOICE = "en/en_US/ljspeech/medium/en_US-ljspeech-medium"
 RATE = 22050
 HOP = RATE // 100
-LEVEL_DB = -23
+LEVEL_DB = -22
 UM = "[[ˈʌːm,]]"  # From its spelling, the vowel comes out too short for a hesitation.
 UNSAID = "paper things like this one."  # The closed lips of its first sound leave a gap to cut in.
 
@@ -34,18 +34,18 @@ SCRIPT = [
     (3.6, "chatter", "Testing, testing. One, two, three."),
     (8.5, "good", "Hello everyone, and welcome back to my kitchen."),
     (11.9, "good", "Today I will show you how to make my favourite pizza."),
-    (16.2, "good", "You only need dough, tomato sauce, cheese and fresh basil."),
+    (16.2, "good", "You only need some dough, some sauce, cheese and fresh basil."),
     (21.0, "good", "First, roll the dough out from the middle, like this."),
-    (24.7, "good", "Keep rolling until it is"),
-    (26.5, "filler", "um"),
-    (27.4, "good", "almost as wide as the tray."),
-    (29.6, "good", "If it sticks, dust it with a little more flour."),
+    (24.7, "good", "Go on rolling until it is"),
+    (26.7, "filler", "um"),
+    (27.7, "good", "almost as wide as the tray."),
+    (29.9, "good", "If it sticks, dust it with a little more flour."),
     (33.6, "false_start", "Next, spread the"),
-    (35.7, "good", "Next, spread the tomato sauce in a thin spiral."),
-    (39.4, "good", "Look closely, and leave this edge bare for the crust."),
+    (35.7, "good", "Next, spread the sauce in a thin, even spiral."),
+    (39.4, "good", "Look closely, and leave this edge clear for the crust."),
     (43.4, "wait", ""),
     (54.5, "good", "The toppings are over here on the counter."),
-    (57.3, "good", "My grandmother taught me this recipe years ago."),
+    (57.3, "good", "I learned this recipe from my grandmother."),
     (61.2, "retake", "Now press each slice of cheese into the oven."),
     (64.8, "chatter", "Sorry, let me say that again."),
     (68.0, "good", "Now press each slice of cheese into the sauce, and add the basil."),
@@ -113,7 +113,7 @@ def main() -> None:
         if not text:
             sound = np.zeros(round(SCRIPT[index + 1][0] * RATE) - round(begin * RATE), np.float32)
         elif kind == "filler":
-            sound = at_level(say(voice, UM, 1.4), LEVEL_DB - 3)
+            sound = at_level(say(voice, UM, 1.7), LEVEL_DB - 3)
         else:
             sound = at_level(say(voice, text), LEVEL_DB)
         track = np.concatenate([track, np.zeros(gap, np.float32), sound])
