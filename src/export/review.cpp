@@ -18,6 +18,7 @@
 #include "report/review_page.h"
 #include "timeline/edit_file/edit_file.h"
 #include "timeline/events.h"
+#include "timeline/geometry.h"
 
 namespace sav {
 namespace {
@@ -55,16 +56,21 @@ std::vector<FrameSpan> shoot_spans(const Edit& edit) {
   return spans;
 }
 
-RenderPlan picture_plan(const Edit& edit) {
-  const double zoom = std::min(1.0, kLongSide / std::max(edit.width, edit.height));
+/// In the camera's own shape, so that the page can crop it for an edit of any shape. If its files differ, the longest
+/// decides.
+RenderPlan picture_plan(const Edit& footage) {
+  RenderPlan plan = render_plan(footage);
+  const RenderPiece& longest =
+      *std::ranges::max_element(plan.picture, {}, [](const RenderPiece& piece) { return piece.media.duration; });
+  const ImageSize size = rotated_size(longest.media.video.value(), longest.framing.rotation);
+  const double zoom = std::min(1.0, kLongSide / std::max(size.width, size.height));
   const auto side = [&](int length) { return static_cast<int>(std::ceil(length * zoom - 1e-6)); };
-  RenderPlan plan = render_plan(edit);
-  plan.size = {side(edit.width), side(edit.height)};
+  plan.size = {side(size.width), side(size.height)};
   return plan;
 }
 
 std::string recipe_of(const RenderPiece& piece) {
-  return fmt::format("{} {}", piece.finished.begin, piece.finished.end);
+  return fmt::format("{} {} {}", piece.finished.begin, piece.finished.end, piece.framing.rotation);
 }
 
 std::string recipe_of(const SoundPiece& piece) {
