@@ -1,4 +1,4 @@
-sav_add_part(report USES core timeline)
+sav_add_part(report USES core story timeline)
 
 # A page's scripts are joined into one, in this order.
 sav_embed(sav_report
@@ -17,6 +17,8 @@ sav_embed(sav_report
   src/report/review/page.css
   src/report/review/basics.js
   src/report/review/timecode.js
+  src/report/review/framing.js
+  src/report/review/narration.js
   src/report/review/project.js
   src/report/review/sequence.js
   src/report/review/changes.js

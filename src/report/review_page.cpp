@@ -6,8 +6,12 @@
 
 #include <nlohmann/json.hpp>
 
+#include "core/whole_frames.h"
 #include "report/page_template.h"
+#include "story/transcript.h"
 #include "timeline/edit_file/edit_file.h"
+#include "timeline/events.h"
+#include "timeline/geometry.h"
 
 namespace sav {
 namespace {
@@ -18,6 +22,30 @@ Json to_json(const Proxy& proxy) {
   Json spans = Json::array();
   for (const FrameSpan span : proxy.spans) spans.push_back({{"begin", span.begin}, {"end", span.end}});
   return {{"url", proxy.url}, {"spans", std::move(spans)}};
+}
+
+/// The size of the camera's rotated picture, from each frame of the shoot's clock at which that changes.
+Json pictures_of(const Edit& edit, int camera) {
+  Json pictures = Json::array();
+  ImageSize last{};
+  for (const Event& event : synced_events(edit, camera)) {
+    const ImageSize size = rotated_size(event.clip->media.video.value(), edit.shoot.cameras[camera].rotation);
+    if (std::exchange(last, size) == size) continue;
+    pictures.push_back({{"begin", event.finished.begin}, {"width", size.width}, {"height", size.height}});
+  }
+  return pictures;
+}
+
+/// For each line, its words with the frames of their middles, so that the page and the captions keep the same ones.
+Json timed_words(const Edit& edit) {
+  Json lines = Json::array();
+  for (const SpokenLine& line : edit.transcript) {
+    Json& words = lines.emplace_back(Json::array());
+    for (const Word& word : words_of(line)) {
+      words.push_back(Json::array({word.text, frames_at_most(word.span.begin + word.span.length() / 2, edit.rate)}));
+    }
+  }
+  return lines;
 }
 
 }  // namespace
@@ -38,9 +66,12 @@ std::string review_page_html(const Edit& edit, const ReviewMedia& media, double 
                {"startFrame", edit.start_frame},
                {"dropFrame", edit.drop_frame},
                {"doubt", doubt},
+               {"words", timed_words(edit)},
                {"sound", to_json(media.sound)},
                {"waveform", media.waveform}};
-  for (const Proxy& angle : media.angles) data["angles"].push_back(to_json(angle));
+  for (int camera = 0; const Proxy& angle : media.angles) {
+    data["angles"].emplace_back(to_json(angle))["pictures"] = pictures_of(edit, camera++);
+  }
   return fill_page("review", {{"nonce", id}, {"data", to_inert_text(data)}});
 }
 

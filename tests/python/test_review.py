@@ -30,8 +30,17 @@ from studio import (
     frames_in,
     read_bars,
 )
-from support import page_data
+from support import page_data, read_frames
 from timecode import Timecode
+
+# 30, 22, 40, 1 and 20 frames long.
+TIMED_SHOTS = [
+    {"camera": "wide", "begin": 0, "end": 30},
+    {"camera": "head", "begin": 30, "end": 121, "speed": 4},
+    {"camera": "wide", "begin": 121, "end": 165, "speed": 1.1},
+    {"camera": "head", "begin": 165, "end": 260, "speed": 100},
+    {"camera": "phone", "begin": 260, "end": 270, "speed": 0.5},
+]
 
 
 @pytest.fixture(scope="module")
@@ -39,6 +48,7 @@ def studio(bin_dir, tmp_path_factory):
     studio = Studio(tmp_path_factory.mktemp("Café #1 100%"), bin_dir / "sav-select")
     studio.export(studio.edit(), "review.html", "original.json")
     studio.export(studio.edit(JUMPING_SHOTS), "jumping.html", "jumping.json")
+    studio.export(studio.edit(TIMED_SHOTS), "timed.html")
     return studio
 
 
@@ -82,6 +92,17 @@ class Review:
     def go_to(self, frame, length=330):
         self.page.mouse.click(*self.point(frame + 0.1, length=length))
         assert self.frame() == frame
+
+    def programme(self):
+        """Its grey levels, as they are drawn."""
+        self.settle()
+        box = self.page.locator("#programme").bounding_box()
+        aspect = self.page.eval_on_selector("#programme", "(canvas) => canvas.width / canvas.height")
+        width = min(box["width"], box["height"] * aspect)
+        height = width / aspect
+        left, top = box["x"] + (box["width"] - width) / 2, box["y"] + (box["height"] - height) / 2
+        picture = self.page.screenshot(clip={"x": left, "y": top, "width": width, "height": height})
+        return Image.open(io.BytesIO(picture)).convert("L")
 
     def pictures(self):
         """What the screen shows for each camera, or None if it says that it is not rolling; and the programme."""
@@ -323,6 +344,95 @@ def test_the_transcript_follows_the_playhead_and_moves_it(visit):
     assert review.frame() == 150 + 210 - 100
     review.go_to(18, length=300)
     expect(review.page.locator(".line.current")).to_contain_text("Hello.")
+
+
+def test_speeds_give_the_frames_of_the_export(visit, studio):
+    studio.export(studio.edit(TIMED_SHOTS), "timed.mp4")
+    rendered = frames_in(studio.folder / "timed.mp4")
+    review = visit("timed.html")
+    expect(review.page.locator("#duration")).to_have_text("00:00:03;23")
+    expect(review.page.locator("#lane-heads .share")).to_have_text(["62%", "20%", "18%"])
+    for frame in (31, 62, 91, 92, 112):
+        review.go_to(frame, length=len(rendered))
+        assert review.pictures()[1] == rendered[frame]
+    review.go_to(35, length=len(rendered))
+    expect(review.page.locator("#shot")).to_contain_text(re.compile("0.73 s.*4×", re.DOTALL))
+    assert review.page.evaluate("editor.player.sound.element.volume") == pytest.approx(10 ** (-15 / 20))
+    review.press("Space")
+    expect(review.page.locator("#shot-camera")).to_have_text("phone")
+
+
+def test_a_speed_outlasts_changes_to_its_shot(visit, studio):
+    review = visit("timed.html")
+    review.press("ArrowDown", "Delete")
+    expect(review.page.locator("#notice")).to_contain_text("The speed changes at this cut")
+    review.press("1", "ArrowRight", "c", ".", "End", "ArrowUp", "<")
+    edit = json.loads(review.save())
+    assert [(shot["camera"], shot["begin"], shot.get("speed")) for shot in edit["shots"]] == [
+        *[("wide", 0, None), ("wide", 30, 4), ("wide", 38, 4), ("wide", 121, 1.1)],
+        *[("head", 165, 100), ("phone", 255, 0.5)],
+    ]
+    studio.export(edit, "retimed.json")
+
+
+def test_a_vertical_edit_shows_the_crops_of_the_export_and_hands_none_on(visit, studio):
+    crop = {"x": 0.05, "y": 0.25, "width": 0.4, "height": 0.5}
+    shots = [
+        {"camera": "wide", "begin": 75, "end": 85, "crop": crop},
+        {"camera": "head", "begin": 85, "end": 95, "crop": crop | {"width": 0.9}, "speed": 2},
+        {"camera": "phone", "begin": 95, "end": 105},
+    ]
+    edit = studio.edit(shots, width=72, height=128, held=[{"begin": 75, "end": 80}])
+    edit["chapters"] = [{"begin": 75, "title": "Dough"}]
+    edit["cameras"][1]["rotation"] = 90
+    studio.export(edit, "vertical.html", "vertical.json", "vertical.mp4")
+    urls = [[a["url"] for a in page_data(studio.folder / name)["angles"]] for name in ("review.html", "vertical.html")]
+    assert [old == new for old, new in zip(*urls, strict=True)] == [True, False, True]
+
+    rendered = read_frames(studio.folder / "vertical.mp4", 72, 128)[..., 1]
+    review = visit("vertical.html")
+    assert review.save() == (studio.folder / "vertical.json").read_text()
+    review.page.reload()  # The notice of the saved file would cover the picture.
+    for frame in (15, 10, 0):
+        review.go_to(frame, length=len(rendered))
+        shown = np.asarray(review.programme().resize((72, 128)), float)
+        assert rendered[frame].std() > 50 and abs(shown - rendered[frame]).mean() < 12
+    expect(review.page.locator("#shot-crop")).to_have_text("16% × 50%")
+
+    # Only the head camera has the frame's shape.
+    review.press("2", "ArrowDown", "1")
+    saved = review.save()
+    whole = {"x": 0, "y": 0, "width": 1, "height": 1}
+    assert [shot.get("crop") for shot in json.loads(saved)["shots"]] == [None, whole, None]
+    studio.export(json.loads(saved), "reframed.json")
+    assert (studio.folder / "reframed.json").read_text() == saved
+
+
+def test_the_transcript_tells_what_is_left_out_and_what_is_doubted(visit, studio):
+    times = [[0, 0.4], [0.5, 0.9], [1.1, 1.4], [1.6, 1.9]]
+    edit = studio.edit(
+        [{"camera": "wide", "begin": begin, "end": end} for begin, end in ((0, 30), (45, 90), (240, 300))],
+        transcript=[
+            {"begin_s": 0, "end_s": 1.9, "text": "Fold it, um, over.", "word_times": times},
+            {"begin_s": 3.2, "end_s": 4, "text": "<b>Sorry</b>, again."},
+            {"begin_s": 8.2, "end_s": 9, "text": "Is that right?"},
+        ],
+        removed=[
+            {"begin": 30, "end": 45, "reason": "filler"},
+            {"begin": 90, "end": 150, "reason": HOSTILE[0]},
+            {"begin": 150, "end": 240, "reason": "pause"},
+        ],
+        doubts=[{"begin": 240, "end": 280, "reason": "may be an outtake"}],
+    )
+    studio.export(edit, "tight.html", "tight.json")
+    review = visit("tight.html")
+    page = review.page
+    assert page.locator(".line del").all_text_contents() == ["um,", "<b>Sorry</b>, again.", "(3.0 s)"]
+    assert page.locator(".line mark").all_text_contents() == ["Is that right?"]
+    assert page.locator(".line small").all_text_contents() == ["filler", HOSTILE[0], "pause", "may be an outtake"]
+    page.get_by_text("Is that right?").click()
+    assert review.frame() == 75 + 246 - 240
+    assert review.save() == (studio.folder / "tight.json").read_text()
 
 
 def test_timecodes_agree_with_an_independent_library(visit):

@@ -2,6 +2,7 @@
 
 const byId = (id) => document.getElementById(id);
 const clamp = (value, least, most) => Math.min(Math.max(value, least), most);
+const holds = (span, frame) => span.begin <= frame && frame < span.end;
 const percent = (share) => `${Math.round(100 * share)}%`;
 const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 

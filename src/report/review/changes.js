@@ -1,5 +1,5 @@
-// Every change that can be made to a sequence. Each gives a sequence that sav-select accepts, of the same length, or
-// throws a Refusal.
+// Every change that can be made to a sequence. Each gives a sequence that sav-select accepts, or throws a Refusal. Its
+// length stays the same, unless the change is to a shot at another speed.
 
 class Refusal extends Error {}
 
@@ -13,11 +13,19 @@ function withNote(shot, note) {
 /** A trimmed shot keeps its confidence, since nobody has judged its angle yet. */
 const trimmed = (shot, range) => ({ ...withNote(shot, "cut set in review"), ...range });
 
+/** A crop is made for one camera's picture, so another camera does not inherit it. */
+function reangled(project, { speed }, camera, span) {
+  const differs = (frame) => !isSameShape(pictureAt(camera, frame), project);
+  const frames = [span.begin, ...camera.pictures.map(({ begin }) => begin).filter((frame) => holds(span, frame))];
+  const crop = project.fillsFrame && frames.some(differs) && WHOLE_PICTURE;
+  return { camera: camera.name, ...span, confidence: 1, reason: "set in review", ...(crop && { crop }), ...(speed && { speed }) };
+}
+
 /**
  * Shows `camera` in the shot at `frame`: all of it, or with `fromHere` the rest of it. Where the camera rolls for only
  * a part of that, the other parts keep their angle.
  */
-function setAngle(sequence, frame, camera, fromHere) {
+function setAngle(project, sequence, frame, camera, fromHere) {
   const index = sequence.indexAt(frame);
   const shot = sequence.shots[index];
   const here = sequence.toShoot(frame);
@@ -28,7 +36,7 @@ function setAngle(sequence, frame, camera, fromHere) {
   const end = Math.min(shot.end, span.end);
   const pieces = [
     trimmed(shot, { end: begin }),
-    { ...shot, camera: camera.name, begin, end, confidence: 1, reason: "set in review" },
+    reangled(project, shot, camera, { begin, end }),
     trimmed(shot, { begin: end }),
   ];
   return sequence.replacing(index, 1, ...pieces.filter((piece) => piece.begin < piece.end));
@@ -50,14 +58,17 @@ function addCut(sequence, frame) {
   return sequence.replacing(index, 1, trimmed(shot, { end: here }), trimmed(shot, { begin: here }));
 }
 
-/** Moves a cut by as many of `frames` as leave both shots a frame and their footage. */
+/**
+ * Moves a cut by as many of `frames` of the finished video as leave both shots a frame and their footage. Both sides
+ * move equally far on the shoot's clock, so that nothing is skipped or repeated between two speeds.
+ */
 function moveCut(project, sequence, cut, frames) {
   if (cut === 0) throw new Refusal("There is no cut to move");
   const [before, after] = sequence.shots.slice(cut - 1, cut + 1);
   const footage = (shot) => rollingSpan(project.cameraOf(shot), shot.begin);
   const earliest = Math.max(before.begin + 1 - before.end, footage(after).begin - after.begin);
   const latest = Math.min(after.end - 1 - after.begin, footage(before).end - before.end);
-  const by = clamp(frames, earliest, latest);
+  const by = clamp(Math.sign(frames) * Math.round(Math.abs(frames) * speedOf(before)), earliest, latest);
   if (by === 0) return sequence;
   return sequence.replacing(cut - 1, 2, trimmed(before, { end: before.end + by }), trimmed(after, { begin: after.begin + by }));
 }
@@ -67,6 +78,7 @@ function removeCut(project, sequence, cut) {
   if (cut === 0) throw new Refusal("There is no cut to remove");
   if (sequence.jumpsAt(cut)) throw new Refusal("The edit jumps in time at this cut, so it has to stay");
   const [before, after] = sequence.shots.slice(cut - 1, cut + 1);
+  if (speedOf(before) !== speedOf(after)) throw new Refusal("The speed changes at this cut, so it has to stay");
   if (rollingSpan(project.cameraOf(before), before.begin).end < after.end) {
     throw new Refusal(`${before.camera} stops rolling before the next shot ends`);
   }

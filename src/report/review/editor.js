@@ -52,7 +52,7 @@ class Editor {
   chooseAngle(camera) {
     const { frame, speed } = this.player;
     const { begin, end } = this.shot;
-    if (!this.#change((sequence) => setAngle(sequence, frame, camera, speed > 0))) return;
+    if (!this.#change((sequence) => setAngle(this.project, sequence, frame, camera, speed > 0))) return;
     if (speed === 0 && (this.shot.begin !== begin || this.shot.end !== end)) {
       notify(`${camera.name} rolls for only a part of that shot; the rest keeps its angle`);
     }

@@ -1,5 +1,10 @@
 // The figures in the bars: the format, the timecode, the shot under the playhead and the state of the work.
 
+const speedLabel = (shot) => `${Number(speedOf(shot).toFixed(2))}×`;
+
+/** The camera's name, with the speed first, since a fast shot has little room in the timeline. */
+const shotLabel = (shot) => `${speedOf(shot) === 1 ? "" : `${speedLabel(shot)} `}${shot.camera}${shot.crop ? " · crop" : ""}`;
+
 class Inspector {
   #editor;
 
@@ -9,6 +14,9 @@ class Inspector {
     document.title = `${title} – review`;
     setText(byId("title"), title);
     setText(byId("format"), `${width} × ${height}  ·  ${Number(fps.toFixed(3))} fps${dropFrame ? " drop-frame" : ""}`);
+    // The page gives no crop or speed to an edit that has none.
+    byId("shot-crop").parentNode.hidden = !editor.project.fillsFrame;
+    byId("shot-speed").parentNode.hidden = editor.project.shots.every((shot) => speedOf(shot) === 1);
   }
 
   arrange() {
@@ -33,7 +41,7 @@ class Inspector {
   }
 
   #drawShot() {
-    const { project, sequence, shot, shotIndex } = this.#editor;
+    const { project, player, sequence, shot, shotIndex } = this.#editor;
     const camera = project.cameraOf(shot);
     byId("shot").classList.toggle("doubtful", project.isDoubtful(shot));
     byId("shot").classList.toggle("reviewed", isReviewed(shot));
@@ -43,7 +51,11 @@ class Inspector {
     setText(byId("shot-number"), `Shot ${shotIndex + 1} of ${sequence.shots.length}`);
     setText(byId("shot-key"), camera.key);
     setText(byId("shot-camera"), camera.name);
-    setText(byId("shot-length"), `${((shot.end - shot.begin) / project.fps).toFixed(2)} s`);
+    setText(byId("shot-length"), `${(finishedLength(shot) / project.fps).toFixed(2)} s`);
+    setText(byId("shot-speed"), speedLabel(shot));
+    const seen = shot.crop && visiblePart(shot.crop, pictureAt(camera, player.shootFrame), project);
+    setText(byId("shot-crop"), seen ? `${percent(seen.width)} × ${percent(seen.height)}` : "–");
+    byId("shot-crop").title = seen ? `Of the picture, ${percent(seen.x)} from its left and ${percent(seen.y)} from its top` : "";
     setText(byId("shot-confidence"), percent(shot.confidence));
     setText(byId("shot-reason"), shot.reason || "–");
   }

@@ -1,6 +1,8 @@
 // The grid of angles, and the programme monitor, which copies the chosen one. A cut therefore needs no seek.
 
 const ANGLE_GAP = 6;
+/** The programme is drawn as large as a proxy. */
+const PROGRAMME_BOX = { width: 640, height: 640 };
 
 function cameraBadge(camera) {
   const badge = element("kbd", "camera-key", camera.key);
@@ -16,6 +18,8 @@ class Monitors {
   constructor(editor) {
     this.#editor = editor;
     const { cameras } = editor.project;
+    const { width, height } = fitted(PROGRAMME_BOX, aspectOf(editor.project));
+    Object.assign(this.#programme.canvas, { width: Math.round(width), height: Math.round(height) });
     this.#tiles = cameras.map((camera) => this.#makeTile(camera));
     byId("angles").append(...this.#tiles);
     const share = cameras.length <= 3 ? 24 : Math.min(28 + 3 * cameras.length, 54);
@@ -33,7 +37,7 @@ class Monitors {
       tile.classList.toggle("absent", !rolling || !player.angles[camera.index].usable);
       setText(tile.querySelector(".absence"), rolling ? "No proxy" : "Not rolling");
     }
-    this.#copyToProgramme(player.angles[chosen.index]);
+    this.#copyToProgramme(player.angles[chosen.index], pictureAt(chosen, player.shootFrame), shot.crop);
     byId("angles").ariaBusy = player.speed === 0 && player.busy;
     setText(byId("angle-hint"), player.speed > 0 ? "A number cuts at the playhead" : "A number changes this shot");
   }
@@ -55,28 +59,34 @@ class Monitors {
     return tile;
   }
 
-  #copyToProgramme({ element: video, usable, busy }) {
+  #copyToProgramme({ element: video, usable }, picture, crop) {
     const { canvas } = this.#programme;
     if (!usable) this.#programme.clearRect(0, 0, canvas.width, canvas.height);
-    if (!usable || (busy && video.videoWidth === 0)) return;
-    if (canvas.width !== video.videoWidth || canvas.height !== video.videoHeight) {
-      Object.assign(canvas, { width: video.videoWidth, height: video.videoHeight });
-    }
-    this.#programme.drawImage(video, 0, 0);
+    if (!usable || video.videoWidth === 0) return;
+    const frame = { width: canvas.width, height: canvas.height };
+    const whole = fitted({ width: video.videoWidth, height: video.videoHeight }, aspectOf(picture));
+    const from = crop ? partOf(whole, visiblePart(crop, picture, frame)) : whole;
+    const to = fitted(frame, aspectOf(crop ? frame : picture));
+    // Only the bars are cleared, since an element that is seeking may draw nothing.
+    const [side, top] = [Math.ceil(to.x - 0.01), Math.ceil(to.y - 0.01)];
+    for (const x of [0, frame.width - side]) this.#programme.clearRect(x, 0, side, frame.height);
+    for (const y of [0, frame.height - top]) this.#programme.clearRect(0, y, frame.width, top);
+    this.#programme.drawImage(video, from.x, from.y, from.width, from.height, to.x, to.y, to.width, to.height);
   }
 
-  /** Takes the number of columns that makes the pictures largest. */
+  /** Takes the number of columns that makes the pictures largest. The tiles have the shape of the widest camera. */
   #layOut() {
     const grid = byId("angles");
-    const { width, height } = this.#editor.project;
+    const pictures = this.#editor.project.cameras.flatMap((camera) => camera.pictures);
+    const aspect = Math.max(...pictures.map(aspectOf));
     const room = (length, count) => (length - ANGLE_GAP * (count + 1)) / count;
     const widths = this.#tiles.map((_, index) => {
       const rows = Math.ceil(this.#tiles.length / (index + 1));
-      return Math.floor(Math.min(room(grid.clientWidth, index + 1), (room(grid.clientHeight, rows) * width) / height));
+      return Math.floor(Math.min(room(grid.clientWidth, index + 1), room(grid.clientHeight, rows) * aspect));
     });
     const best = Math.max(...widths);
     grid.style.gridTemplateColumns = `repeat(${widths.indexOf(best) + 1}, ${best}px)`;
-    grid.style.gridAutoRows = `${Math.floor((best * height) / width)}px`;
+    grid.style.gridAutoRows = `${Math.floor(best / aspect)}px`;
     grid.classList.toggle("small", best < 190);
   }
 }

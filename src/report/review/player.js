@@ -3,6 +3,9 @@
 /** The part of its distance from the sound that the playhead makes up in a second. */
 const SOUND_PULL = 8;
 
+/** As speed_gain_db() in src/timeline/shot_clock.h. */
+const volumeAt = (speed) => (speed > 1.25 ? 10 ** (-15 / 20) : 1);
+
 class Player {
   #fps;
   #media;
@@ -12,11 +15,12 @@ class Player {
   /** After a seek or a jump, the playhead waits until every element has arrived. */
   #waiting = false;
   #lastTick = null;
+  #sequence;
 
   constructor(project, sequence, onChange) {
     this.#fps = project.fps;
     this.#onChange = onChange;
-    this.sequence = sequence;
+    this.#sequence = sequence;
     /** 0 when paused, and below that in reverse. */
     this.speed = 0;
     this.angles = project.cameras.map((camera) => new ProxyMedia("video", camera, project.fps));
@@ -33,6 +37,16 @@ class Player {
       this.play(0);
       this.tick(0);
     });
+  }
+
+  get sequence() {
+    return this.#sequence;
+  }
+
+  /** It may be shorter than the last one. */
+  set sequence(sequence) {
+    this.#sequence = sequence;
+    if (this.frame >= sequence.length) this.seek(this.frame);
   }
 
   get frame() {
@@ -63,11 +77,13 @@ class Player {
   /** Moves the playhead on to the time `now`, in milliseconds, and the elements with it. */
   tick(now) {
     if (this.speed !== 0 && this.#lastTick !== null) this.#advance((now - this.#lastTick) / 1000);
-    const place = this.sequence.toShoot(this.#position);
+    const place = this.sequence.placeAt(this.#position);
+    const { speed } = this.sequence.runAt(this.#position);
+    this.sound.element.volume = volumeAt(speed);
     const running = () => this.speed > 0 && !this.#waiting;
-    if (!running()) for (const media of this.#media) media.park(place);
+    if (!running()) for (const media of this.#media) media.park(this.shootFrame);
     this.#waiting &&= this.busy;
-    if (running()) for (const media of this.#media) media.run(place, this.speed);
+    if (running()) for (const media of this.#media) media.run(place, this.speed * speed);
     this.#lastTick = running() || this.speed < 0 ? now : null;
   }
 
@@ -76,13 +92,12 @@ class Player {
     const run = this.sequence.runAt(this.#position);
     let step = seconds * this.speed * this.#fps;
     if (this.speed > 0) {
-      const lead = this.sound.lead(this.sequence.toShoot(this.#position) + step);
+      const lead = this.sound.lead(this.sequence.placeAt(this.#position) + step * run.speed) / run.speed;
       step = Math.max(step + lead * Math.min(SOUND_PULL * seconds, 1), 0);
     }
     this.#position += step;
-    const runEnd = run.start + run.end - run.begin;
-    if (this.#position < 0 || (this.#position >= runEnd && runEnd === this.sequence.length)) this.speed = 0;
+    if (this.#position < 0 || (this.#position >= run.stop && run.stop === this.sequence.length)) this.speed = 0;
     if (this.#position < 0) this.seek(0);
-    else if (this.#position >= runEnd) this.seek(runEnd);
+    else if (this.#position >= run.stop) this.seek(run.stop);
   }
 }

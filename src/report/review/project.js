@@ -30,7 +30,9 @@ class Project {
     this.doubt = data.doubt;
     /** As in the edit file: `camera` is a name, and `begin` and `end` are frames of the shoot's clock. */
     this.shots = file.shots;
-    /** `spans` are the frames of the shoot's clock in which it rolls. */
+    /** An edit with crops shows no camera between black bars. */
+    this.fillsFrame = file.shots.some((shot) => shot.crop);
+    /** `spans` are the frames of the shoot's clock in which it rolls, and `pictures` its sizes there. */
     this.cameras = file.cameras.map(({ name, view }, index) => ({
       ...data.angles[index],
       index,
@@ -42,10 +44,7 @@ class Project {
     this.cameraByName = new Map(this.cameras.map((camera) => [camera.name, camera]));
     this.sound = data.sound;
     this.waveform = data.waveform;
-    this.transcript = (file.transcript ?? []).map((line) => {
-      const begin = Math.round(line.begin_s * data.fps);
-      return { begin, end: Math.max(Math.round(line.end_s * data.fps), begin + 1), text: line.text };
-    });
+    this.transcript = readLines(file, data.words, data.fps);
   }
 
   cameraOf(shot) {
@@ -58,13 +57,14 @@ class Project {
 
   /** The edit file with other shots. Every byte outside their list stays as it was. */
   editFileWith(shots) {
-    const member = ([key, value]) => `${JSON.stringify(key)}: ${JSON.stringify(value)}`;
-    const lines = shots.map((shot) => `    {${Object.entries(shot).map(member).join(", ")}}`);
+    const member = ([key, value]) => `${JSON.stringify(key)}: ${write(value)}`;
+    const write = (value) => (typeof value === "object" ? `{${Object.entries(value).map(member).join(", ")}}` : JSON.stringify(value));
+    const lines = shots.map((shot) => `    ${write(shot)}`);
     return this.#editFile.replace(SHOT_LIST, () => `  "shots": [\n${lines.join(",\n")}\n  ]`);
   }
 }
 
 /** The span in which `camera` rolls at a frame of the shoot's clock, if it does. */
 function rollingSpan(camera, frame) {
-  return camera.spans.find((span) => span.begin <= frame && frame < span.end);
+  return camera.spans.find((span) => holds(span, frame));
 }

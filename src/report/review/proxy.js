@@ -5,6 +5,8 @@ const RESYNC_SECONDS = 1;
 /** The change of speed for each second of error, and its limit. */
 const CATCH_UP_GAIN = 3;
 const MAX_CATCH_UP = 0.5;
+/** Browsers refuse a higher playbackRate. */
+const MAX_RATE = 16;
 
 class ProxyMedia {
   #spans;
@@ -54,11 +56,14 @@ class ProxyMedia {
     this.element.currentTime = (frame + 0.5) / this.#fps;
   }
 
-  /** Plays at `speed`. A picture is hurried or held back to stay at `place`; sound is not, as that would be heard. */
+  /**
+   * Plays at `speed`. A picture is hurried or held back to stay at `place`; sound is not, as that would be heard.
+   * Beyond the browser's limit it goes from still to still, in silence.
+   */
   run(place, speed) {
     const { element } = this;
     const { frame, rolling } = this.locate(place);
-    if (!rolling || !this.usable) return this.park(place);
+    if (!rolling || !this.usable || speed > MAX_RATE) return this.park(place);
     if (element.seeking) return;
     const error = element.currentTime - frame / this.#fps;
     // Playing an element that has ended would take it back to its start.
@@ -68,7 +73,7 @@ class ProxyMedia {
     const inStep = !element.muted || Math.abs(error) * this.#fps < 0.25 * speed;
     const catchUp = inStep ? 0 : clamp((-error * CATCH_UP_GAIN) / speed, -MAX_CATCH_UP, MAX_CATCH_UP);
     // In steps of 5%, since each change of rate costs the browser some work.
-    const rate = speed * (1 + Math.ceil(20 * Math.abs(catchUp)) * Math.sign(catchUp) * 0.05);
+    const rate = Math.min(speed * (1 + Math.ceil(20 * Math.abs(catchUp)) * Math.sign(catchUp) * 0.05), MAX_RATE);
     if (element.playbackRate !== rate) element.playbackRate = rate;
     if (element.paused) element.play().catch(() => {}); // It is refused when a pause comes first.
   }

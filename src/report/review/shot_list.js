@@ -44,7 +44,7 @@ class ShotList {
       "div",
       "row shot",
       cameraBadge(project.cameraOf(shot)),
-      userText("span", "name", shot.camera),
+      userText("span", "name", shotLabel(shot)),
       element("span", "timecode", project.timecode.format(sequence.starts[index])),
       userText("span", "reason", shot.reason),
       element("span", "confidence", percent(shot.confidence)),

@@ -51,7 +51,7 @@ class Timeline {
   arrange() {
     const { project, sequence } = this.#editor;
     const frames = project.cameras.map(() => 0);
-    for (const shot of sequence.shots) frames[project.cameraOf(shot).index] += shot.end - shot.begin;
+    for (const shot of sequence.shots) frames[project.cameraOf(shot).index] += finishedLength(shot);
     this.#heads.forEach((head, index) => {
       const share = percent(frames[index] / sequence.length);
       head.querySelector(".meter span").style.width = share;
@@ -84,7 +84,7 @@ class Timeline {
   }
 
   #scrollTo(first) {
-    this.#first = clamp(first, 0, this.#editor.sequence.length - this.#span);
+    this.#first = clamp(first, 0, Math.max(this.#editor.sequence.length - this.#span, 0));
     this.#stale = true;
     this.#editor.redraw();
   }

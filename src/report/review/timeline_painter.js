@@ -108,7 +108,7 @@ class TimelinePainter {
     const shot = shots[index];
     const camera = this.#project.cameraOf(shot);
     const left = this.#x(starts[index]);
-    const right = this.#x(starts[index] + shot.end - shot.begin);
+    const right = this.#x(starts[index] + finishedLength(shot));
     this.#block(camera.colour, left, right, lanes[camera.index], 0.85);
     this.#block(camera.colour, left, right, programme, right - left < 8 ? 0.85 : 0.36);
     if (right - left >= 8) this.#fill(camera.colour, left + 1, programme.top + 4, right - left - 1, 2);
@@ -120,7 +120,7 @@ class TimelinePainter {
   }
 
   #paintCaption(shot, left, right, row) {
-    const name = isReviewed(shot) ? `✓ ${shot.camera}` : shot.camera;
+    const name = isReviewed(shot) ? `✓ ${shotLabel(shot)}` : shotLabel(shot);
     const middle = row.top + row.height / 2 + 2;
     const tall = row.height >= 42;
     this.#label(name, "600 11px", this.#theme.text, left, right, tall ? middle - 6 : middle);
@@ -143,12 +143,15 @@ class TimelinePainter {
     const middle = Math.round(row.top + row.height / 2);
     if (!waveform) return this.#label("No sound", "11px", this.#theme.faint, 8, width, middle + 1);
     for (let x = 0; x < width && first + x / scale < this.#sequence.length; ++x) {
-      const begin = this.#sound.locate(this.#sequence.toShoot(Math.floor(first + x / scale))).frame;
+      const shown = Math.floor(first + x / scale);
+      const begin = this.#sound.locate(this.#sequence.toShoot(shown)).frame;
+      const { speed } = this.#sequence.runAt(shown);
       let level = 0;
-      for (let frame = begin; frame < begin + 1 / scale && frame < waveform.length; ++frame) {
+      for (let frame = begin; frame < begin + speed * Math.max(1 / scale, 1) && frame < waveform.length; ++frame) {
         level = Math.max(level, (waveform.charCodeAt(frame) - 97) / 25); // From "a" to "z".
       }
-      const half = Math.max(level * (row.height / 2 - 2), 0.5);
+      // The letters stand for the root of the level.
+      const half = Math.max(level * Math.sqrt(volumeAt(speed)) * (row.height / 2 - 2), 0.5);
       this.#fill(this.#theme.wave, x, middle - half, 1, 2 * half);
     }
   }
