@@ -53,13 +53,12 @@ std::vector<Shot> with_speed(const std::vector<Shot>& shots, const FrameSet& fas
   return result;
 }
 
-void absorb_remnants(std::vector<Shot>& shots, const std::vector<Shot>& earlier, const Shoot& shoot, FrameRate rate,
-                     int64_t least) {
+void absorb_remnants(std::vector<Shot>& shots, const std::vector<Shot>& earlier, const Shoot& shoot, FrameRate rate) {
   std::set<std::pair<int64_t, int64_t>> untouched;
   for (const Shot& shot : earlier) untouched.emplace(shot.shoot.begin, shot.shoot.end);
   for (size_t i = shots.size(); i-- > 0;) {
     const Shot remnant = shots[i];
-    if (remnant.camera == kUndecided || finished_length(remnant) >= least ||
+    if (remnant.camera == kUndecided || finished_length(remnant) >= rate.nearest_frame(kFlash) ||
         untouched.contains({remnant.shoot.begin, remnant.shoot.end}))
       continue;
     for (const size_t side : {i - 1, i + 1}) {
@@ -89,14 +88,16 @@ const Shot* shot_at(std::span<const Shot> pass, int64_t frame) {
   return shot != pass.end() && shot->shoot.contains(frame) ? &*shot : nullptr;
 }
 
-std::vector<Shot> merge_decided(const Shot& directed, std::span<const Shot> decided) {
+std::vector<Shot> merge_decided(const Shot& directed, std::span<const Shot> decided, int64_t least) {
   std::vector<Shot> shots;
   bool has_old = false, follows_old = false;
   for (auto old = first_ending_after(decided, directed.shoot.begin);
        old != decided.end() && old->shoot.begin < directed.shoot.end; ++old) {
     const FrameSpan part = old->shoot.overlap(directed.shoot);
     const bool is_old = old->camera == directed.camera;
-    if (shots.empty() || (is_old && has_old && (follows_old || old->crop != shots.back().crop))) {
+    const bool has_room =
+        !shots.empty() && std::min(shots.back().shoot.length(), directed.shoot.end - part.begin) >= least;
+    if (shots.empty() || (has_room && is_old && has_old && (follows_old || old->crop != shots.back().crop))) {
       shots.push_back(part_of(is_old ? *old : directed, part));
     } else {
       // New time joins the old shot beside it, and mends the cut that a removal made.

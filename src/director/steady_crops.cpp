@@ -10,6 +10,15 @@ namespace {
 /// In moments for which the subject is wholly missed.
 constexpr double kMoveCost = 1.2;
 
+/// How much of `box` is in `crop`, 0-1, as a share of what a crop of that size could hold.
+double share_held(Crop box, Crop crop) {
+  const auto along = [](double begin, double length, double crop_begin, double crop_length) {
+    const double both = std::min(begin + length, crop_begin + crop_length) - std::max(begin, crop_begin);
+    return std::clamp(both / std::max(std::min(length, crop_length), 1e-6), 0.0, 1.0);
+  };
+  return along(box.x, box.width, crop.x, crop.width) * along(box.y, box.height, crop.y, crop.height);
+}
+
 /// How well `crop` frames the moment: near 1 at best, and near 0 if it holds nobody.
 double framing_merit(const Subjects& moment, Crop crop) {
   const auto off_centre = [&](Crop box, double wanted_y) {
@@ -44,14 +53,6 @@ std::vector<Crop> candidate_crops(const CropRoom& room) {
 }
 
 }  // namespace
-
-double share_held(Crop box, Crop crop) {
-  const auto along = [](double begin, double length, double crop_begin, double crop_length) {
-    const double both = std::min(begin + length, crop_begin + crop_length) - std::max(begin, crop_begin);
-    return std::clamp(both / std::max(std::min(length, crop_length), 1e-6), 0.0, 1.0);
-  };
-  return along(box.x, box.width, crop.x, crop.width) * along(box.y, box.height, crop.y, crop.height);
-}
 
 std::vector<SteadyCrop> steady_crops(std::span<const Subjects> moments, const CropRoom& room, size_t least_moments) {
   const std::vector<Crop> crops = candidate_crops(room);

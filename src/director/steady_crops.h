@@ -31,7 +31,4 @@ struct SteadyCrop {
 /// time, and each lasts `least_moments` or more.
 std::vector<SteadyCrop> steady_crops(std::span<const Subjects> moments, const CropRoom& room, size_t least_moments);
 
-/// How much of `box` is in `crop`, 0-1, as a share of what a crop of that size could hold.
-double share_held(Crop box, Crop crop);
-
 }  // namespace sav

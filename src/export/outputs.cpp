@@ -19,6 +19,7 @@
 #include "export/render_plan.h"
 #include "export/review.h"
 #include "media/probe/probe.h"
+#include "narration/narration.h"
 #include "timeline/edit_file/edit_file.h"
 #include "timeline/formats.h"
 #include "timeline/media_files.h"
@@ -108,7 +109,7 @@ void add_camera_files(const fs::path& folder, std::vector<fs::path>& files, std:
     const fs::path& path = entry.path();
     if (entry.is_directory(unreadable)) {
       if (path.filename() != kProxyFolder) add_camera_files(path, files, seen);
-    } else if (extension_of(path) == ".mp4" || extension_of(path) == ".srt" ||
+    } else if (extension_of(path) == ".mp4" || (extension_of(path) == ".srt" && !holds_narration(path)) ||
                (extension_of(path) == ".xml" && !is_xmeml(path))) {
       files.push_back(path);
     }

@@ -31,15 +31,13 @@ std::vector<std::vector<CameraScore>> AngleScorer::score(std::span<const Query> 
 CameraScore AngleScorer::score_angle(CameraScore score, Angle angle, Time time) const {
   // No saving in cuts outweighs a frame of what the user chose, so only a hard rule undoes it.
   constexpr double kEmptyCrop = -8, kAgainstUser = -10'000;
-  const bool is_crop = angle.subject != Angle::Subject::kWhole;
-  if (is_crop) {
+  if (angle.subject != Angle::Subject::kWhole) {
     const std::optional<double> merit = rate_crop_(angle, time);
     score.value += merit.value_or(kEmptyCrop);
     score.is_good = score.is_good && merit;
     score.reason = angle.subject == Angle::Subject::kFace ? "punch-in on the face" : "punch-in on the work";
   }
-  if (const Shot* const shot = decision_(time);
-      shot != nullptr && (shot->camera != angle.camera || (is_crop && shot->crop))) {
+  if (is_overruled_(angle, time)) {
     score.value += kAgainstUser;
     score.is_good = false;
   }

@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "director/scorer.h"
-#include "sav/edit.h"
 
 namespace sav {
 
@@ -23,12 +22,12 @@ class AngleScorer : public Scorer {
  public:
   /// What a crop adds to its camera's score; nothing if it has no subject then.
   using RateCrop = std::function<std::optional<double>(Angle angle, Time time)>;
-  /// The user's shot at a time, or null.
-  using Decision = std::function<const Shot*(Time time)>;
+  /// Whether showing the angle then would undo what the user has decided.
+  using IsOverruled = std::function<bool(Angle angle, Time time)>;
 
   /// The first two must outlive this.
-  AngleScorer(Scorer& cameras, std::span<const Angle> angles, RateCrop rate_crop, Decision decision)
-      : cameras_(cameras), angles_(angles), rate_crop_(std::move(rate_crop)), decision_(std::move(decision)) {}
+  AngleScorer(Scorer& cameras, std::span<const Angle> angles, RateCrop rate_crop, IsOverruled is_overruled)
+      : cameras_(cameras), angles_(angles), rate_crop_(std::move(rate_crop)), is_overruled_(std::move(is_overruled)) {}
 
   [[nodiscard]] Time memory() const override { return cameras_.memory(); }
   std::vector<std::vector<CameraScore>> score(std::span<const Query> queries) override;
@@ -39,7 +38,7 @@ class AngleScorer : public Scorer {
   Scorer& cameras_;
   std::span<const Angle> angles_;
   RateCrop rate_crop_;
-  Decision decision_;
+  IsOverruled is_overruled_;
 };
 
 }  // namespace sav

@@ -42,11 +42,10 @@ std::vector<SaidLine> lines_of(std::span<SpokenPhrase> phrases) {
 /// What people say on a set, and hardly ever to a viewer.
 bool is_set_talk(const std::string& text) {
   static const std::regex patterns(
-      R"(\b(let me|lemme|lets|can i|can we) (just )?(say|take) (that|it) again\b|\b(let me|lemme|ill|can i|can we) (just )?(do|try) that (one |bit |line )?again$|)"
-      R"(\b(let me|lemme|can i|can we) (just )?(start (over|again)|go again|rephrase)\b|\b(scratch|strike) that$|\bedit (that|this) (bit |part )?out\b|)"
-      R"(\b(are we|you|is (it|this)( thing)?) (still )?(rolling|recording)$|^((ok|okay|and|right|alright) )*(cut|action|rolling|take (two|three|four|2|3|4))$|)"
-      R"(\bthats a wrap$|\bstop (the )?(recording|camera)\b|\bdid (we|you) get (it|that)\b|\bwhere (was i|were we)$)");
-  return std::regex_search(text, patterns);
+      R"(((ok|okay|oh|no|sorry|wait|so|right|alright) )*((let me|lemme|can i|can we) (just )?((say|take|do|try) (that|it) (one |bit |line )?again|start over|start again|go again|rephrase that)|)"
+      R"(scratch that|edit that out|(are we|are you|is it|is this|is this thing) (still )?(rolling|recording)|thats a wrap|did (we|you) get (it|that)|where was i)|)"
+      R"((ok|okay|alright) cut( i .*)?)");
+  return std::regex_match(text, patterns);
 }
 
 bool is_greeting(const std::string& text) {
@@ -119,19 +118,26 @@ Disowning disowning_in(std::string_view text) {
 void find_fillers(std::span<SpokenPhrase> phrases) {
   for (size_t i = 0; i < phrases.size(); ++i) {
     SpokenPhrase& phrase = phrases[i];
-    const auto is_filler = [](const Word& word) { return is_filler_word(word.text); };
-    if (!phrase.words.empty() && std::ranges::all_of(phrase.words, is_filler)) phrase.fault = kFiller;
-
-    // One long vowel just before a line, which the recogniser passed over or took for a word that sounds like it.
     std::string text;
     for (const Word& word : phrase.words) text += normalized_word(word.text);
     const bool leads_in =
         i + 1 < phrases.size() && !phrases[i + 1].words.empty() && phrases[i + 1].span.begin - phrase.span.end < 2s;
-    const bool is_vowel =
-        phrase.span.length() >= 300ms && phrase.span.length() < 1s && 2 * phrase.voiced > phrase.span.length();
-    const bool is_english = leads_in && phrases[i + 1].sentence->is_understood;
-    if (leads_in && is_vowel &&
-        (text.empty() || (is_english && is_in_list(text, " er err a i iam im ill oh or am arm um em "))))
+    // A filler alone says nothing of the language, and "um" is a word in German and Portuguese.
+    const auto is_understood = [&](size_t at) {
+      return at < phrases.size() && phrases[at].sentence != nullptr && phrases[at].sentence->is_understood;
+    };
+    const bool is_english = is_understood(i - 1) || is_understood(i + 1);
+    const auto is_filler = [](const Word& word) { return is_filler_word(word.text); };
+    if (text == "um" || text == "er" || text == "err"
+            ? is_english
+            : !phrase.words.empty() && std::ranges::all_of(phrase.words, is_filler))
+      phrase.fault = kFiller;
+
+    // One long vowel just before a line, which the recogniser passed over or took for a word that sounds like it.
+    const double least_voiced = text.empty() ? 0.7 : 0.5;
+    const bool is_vowel = phrase.span.length() >= 300ms && phrase.span.length() < 900ms &&
+                          phrase.voiced > least_voiced * phrase.span.length();
+    if (leads_in && is_vowel && (text.empty() || (is_english && is_in_list(text, " a i iam im ill oh or am arm em "))))
       phrase.fault = kFiller;
   }
 }
@@ -150,6 +156,7 @@ void find_chatter(std::span<SpokenPhrase> phrases) {
                   logistic(line.odds), to_seconds(line.span().begin), to_seconds(line.span().end),
                   line.sentence().said.text);
     for (SpokenPhrase& phrase : line.phrases) {
+      if (!line.sentence().is_understood && line.sentence().said.words.size() > 3) continue;
       if (line.odds > kSure && phrase.fault.empty()) phrase.fault = kChatter;
       if (line.odds > kPossible) phrase.doubt = "may be chatter";
     }

@@ -69,8 +69,11 @@ bool is_slip(std::span<const std::string> earlier, std::span<const std::string> 
   const std::string a = meaning_of(earlier, /*whole=*/true), b = meaning_of(later, /*whole=*/true);
   if (a == b || (is_in_list(a, " in and ") && is_in_list(b, " in and ")) || a + "s" == b || a == b + "s") return true;
   if (std::ranges::any_of(earlier, is_number) && std::ranges::any_of(later, is_number)) return false;
-  // "Unscrew" and "outside" sound much like their opposites, and "red" like "bed".
-  if (a.ends_with(b) || b.ends_with(a) || std::min(a.size(), b.size()) < 4) return false;
+  // Opposites often differ only in how they begin, as "increase" and "decrease" do.
+  const bool is_ascii = std::ranges::all_of(a + b, [](unsigned char letter) { return letter < 0x80; });
+  if (!is_ascii || std::min(a.size(), b.size()) < 4 || a.substr(0, 2) != b.substr(0, 2) || a.ends_with(b) ||
+      b.ends_with(a))
+    return false;
   return 3 * letter_distance(a, b) <= std::max(a.size(), b.size());
 }
 
@@ -98,7 +101,8 @@ Restatement align(const Tokens& a, const Tokens& b) {
       // A long line may be begun a little earlier the second time, but not with "and again".
       const bool is_lead_in = !is_equal && was.empty() && is.size() <= 2 && a.size() >= 7 && !has(is, kPartWords) &&
                               !has(is, " and then now again another more same also dont never not ");
-      result.is_same = result.is_same && (is_lead_in || is_slip(was, is));
+      const bool is_link = !is_equal && is.empty() && was.size() == 1 && has(was, " and then now but ");
+      result.is_same = result.is_same && (is_lead_in || is_link || is_slip(was, is));
       if (!is_equal) return result;
       result.equal_share += 1.0 / static_cast<double>(a.size());
       a_end = --i;
@@ -133,10 +137,13 @@ Restatement compare_takes(std::span<const Word> earlier, std::span<const Word> l
 }
 
 bool leaves_sentence_open(const Word& word) {
-  return word.text.ends_with("...") || word.text.ends_with('-') ||
-         is_in_list(
-             normalized_word(word.text),
-             " a an the and or but to of your my our its im youre youve were weve ill youll gonna because until i we ");
+  const std::string token = normalized_word(word.text);
+  // A recogniser may put a full stop even after "the".
+  if (word.text.ends_with("...") || word.text.ends_with('-') ||
+      is_in_list(token, " the and or but your my our because "))
+    return true;
+  return !ends_sentence(word.text) &&
+         is_in_list(token, " a an to of its im youre youve were weve ill youll gonna until i we ");
 }
 
 }  // namespace sav

@@ -62,12 +62,17 @@ std::string_view judge(std::span<const Word> earlier, std::span<const Word> late
   if (is_open && is_sentence && again.equal_share >= 0.6 && !again.names_other_part) return kFalseStart;
 
   constexpr Time kStepDone = 3s;
-  if (!again.is_same &&
-      !(again.is_same_but_last && earlier.size() >= 4 && (is_open || !ends_clause(earlier.back().text)))) {
+  const bool is_cut_short = again.is_same_but_last && earlier.size() >= 4 && !again.names_other_part &&
+                            (is_open || !ends_clause(earlier.back().text));
+  // The earlier take stumbles over some of its own words.
+  const bool stumbles = again.share == 1 && again.equal_share >= 0.7 && again.length >= 5 &&
+                        again.length < earlier.size() && !again.names_other_part;
+  if (!again.is_same && !is_cut_short && !stumbles) {
     return is_sentence && earlier.size() >= 5 && again.share >= 0.75 && gap.work < kStepDone ? kMayBeRetaken : "";
   }
   const bool goes_further = again.length < later.size() && (is_open || !ends_clause(later[again.length - 1].text) ||
                                                             !ends_clause(earlier.back().text));
+  if (goes_further && !is_open && earlier.size() <= 2 && ends_sentence(earlier.back().text)) return kMayBeRetaken;
   if (goes_further && (is_open || gap.work < kStepDone)) return kFalseStart;
   // A few words are said twice for effect, or as a pattern of stitches.
   if (earlier.size() < 5 || gap.length < 500ms) return "";

@@ -39,7 +39,10 @@ std::vector<Piece> cut_into_pieces(const FrameSet& stretches, const FrameSet& un
       end = begin + least;
       if (const std::optional<FrameSpan> sentence = span_at(unbreakable, end - 1)) end = sentence->end;
       if (stretch.end - end < least) end = stretch.end;
-      pieces.push_back({{begin, end}});
+      // A sentence from which a filler was cut is still one piece.
+      const std::optional<FrameSpan> open = span_at(unbreakable, begin);
+      if (pieces.empty() || !open || !open->contains(pieces.back().frames.end - 1)) pieces.push_back({{begin}});
+      pieces.back().frames.end = end;
     }
   }
   return pieces;
@@ -113,6 +116,12 @@ void keep_best(std::vector<Piece>& pieces, const ShorteningOptions& options) {
 
 }  // namespace
 
+double ShortFootage::played_length(const FrameSet& frames) const {
+  auto length = static_cast<double>(total_length(frames));
+  for (const Shot& shot : retimed) length -= total_length(intersection_of({shot.shoot}, frames)) * (1 - 1 / shot.speed);
+  return length;
+}
+
 FrameSet shorten(const ShortFootage& footage, FrameRate rate, const std::vector<RatedSentence>& sentences,
                  const std::function<double(Time)>& interest, const ShorteningOptions& options) {
   Narration said(sentences.size());
@@ -140,10 +149,9 @@ FrameSet shorten(const ShortFootage& footage, FrameRate rate, const std::vector<
   if (std::ranges::any_of(sentences, &RatedSentence::is_understood))
     rank_by_words(pieces, rate, sentences, options.picture_weight);
   for (Piece& piece : pieces) {
-    piece.kept = span_at(held, piece.frames.begin).has_value();
-    piece.length =
-        piece.frames.length() - total_length(intersection_of({piece.frames}, footage.fast)) * (1 - 1 / footage.speed);
-    if (span_at(dead, piece.frames.begin)) piece.worth -= 1 + 2 * options.cohesion;
+    piece.kept = !intersection_of({piece.frames}, held).empty();
+    piece.length = footage.played_length(intersection_of({piece.frames}, footage.stretches));
+    if (without({piece.frames}, dead).empty()) piece.worth -= 1 + 2 * options.cohesion;
   }
   keep_best(pieces, options);
   FrameSet kept;
@@ -152,7 +160,7 @@ FrameSet shorten(const ShortFootage& footage, FrameRate rate, const std::vector<
     if (kept.empty() || kept.back().end != piece.frames.begin) kept.push_back(piece.frames);
     kept.back().end = piece.frames.end;
   }
-  return kept;
+  return intersection_of(kept, footage.stretches);
 }
 
 }  // namespace sav

@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "core/intervals.h"
+#include "sav/edit.h"
 #include "story/evidence.h"
 
 namespace sav {
@@ -19,10 +20,12 @@ struct ShorteningOptions {
 /// What there is to choose from.
 struct ShortFootage {
   FrameSet stretches;
-  FrameSet held;  ///< Kept whatever the length.
-  FrameSet dead;  ///< Taken last.
-  FrameSet fast;  ///< Plays at `speed`, and so takes less time.
-  double speed = 1;
+  FrameSet held;              ///< Kept whatever the length.
+  FrameSet dead;              ///< Taken last.
+  std::vector<Shot> retimed;  ///< What plays at another speed.
+
+  /// In frames of the finished video.
+  [[nodiscard]] double played_length(const FrameSet& frames) const;
 };
 
 /// The parts that tell the most, as near the wanted length as half a piece: steps first, then what is seen, then talk.

@@ -116,8 +116,10 @@ FrameSet unwanted_frames(const std::vector<SpokenPhrase>& phrases, const StoryEv
                            after != nullptr ? after->span.begin : evidence.span.end};
     if (silence.empty()) continue;
     // People move while they get ready, and while they collect themselves after a slip.
-    const bool is_by_outtake =
-        (before != nullptr && !before->fault.empty()) || (after != nullptr && !after->fault.empty());
+    const auto is_slip = [](const SpokenPhrase* phrase) {
+      return phrase != nullptr && !phrase->fault.empty() && phrase->fault != kFiller;
+    };
+    const bool is_by_outtake = is_slip(before) || is_slip(after);
     const Time least_work = silence.overlap(body).empty() ? 6s : is_by_outtake ? 3s : 0s;
     for (const TimeSpan span : kept_of_silence(silence, before, after, work, least_work))
       kept.push_back(rate.nearest_frames(span));

@@ -47,23 +47,19 @@ Trimming::Trimming(const Edit& edit, const FrameSet& footage, FrameSet kept, con
   // What is asked now counts for more than what was asked before.
   FrameSet wanted;
   for (const TimeSpan span : story.holds) wanted = union_of(wanted, checked(span, typed("`holds`", span)));
-  held_ = union_of(without(held_, frames_of(unwanted)), wanted);
+
   for (const CameraRange& pin : pins) {
     // A pin without a range only names the camera.
     if (pin.span != CameraRange{}.span) wanted = union_of(wanted, footage_within(pin.span, footage, edit.rate));
   }
-  std::vector<FrameSpan> pinned;
-  for (const Shot& shot : edit.shots) {
-    if (shot.reason.starts_with("pinned")) pinned.push_back(shot.shoot);
-  }
-  safe_ = union_of(union_of(held_, wanted), without(union_of(std::move(pinned)), frames_of(unwanted)));
+  held_ = union_of(without(held_, frames_of(unwanted)), wanted);
   kept_ = union_of(kept_, wanted);
   removed_ = ranges_outside(removed_, wanted);
   remove(unwanted);
 }
 
 void Trimming::remove(const std::vector<NotedRange>& ranges) {
-  for (const NotedRange& range : ranges_outside(ranges, safe_)) {
+  for (const NotedRange& range : ranges_outside(ranges, held_)) {
     for (const FrameSpan part : intersection_of({range.shoot}, kept_))
       removed_.push_back({part, range.reason, range.text});
     kept_ = without(kept_, {range.shoot});

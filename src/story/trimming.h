@@ -17,10 +17,7 @@ class Trimming {
            const std::vector<CameraRange>& pins);
 
   [[nodiscard]] const FrameSet& kept() const { return kept_; }
-  /// By holds alone, which also keep their speed.
   [[nodiscard]] const FrameSet& held() const { return held_; }
-  /// By holds and pins.
-  [[nodiscard]] const FrameSet& safe() const { return safe_; }
 
   void remove(const std::vector<NotedRange>& ranges);
 
@@ -28,7 +25,7 @@ class Trimming {
   void store(Edit& edit) const;
 
  private:
-  FrameSet kept_, held_, safe_;
+  FrameSet kept_, held_;
   std::vector<NotedRange> removed_;
 };
 

@@ -71,6 +71,13 @@ def test_an_edit_file_keeps_what_its_owner_decided(select):
     assert [shot.get("crop") for shot in pinned.json["shots"][3:]] == [own[3]["crop"], None, own[3]["crop"]]
 
 
+def test_a_pin_on_an_edit_file_leaves_no_flash_and_is_remembered(select):
+    save(select(), shots=shots(("wide", 0, 49), ("close", 49, 200)))
+    pinned = select("--edit", "in.json", "--pin=wide@2-4")
+    assert pinned.shots == [("wide", 0, 4), ("close", 4, 8)]
+    assert kept_spans(select("--edit", save(pinned), "--keep=2s").json) == [(2, 4)]
+
+
 def test_a_removal_is_restored_and_then_stays(select):
     save(select("--pin=wide", "--drop=2-5"))
     restored = select("--edit", "in.json", "--hold=2-5")

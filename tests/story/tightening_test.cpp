@@ -75,6 +75,11 @@ TEST(Tightening, SimilarStepsAreNoRetake) {
            {"Fold it over and press it down.", "Then fold it over and press it down."},
            {"Put some glue along the inside.", "Put some glue along the outside."},
            {"Now we add in the carrots.", "Now we add in the onions."},
+           {"Glue the panel to part A.", "Glue the panel to part B."},
+           {"Knit two.", "Knit two together."},
+           {"Slowly increase the heat a little.", "Slowly decrease the heat a little."},
+           {"sand the board on the left", "sand the board on the right"},
+           {"Be careful not to scratch that.", "Press here to stop recording."},
            {"Knit two, purl two.", "Knit two, purl two."}}) {
     EXPECT_THAT(SpokenTake().says(first).says(second).outtakes(), IsEmpty()) << first;
   }

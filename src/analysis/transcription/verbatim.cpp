@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <span>
+#include <utility>
 
 #include "core/quantile.h"
 #include "narration/words.h"
@@ -49,8 +50,9 @@ std::vector<TimeSpan> doubtful_phrases(const std::vector<Word>& words, const std
 
   constexpr Time kLongestPhrase = 25s, kNearSpeech = 4s;
   std::vector<TimeSpan> doubtful;
+  std::span<const Word> own;
   for (const Burst& phrase : phrases) {
-    const std::span<const Word> own = words_within(words, phrase.span);
+    const std::span<const Word> before = std::exchange(own, words_within(words, phrase.span));
     // Tools and music have a pitch too, and far from any word they are not worth the time.
     const bool is_near_speech =
         !words_within(words, {phrase.span.begin - kNearSpeech, phrase.span.end + kNearSpeech}).empty();
@@ -60,7 +62,10 @@ std::vector<TimeSpan> doubtful_phrases(const std::vector<Word>& words, const std
     const bool runs_on = !own.empty() && own.data() != words.data() &&
                          (!ends_sentence(std::prev(own.data())->text) || begins_in_lower_case(own.front().text));
     const bool is_short = phrase.span.length() <= kLongestFiller;
-    if (is_short ? own.size() <= 2 : pace_of(phrase) < usual * (runs_on ? 0.92 : 0.6)) doubtful.push_back(phrase.span);
+    const bool follows_opening = runs_on && before.size() >= 2 && before.size() <= 6 &&
+                                 (before.data() == words.data() || ends_clause(std::prev(before.data())->text));
+    if (is_short ? own.size() <= 2 : pace_of(phrase) < usual * (follows_opening ? 1.15 : runs_on ? 0.92 : 0.6))
+      doubtful.push_back(phrase.span);
   }
   return doubtful;
 }
@@ -73,7 +78,8 @@ std::vector<Word> with_phrases_replaced(const std::vector<Word>& words, const st
     const std::span<const Word> own = words_within(rest, phrases[i]);
     const std::vector<Word>& alone = heard_alone[i];
     // Out of its sentence a single word is heard worse, so only a filler takes its place.
-    const bool is_filler = alone.size() == 1 && is_filler_word(alone.front().text);
+    const bool is_filler =
+        alone.size() == 1 && phrases[i].length() <= kLongestFiller && is_filler_word(alone.front().text);
     if (!is_filler && !own.empty() && (alone.size() < own.size() + 2 || letters_in(alone) < letters_in(own) + 5))
       continue;
     result.insert(result.end(), rest.begin(), own.begin());

@@ -84,6 +84,9 @@ Framer::Framer(const AnalyzedShoot& analyzed, std::vector<SentenceCues> sentence
   if (!options.size && !options.punch_in && !has_crops) return;
 
   for (int index = 0; index < std::ssize(limits_); ++index) {
+    // An edit with crops goes on filling its frame, but not with a camera that it shows uncropped.
+    const auto is_uncropped = [&](const Shot& shot) { return shot.camera == index && !shot.crop; };
+    if (!options.size && !options.punch_in && std::ranges::any_of(edit.shots, is_uncropped)) continue;
     const Camera& camera = edit.shoot.cameras[index];
     const MediaInfo& media =
         std::ranges::max_element(camera.clips, {}, [](const Clip& clip) { return clip.media.duration; })->media;
@@ -138,6 +141,11 @@ std::optional<double> Framer::rate_crop(Angle angle, Time time) const {
   }
   if (right - left > room.width || bottom - top > room.height) return if_unseen;
   return is_face ? std::lerp(-0.6, 0.0, talk) : std::lerp(0.0, -1.0, talk);
+}
+
+bool Framer::is_punched_in(const Shot& shot) const {
+  const CropRoom whole = limits_[shot.camera].whole.value_or(CropRoom{});
+  return shot.crop && std::min(shot.crop->width / whole.width, shot.crop->height / whole.height) < 0.99;
 }
 
 std::vector<Shot> Framer::frame(const Shot& shot, Subject subject, Time min_shot) const {

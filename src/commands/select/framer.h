@@ -28,6 +28,9 @@ class Framer {
   /// As AngleScorer::RateCrop.
   [[nodiscard]] std::optional<double> rate_crop(Angle angle, Time time) const;
 
+  /// Whether the shot's crop is closer than it takes to fill the frame.
+  [[nodiscard]] bool is_punched_in(const Shot& shot) const;
+
   /// The shot with its crop, if it needs one and has none. It is split where its subject leaves the crop, into shots of
   /// at least `min_shot`.
   [[nodiscard]] std::vector<Shot> frame(const Shot& shot, Angle::Subject subject, Time min_shot) const;

@@ -2,6 +2,8 @@
 #include <algorithm>
 #include <iterator>
 
+#include <spdlog/spdlog.h>
+
 #include "analysis/shoot_analyzer.h"
 #include "commands/select/shot_chooser.h"
 #include "commands/select/story_planner.h"
@@ -38,10 +40,9 @@ Trimming begin_revision(const Edit& edit, const SelectOptions& options) {
 
 /// Cuts the shots to what is kept, without leaving flashes of a few frames.
 void trim_shots(Edit& edit, const Trimming& trimming, const FrameSet& fast = {}, double speed = 1) {
-  constexpr Time kFlash = std::chrono::milliseconds(400);
   trimming.store(edit);
   std::vector<Shot> shots = with_speed(with_kept_frames(edit.shots, trimming.kept()), fast, speed);
-  absorb_remnants(shots, edit.shots, edit.shoot, edit.rate, edit.rate.nearest_frame(kFlash));
+  absorb_remnants(shots, edit.shots, edit.shoot, edit.rate);
   lay_out(shots);
   edit.shots = std::move(shots);
 }
@@ -76,12 +77,19 @@ void revise_with_analysis(Edit& edit, Trimming& trimming, const SelectOptions& o
 
 }  // namespace
 
-SelectResult revise_edit(const fs::path& edit_file, const SelectOptions& options) {
+SelectResult revise_edit(const fs::path& edit_file, const SelectOptions& asked) {
+  SelectOptions options = asked;
   Edit edit = read_edit_json(edit_file);
   std::vector<fs::path> inputs{edit_file, options.run.config};
   for (const MediaInfo* media : files_of(edit.shoot)) inputs.push_back(media->path);
   EditOutputs writer(options.outputs, std::move(inputs), options.run.force);
+  const auto crops = [&] {
+    return std::ranges::count_if(edit.shots, [](const Shot& shot) { return shot.crop.has_value(); });
+  };
+  const auto earlier_crops = crops();
   apply_framing_options(options.framing, edit);
+  // A turned camera has lost its crops, and must fill the frame anew.
+  if (crops() < earlier_crops) options.framing.size = {edit.width, edit.height};
   Trimming trimming = begin_revision(edit, options);
 
   Outputs outputs = options.outputs;
@@ -90,6 +98,8 @@ SelectResult revise_edit(const fs::path& edit_file, const SelectOptions& options
   if (needs_analysis(options)) {
     revise_with_analysis(edit, trimming, options);
   } else {
+    if (!options.model.empty())
+      spdlog::warn("{} is not used, since no option asks for a camera to be chosen", options.model.string());
     trim_shots(edit, trimming);
     if (lists_chapters(outputs)) add_chapters(edit, rate_sentences(edit.transcript, {}), outputs);
   }

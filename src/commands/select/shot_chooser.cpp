@@ -8,6 +8,7 @@
 #include "director/decided_shots.h"
 #include "models/heads.h"
 #include "narration/sentences.h"
+#include "timeline/camera_names.h"
 #include "timeline/shot_clock.h"
 
 namespace sav {
@@ -24,6 +25,25 @@ std::vector<std::vector<double>> angle_likeness(const std::vector<Angle>& angles
     for (const Angle b : angles) row.push_back(a.camera == b.camera ? kOfOwnCrop : cameras[a.camera][b.camera]);
   }
   return likeness;
+}
+
+/// The few frames of a shot that would be left before or after a pin or a ban that takes the rest.
+FrameSet flashes_beside_rules(std::span<const Shot> decided, const Shoot& shoot, const EditRequest& request) {
+  std::vector<FrameSpan> flashes;
+  for (const bool is_pin : {true, false}) {
+    for (const CameraRange& rule : is_pin ? request.rules.pins : request.rules.bans) {
+      const FrameSpan taken = request.rate.nearest_frames(rule.span);
+      for (const Shot* shot : {shot_at(decided, taken.begin), shot_at(decided, taken.end - 1)}) {
+        if (shot == nullptr ||
+            is_pin == (shot->camera == find_camera(shoot, rule.camera, is_pin ? "`pins`" : "`bans`")))
+          continue;
+        for (const FrameSpan rest : without(FrameSet{shot->shoot}, {taken})) {
+          if (rest.length() < request.rate.nearest_frame(kFlash)) flashes.push_back(rest);
+        }
+      }
+    }
+  }
+  return union_of(std::move(flashes));
 }
 
 }  // namespace
@@ -48,8 +68,9 @@ std::vector<Shot> ShotChooser::revise(const AnalyzedShoot& analyzed, const Narra
   std::vector<Shot> shots;
   for (const std::span<const Shot> pass : forward_passes(decided)) {
     EditRequest request{rate, shown_frames({pass.begin(), pass.end()}), rules};
-    if (&pass.front() != &decided.front()) request.rules.wide_opening = {};
-    if (&pass.back() != &decided.back()) request.rules.wide_ending = {};
+    request.rules.wide_opening = std::max(rules.wide_opening - rate.time_of(pass.front().finished.begin), Time{});
+    request.rules.wide_ending =
+        std::max(rules.wide_ending - rate.time_of(decided.back().finished.end - pass.back().finished.end), Time{});
     for (const Shot& shot : pass) {
       request.beats.push_back({rate.time_of(shot.shoot.begin), rate.time_of(shot.shoot.begin)});
       request.cuts.push_back(shot.shoot.begin);
@@ -74,21 +95,27 @@ std::vector<Shot> ShotChooser::direct_pass(const AnalyzedShoot& analyzed, const 
   Shoot offered;
   for (const Angle angle : angles) offered.cameras.push_back(analyzed.shoot.cameras[angle.camera]);
   request.likeness = angle_likeness(angles, camera_likeness(analyzed));
-  const auto decision = [&](Time time) {
-    const Shot* const shot = shot_at(decided, frames_at_most(time, request.rate));
-    const bool is_open =
-        shot == nullptr || shot->camera == kUndecided || (request.rules.close_up_bias != 0 && shot->confidence < 1);
-    return is_open ? nullptr : shot;
+  const FrameSet flashes = flashes_beside_rules(decided, analyzed.shoot, request);
+  const auto is_overruled = [&](Angle angle, Time time) {
+    const int64_t frame = frames_at_most(time, request.rate);
+    const Shot* const shot = shot_at(decided, frame);
+    if (shot == nullptr || shot->camera == kUndecided || span_at(flashes, frame)) return false;
+    if (request.rules.close_up_bias != 0 && shot->confidence < 1) return false;
+    return shot->camera != angle.camera || (angle.subject != Angle::Subject::kWhole && framer.is_punched_in(*shot));
   };
   TwoViewScorer cameras = scorers_.make(analyzed, request.rate.time_of(request.ranges.front().begin));
-  AngleScorer scorer(cameras, angles, [&](Angle angle, Time time) { return framer.rate_crop(angle, time); }, decision);
+  AngleScorer scorer(
+      cameras, angles, [&](Angle angle, Time time) { return framer.rate_crop(angle, time); }, is_overruled);
 
   std::vector<Shot> shots;
   for (Shot directed : style_&& decided.empty() ? direct_in_style(offered, request, scorer, options_, *style_)
                                                 : direct(offered, request, scorer, options_)) {
     const Angle angle = angles[directed.camera];
     directed.camera = angle.camera;
-    for (const Shot& shot : merge_decided(directed, decided)) {
+    const auto least = static_cast<int64_t>(frames_at_least(request.rules.min_shot, request.rate) * directed.speed);
+    for (Shot& shot : merge_decided(directed, decided, least)) {
+      if (angle.subject != Angle::Subject::kWhole)
+        shot = {shot.camera, shot.shoot, {}, shot.confidence, directed.reason, {}, shot.speed};
       std::ranges::move(framer.frame(shot, angle.subject, request.rules.min_shot), std::back_inserter(shots));
     }
   }

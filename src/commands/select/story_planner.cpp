@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 
 #include "core/fail.h"
 #include "cues/subject_cues.h"
@@ -56,31 +57,41 @@ StoryPlanner::StoryPlanner(const SelectOptions& options, const RunContext& conte
 FrameSet StoryPlanner::plan(const AnalyzedShoot& analyzed, const std::vector<RatedSentence>& sentences,
                             std::vector<Burst> bursts, Trimming& trimming, Edit& edit) const {
   if (!picker_ && !options_.tighten && !options_.fast_forward) return {};
+  // A take that is left out anyway must not count as the good one.
+  std::vector<RatedSentence> kept_sentences;
+  std::ranges::copy_if(sentences, std::back_inserter(kept_sentences), [&](const RatedSentence& sentence) {
+    const FrameSpan frames = edit.rate.nearest_frames(sentence.said.span);
+    return !intersection_of({frames}, trimming.kept()).empty();
+  });
   Activity activity = find_activity(analyzed);
-  const StoryEvidence evidence{edit.rate.times_of(editable_frames(edit.shoot, edit.rate)), sentences, std::move(bursts),
-                               std::move(activity.moving), std::move(activity.working)};
-  const int64_t whole = total_length(trimming.kept());
-  const Tightening found = tighten(evidence, edit.rate);
-  if (options_.tighten || picker_) trimming.remove(found.outtakes);
+  const StoryEvidence evidence{edit.rate.times_of(editable_frames(edit.shoot, edit.rate)), std::move(kept_sentences),
+                               std::move(bursts), std::move(activity.moving), std::move(activity.working)};
+  ShortFootage footage{.held = trimming.held(), .retimed = edit.shots};
+  std::erase_if(footage.retimed, [](const Shot& shot) { return shot.speed == 1; });
+  const int64_t whole = std::llround(footage.played_length(trimming.kept()));
+  const Tightening found = options_.tighten || picker_ ? tighten(evidence, edit.rate) : Tightening{};
+  trimming.remove(found.outtakes);
   if (options_.tighten) {
     trimming.remove(found.dead_time);
     edit.doubts = found.doubts;
   }
-  const double speed = options_.fast_forward.value_or(1);
-  const auto fast_frames = [&] {
-    return speed == 1 ? FrameSet()
-                      : long_silences(evidence, without(trimming.kept(), trimming.held()), edit.rate, speed);
-  };
+  FrameSet fast;
+  if (options_.fast_forward) {
+    const FrameSet open = without(trimming.kept(), union_of(trimming.held(), shown_frames(footage.retimed)));
+    fast = long_silences(evidence, open, edit.rate, *options_.fast_forward);
+    for (const FrameSpan frames : fast) footage.retimed.push_back({.shoot = frames, .speed = *options_.fast_forward});
+  }
   if (picker_ && !trimming.kept().empty()) {
-    const ShortFootage footage{trimming.kept(), trimming.safe(), frames_of(found.dead_time), fast_frames(), speed};
-    const FrameSet chosen = picker_->choose(analyzed, sentences, footage, edit.rate, whole);
+    footage.stretches = trimming.kept();
+    footage.dead = frames_of(found.dead_time);
     std::vector<NotedRange> rest;
-    for (const FrameSpan part : without(footage.stretches, chosen)) rest.push_back({part, "not a highlight"});
+    for (const FrameSpan part :
+         without(footage.stretches, picker_->choose(analyzed, sentences, footage, edit.rate, whole)))
+      rest.push_back({part, "not a highlight"});
     trimming.remove(rest);
     edit.made_with["highlights"] = picker_->scorer_name();
-    return intersection_of(footage.fast, chosen);
   }
-  return fast_frames();
+  return intersection_of(fast, trimming.kept());
 }
 
 }  // namespace sav

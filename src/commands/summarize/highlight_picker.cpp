@@ -52,7 +52,7 @@ FrameSet HighlightPicker::choose(const AnalyzedShoot& analyzed, const std::vecto
     spdlog::warn("the footage lasts {}, which is less than `keep` asks for, so all of it is kept but outtakes",
                  format_time(rate.time_of(whole)));
   }
-  if (wanted >= total_length(footage.stretches)) return footage.stretches;
+  if (wanted >= footage.played_length(footage.stretches)) return footage.stretches;
 
   if (scorer_name_ == kTrainingFree) {
     spdlog::info("Finding highlights with the training-free scorer, by activity, novelty, speech and picture quality");
