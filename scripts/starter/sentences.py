@@ -3,6 +3,7 @@
 import json
 import re
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +16,7 @@ from starter.labels import LABELS, read_rows
 
 KINDS = ("talk", "step", "look", "aside", "chatter", "foreign")  # As SentenceKind in the product.
 KEY_STEPS = "narration/key_steps.csv"
+PAIR_HASHES = 16_000_057  # A prime.
 Features = NDArray[np.float32]  # [sentences, width], each row of length 1.
 
 
@@ -60,9 +62,11 @@ def read_sentences(data: Path) -> list[Sentence]:
 
 
 def stems_of(text: str) -> list[int]:
-    """The first four letters of each word, as a number in base 27."""
+    """The first four letters of each word, as a number in base 27, and then a hash of each pair of neighbours. The
+    sentence's two ends count as stems of 0. Every number is exact in fp32."""
     words = re.findall(rb"[a-z]+", text.encode().lower())
-    return [sum((letter - ord("a") + 1) * 27**place for place, letter in enumerate(word[:4])) for word in words]
+    stems = [sum((letter - ord("a") + 1) * 27**place for place, letter in enumerate(word[:4])) for word in words]
+    return stems + [27**4 + (first * 27**4 + second) % PAIR_HASHES for first, second in pairwise([0, *stems, 0])]
 
 
 def bag_of_stems(**options: object) -> TfidfVectorizer:
@@ -86,13 +90,14 @@ def fit_heads(sentences: list[Sentence], features: Features) -> dict[str, Featur
     views = {row: int(s.view == "ego") for row, s in taught.items() if s.view}
     view_weight, view_bias = fit(features[list(views)], list(views.values()), 0.005, balanced=True)
 
-    bag = bag_of_stems(min_df=2).fit(s.text for s in taught.values())
+    bag = bag_of_stems(min_df=3).fit(s.text for s in taught.values())
     kinds = {row: KINDS.index(s.kind) for row, s in taught.items() if s.kind}
     key_steps = {row: int(s.key_step) for row, s in taught.items() if s.key_step is not None}
     weights, stem_weights, biases = [], [], []
-    for labels in (kinds, key_steps):
+    # Chatter shows more in its turns of phrase than in the states.
+    for labels, stem_strength in ((kinds, 30), (key_steps, 5)):
         weight, bias = fit(features[list(labels)], list(labels.values()), 0.003)
-        on_stems = LogisticRegression(C=5, max_iter=1000)
+        on_stems = LogisticRegression(C=stem_strength, max_iter=1000)
         on_stems.fit(bag.transform(taught[row].text for row in labels), list(labels.values()))
         weights.append(weight / 2)
         stem_weights.append(on_stems.coef_ / 2)

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <set>
+#include <utility>
 
 #include <ATen/ATen.h>
 
@@ -13,13 +14,19 @@
 namespace sav {
 namespace {
 
-std::set<int> stems_of(const std::string& text) {
-  constexpr int kBase = 27, kFifthPlace = kBase * kBase * kBase * kBase;
-  std::set<int> stems;
-  int stem = 0, place = 1;
+/// As stems_of() in scripts/starter/sentences.py.
+std::set<int64_t> stems_of(const std::string& text) {
+  constexpr int64_t kBase = 27, kFifthPlace = kBase * kBase * kBase * kBase, kPairHashes = 16'000'057;
+  std::set<int64_t> stems;
+  int64_t stem = 0, place = 1, before = 0;
+  const auto add_pair = [&] {
+    stems.insert(kFifthPlace + (std::exchange(before, stem) * kFifthPlace + stem) % kPairHashes);
+  };
   for (const char letter : to_lower(text) + ' ') {
     if (letter < 'a' || letter > 'z') {
-      if (stem > 0) stems.insert(stem);
+      if (stem == 0) continue;
+      stems.insert(stem);
+      add_pair();
       stem = 0;
       place = 1;
     } else if (place < kFifthPlace) {
@@ -27,6 +34,7 @@ std::set<int> stems_of(const std::string& text) {
       place *= kBase;
     }
   }
+  add_pair();
   return stems;
 }
 
@@ -40,7 +48,7 @@ KindClassifier::KindClassifier(const Weights& weights)
 
 at::Tensor KindClassifier::stem_logits(const std::string& text) const {
   std::vector<int64_t> rows;
-  for (const int stem : stems_of(text)) {
+  for (const int64_t stem : stems_of(text)) {
     const auto known = std::ranges::equal_range(stems_, static_cast<float>(stem));
     if (!known.empty()) rows.push_back(known.begin() - stems_.begin());
   }

@@ -33,7 +33,7 @@ class KindClassifier {
   [[nodiscard]] at::Tensor stem_logits(const std::string& text) const;
 
   at::Tensor weight_, bias_;  ///< [kKinds + 1, width] and [kKinds + 1].
-  std::vector<float> stems_;  ///< Rising. Each is the first four letters of a word, as a number in base 27.
+  std::vector<float> stems_;  ///< Rising. Each stands for the first four letters of a word, or of two neighbours.
   at::Tensor stem_weight_;    ///< [stems, kKinds + 1]
 };
 

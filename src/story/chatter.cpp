@@ -81,11 +81,27 @@ void weigh_places(std::vector<SaidLine>& lines) {
   }
   raise(0, greeting, kOutsideShow);
   raise(sign_off, lines.size(), kOutsideShow);
-  for (size_t i = 0; i < lines.size(); ++i) lines[i].odds += bonus[i];
+  for (size_t i = 0; i < lines.size(); ++i) {
+    const bool takes_back = bonus[i] > 0 && disowning_in(lines[i].sentence().said.text) == Disowning::kClear;
+    lines[i].odds += bonus[i] + (takes_back ? 1 : 0);
+  }
+}
+
+/// Interruptions lead to waits, and a take that has some chatter has more. A finished video has neither.
+void weigh_take(std::vector<SaidLine>& lines, const TimeSpans& working) {
+  constexpr double kByWait = 0.8, kPerSureLine = 0.25, kMostForTake = 0.75;
+  const auto sure = std::ranges::count_if(lines, [](const SaidLine& line) { return line.odds > 1; });
+  for (SaidLine& line : lines) line.odds += std::min(kPerSureLine * static_cast<double>(sure), kMostForTake) - 0.3;
+  for (size_t i = 1; i < lines.size(); ++i) {
+    const TimeSpan pause{lines[i - 1].span().end, lines[i].span().begin};
+    if (pause.length() < 4s || total_length(intersection_of({pause}, working)) > pause.length() / 4) continue;
+    // A step may well ask for a wait, so this only adds to a suspicion.
+    for (SaidLine* line : {&lines[i - 1], &lines[i]}) line->odds += line->sentence().step < 0.3F ? kByWait : 0;
+  }
 }
 
 /// People pause when they turn from the viewer to the set, or back. The result is in log-odds.
-double turning_cost(Time pause) { return std::clamp(0.8 / std::max(to_seconds(pause), 0.01) - 0.2, 0.2, 3.0); }
+double turning_cost(Time pause) { return std::clamp(0.3 / std::pow(std::max(to_seconds(pause), 0.01), 2), 0.1, 3.0); }
 
 /// Lets each line's odds take in its neighbours', by the forward and backward passes of a two-state chain.
 void weigh_neighbours(std::vector<SaidLine>& lines) {
@@ -107,7 +123,7 @@ void weigh_neighbours(std::vector<SaidLine>& lines) {
 Disowning disowning_in(std::string_view text) {
   static const std::regex clear(
       R"(\b(again|once more|one more (time|go|take)|start(ing)? over|from the top|redo|retake|take (two|2)|wrong|)"
-      R"((scratch|cut) that|rephrase|i meant?|not right|messed|fluffed)\b)");
+      R"((scratch|cut) that|rephrase|that (one )?better|i meant?|not right|messed|fluffed)\b)");
   static const std::regex faint(R"(\b(sorry|oops|whoops|no wait|wait no)\b|^(oh |ugh |wait )?(no|nope)\b)");
   const std::string plain = plain_text(text);
   return std::regex_search(plain, clear)   ? Disowning::kClear
@@ -137,24 +153,34 @@ void find_fillers(std::span<SpokenPhrase> phrases) {
     const double least_voiced = text.empty() ? 0.7 : 0.5;
     const bool is_vowel = phrase.span.length() >= 300ms && phrase.span.length() < 900ms &&
                           phrase.voiced > least_voiced * phrase.span.length();
-    if (leads_in && is_vowel && (text.empty() || (is_english && is_in_list(text, " a i iam im ill oh or am arm em "))))
+    // A drawn-out first word may have been timed with the words after it.
+    const bool is_unheard =
+        text.empty() && leads_in &&
+        !is_in_list(normalized_word(phrases[i + 1].words.front().text), " so and now okay but well then i the ");
+    if (leads_in && is_vowel && (is_unheard || (is_english && is_in_list(text, " a i iam im ill oh or am arm em "))))
       phrase.fault = kFiller;
   }
 }
 
-void find_chatter(std::span<SpokenPhrase> phrases) {
+void find_chatter(std::span<SpokenPhrase> phrases, const TimeSpans& working) {
   constexpr double kSure = 0.5, kPossible = -1;
   std::vector<SaidLine> lines = lines_of(phrases);
   for (SaidLine& line : lines) {
     line.odds = logit(std::clamp<double>(line.sentence().chatter, 1e-3, 0.999));
-    if (is_set_talk(plain_text(line.sentence().said.text))) line.odds = std::max(line.odds + 2, 2.0);
+    // What sounds like a step of the procedure needs more to be taken for chatter.
+    line.odds -= std::clamp(0.6 * (logit(std::clamp<double>(line.sentence().key_step, 1e-3, 0.999)) + 2.8), -0.4, 1.5);
+    const std::string text = plain_text(line.sentence().said.text);
+    if (is_set_talk(text)) line.odds = std::max(line.odds + 2, 2.0);
+    // Teachers say this for emphasis.
+    if (text == "ill say that again" || text == "ill say it again") line.odds = -1;
   }
+  weigh_take(lines, working);
   weigh_places(lines);
   weigh_neighbours(lines);
   for (const SaidLine& line : lines) {
-    spdlog::debug("chatter at {:.2f} alone and {:.2f} in its place, from {:.2f} to {:.2f}: {}", line.sentence().chatter,
-                  logistic(line.odds), to_seconds(line.span().begin), to_seconds(line.span().end),
-                  line.sentence().said.text);
+    spdlog::debug("key {:.2f} chatter at {:.2f} alone and {:.2f} in its place, from {:.2f} to {:.2f}: {}",
+                  line.sentence().key_step, line.sentence().chatter, logistic(line.odds), to_seconds(line.span().begin),
+                  to_seconds(line.span().end), line.sentence().said.text);
     for (SpokenPhrase& phrase : line.phrases) {
       if (!line.sentence().is_understood && line.sentence().said.words.size() > 3) continue;
       if (line.odds > kSure && phrase.fault.empty()) phrase.fault = kChatter;

@@ -11,8 +11,8 @@ namespace sav {
 /// Gives the fillers that stand between pauses their fault.
 void find_fillers(std::span<SpokenPhrase> phrases);
 
-/// Gives chatter its fault, and what may be chatter a doubt.
-void find_chatter(std::span<SpokenPhrase> phrases);
+/// Gives chatter its fault, and what may be chatter a doubt. `working` tells work from waits.
+void find_chatter(std::span<SpokenPhrase> phrases, const TimeSpans& working);
 
 /// How plainly some words take back the line before them.
 enum class Disowning {

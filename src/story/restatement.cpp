@@ -139,7 +139,7 @@ Restatement compare_takes(std::span<const Word> earlier, std::span<const Word> l
 bool leaves_sentence_open(const Word& word) {
   const std::string token = normalized_word(word.text);
   // A recogniser may put a full stop even after "the".
-  if (word.text.ends_with("...") || word.text.ends_with('-') ||
+  if (word.text.find("...") != std::string::npos || word.text.ends_with('-') ||
       is_in_list(token, " the and or but your my our because "))
     return true;
   return !ends_sentence(word.text) &&

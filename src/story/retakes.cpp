@@ -27,10 +27,13 @@ struct Break {
 
 Break break_between(std::span<const SpokenPhrase> phrases, size_t before, size_t after, const TimeSpans& working) {
   Break gap{phrases[after].span.begin - phrases[before].span.end};
-  // The line may break off with its own "no, wait".
+  // The line may break off with its own "no, wait", or the next begin with "sorry".
   const std::vector<Word>& words = phrases[before].words;
-  if (disowning_in((words.size() > 1 ? words.end()[-2].text + " " : "") + words.back().text) == Disowning::kFaint)
+  const Word& opening = phrases[after].words.front();
+  if (disowning_in((words.size() > 1 ? words.end()[-2].text + " " : "") + words.back().text) == Disowning::kFaint ||
+      (ends_clause(opening.text) && disowning_in(opening.text) == Disowning::kFaint)) {
     gap.disowning = Disowning::kFaint;
+  }
   for (size_t i = before + 1; i <= after; ++i) {
     const TimeSpan silence{phrases[i - 1].span.end, phrases[i].span.begin};
     if (!silence.empty()) gap.work += total_length(intersection_of({silence}, working));
@@ -59,7 +62,15 @@ std::string_view judge(std::span<const Word> earlier, std::span<const Word> late
       gap.disowning == Disowning::kClear || (gap.disowning == Disowning::kFaint && !again.names_other_part);
   if (is_disowned && is_sentence && again.share >= 0.45) return kEarlierTake;
   // A line that breaks off gives no step, so a likeness is enough.
-  if (is_open && is_sentence && again.equal_share >= 0.6 && !again.names_other_part) return kFalseStart;
+  const auto is_link = [](const Word& word) {
+    return is_in_list(normalized_word(word.text), " and or but because then ");
+  };
+  if (is_open && is_sentence && !again.names_other_part && std::ranges::none_of(earlier.subspan(1), is_link)) {
+    const std::string first = normalized_word(earlier.front().text);
+    const bool opens_alike =
+        earlier.size() <= 7 && first == normalized_word(later.front().text) && is_in_list(first, " now then so next ");
+    if (again.equal_share >= 0.6 || opens_alike) return kFalseStart;
+  }
 
   constexpr Time kStepDone = 3s;
   const bool is_cut_short = again.is_same_but_last && earlier.size() >= 4 && !again.names_other_part &&
@@ -98,8 +109,17 @@ void find_retakes(std::span<SpokenPhrase> phrases, const TimeSpans& working) {
       SpokenPhrase& phrase = phrases[spoken[first]];
       // Work that was done between two lines is not done again.
       if (!earlier.empty() && earlier.front().span.begin - phrase.span.end > 5s) break;
+      // A take reaches back only over phrases that are themselves said again.
+      const auto is_said_again = [&](const Word& word) {
+        return std::ranges::any_of(later, [token = normalized_word(word.text)](const Word& other) {
+          return normalized_word(other.text) == token;
+        });
+      };
+      const bool is_repeated =
+          earlier.empty() || 2 * std::ranges::count_if(phrase.words, is_said_again) >= std::ssize(phrase.words);
+      if (!is_repeated && first_bad < spoken.size()) break;
       earlier.insert(earlier.begin(), phrase.words.begin(), phrase.words.end());
-      if (!phrase.follows_quiet) continue;
+      if (!phrase.follows_quiet || !is_repeated) continue;
       const bool is_sentence = phrase.sentence == phrases[spoken.back()].sentence &&
                                (first == 0 || phrases[spoken[first - 1]].sentence != phrase.sentence ||
                                 phrase.span.begin - phrases[spoken[first - 1]].span.end > 600ms);
@@ -112,6 +132,10 @@ void find_retakes(std::span<SpokenPhrase> phrases, const TimeSpans& working) {
       }
     }
     for (const size_t index : std::span(spoken).subspan(first_bad)) phrases[index].fault = fault;
+    // So does a sigh between the two takes.
+    for (size_t i = spoken.back() + 1; i < next && !fault.empty(); ++i) {
+      if (phrases[i].fault.empty() && phrases[i].span.length() < 1500ms) phrases[i].fault = fault;
+    }
     spoken.resize(first_bad);
   }
 }

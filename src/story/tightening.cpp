@@ -104,8 +104,8 @@ TimeSpan body_of(const std::vector<SpokenPhrase>& phrases, TimeSpan whole) {
              : TimeSpan{first->span.begin, std::find_if(phrases.rbegin(), phrases.rend(), is_line)->span.end};
 }
 
-FrameSet unwanted_frames(const std::vector<SpokenPhrase>& phrases, const StoryEvidence& evidence, FrameRate rate) {
-  const TimeSpans work = doings(evidence);
+FrameSet unwanted_frames(const std::vector<SpokenPhrase>& phrases, const StoryEvidence& evidence, const TimeSpans& work,
+                         FrameRate rate) {
   const TimeSpan body = body_of(phrases, evidence.span);
   std::vector<FrameSpan> kept;
   for (size_t i = 0; i <= phrases.size(); ++i) {
@@ -166,12 +166,13 @@ std::vector<NotedRange> place_outtakes(const std::vector<NotedRange>& said, cons
 Tightening tighten(const StoryEvidence& evidence, FrameRate rate) {
   std::vector<SpokenPhrase> phrases = phrases_of(evidence);
   find_fillers(phrases);
-  find_chatter(phrases);
-  find_retakes(phrases, doings(evidence));
+  const TimeSpans work = doings(evidence);
+  find_chatter(phrases, work);
+  find_retakes(phrases, work);
   spare_joined(phrases);
   forget_stray_sounds(phrases);
 
-  const FrameSet unwanted = unwanted_frames(phrases, evidence, rate);
+  const FrameSet unwanted = unwanted_frames(phrases, evidence, work, rate);
   Tightening found{.outtakes = place_outtakes(runs_of(phrases, &SpokenPhrase::fault, rate), unwanted, rate),
                    .doubts = ranges_outside(runs_of(phrases, &SpokenPhrase::doubt, rate), unwanted)};
   const FrameSpan body = rate.nearest_frames(body_of(phrases, evidence.span));
