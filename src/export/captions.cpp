@@ -27,6 +27,16 @@ constexpr Time kLongestCaption = 7s;
 /// The words of one sentence that are heard without a long pause, on the finished video's clock.
 using Phrase = std::vector<Word>;
 
+/// Mends the text where `word` now follows the last word of `phrases`, and no longer `removed`.
+void mend_join(const Word& removed, std::vector<Phrase>& phrases, Word& word) {
+if (!phrases.back().empty()) {
+std::string& before = phrases.back().back().text;
+if (is_filler_word(removed.text) && before.ends_with(',')) before.pop_back();
+} else if (phrases.size() == 1 || ends_sentence(phrases.end()[-2].back().text)) {
+if (word.text.front() >= 'a' && word.text.front() <= 'z') word.text.front() += 'A' - 'a';
+}
+}
+
 /// A word is kept if its middle is.
 std::vector<Phrase> heard_phrases(const Edit& edit) {
   std::vector<std::pair<Word, size_t>> words;  // With its line.
@@ -37,7 +47,7 @@ std::vector<Phrase> heard_phrases(const Edit& edit) {
   std::ranges::stable_sort(words, {}, middle);
 
   std::vector<Phrase> phrases;
-  size_t last_line = 0;
+  auto last_heard = words.end();
   for (const Shot& run : unbroken_runs(edit)) {
     const TimeSpan shoot = edit.rate.times_of(run.shoot), finished = edit.rate.times_of(run.finished);
     const auto placed = [&](Time time) {
@@ -46,11 +56,14 @@ std::vector<Phrase> heard_phrases(const Edit& edit) {
     };
     for (auto next = std::ranges::lower_bound(words, shoot.begin, {}, middle);
          next != words.end() && middle(*next) < shoot.end; ++next) {
-      const Word word{{placed(next->first.span.begin), placed(next->first.span.end)}, one_line(next->first.text)};
-      if (phrases.empty() || next->second != last_line || word.span.begin - phrases.back().back().span.end > 1s)
+      Word word{{placed(next->first.span.begin), placed(next->first.span.end)}, one_line(next->first.text)};
+      if (phrases.empty() || next->second != last_heard->second || word.span.begin - phrases.back().back().span.end > 1s)
         phrases.emplace_back();
-      phrases.back().push_back(word);
-      last_line = next->second;
+      const bool follows_removal = next != words.begin() && std::prev(next) != last_heard;
+last_heard = next;
+if (follows_removal) mend_join(std::prev(next)->first, phrases, word);
+phrases.back().push_back(word);
+      
     }
   }
   return phrases;

@@ -71,7 +71,7 @@ std::vector<Opening> openings_of(const Edit& edit, const std::vector<RatedSenten
     const double pause =
         std::min(to_seconds(sentence.said.span.begin - std::exchange(last_end, sentence.said.span.end)), 5.0);
     const bool turns = is_in_list(normalized_word(words.front().text), " now next first then finally once okay so ");
-    const bool is_whole = words.size() >= 4 && !begins_in_lower_case(words.front().text);
+    const bool is_whole = words.size() >= 4 && (turns || !begins_in_lower_case(words.front().text));
     openings.push_back({finished_frames(*shot, frames).begin,
                         {frames.begin, title_of(words)},
                         sentence.key_step + 0.3 * sentence.step + 0.06 * pause + (turns ? 0.15 : 0) +

@@ -12,7 +12,7 @@ using namespace std::chrono_literals;
 /// Each burst, with the hiss or click that ends or begins its words after a short closure.
 std::vector<Burst> whole_voices(const std::vector<Burst>& bursts) {
   const auto belongs = [](const Burst& noise, Time gap) {
-    return !noise.has_voice() && noise.span.length() < 400ms && gap < 250ms;
+    return !noise.has_voice() && noise.span.length() < 400ms && gap < (noise.span.length() < 150ms ? 200ms : 350ms);
   };
   std::vector<Burst> voices;
   for (size_t i = 0; i < bursts.size(); ++i) {

@@ -1,6 +1,9 @@
 #include "story/retakes.h"
 
 #include <algorithm>
+#include <ranges>
+#include <set>
+#include <string>
 #include <vector>
 
 #include "narration/words.h"
@@ -51,6 +54,16 @@ std::vector<Word> words_from(std::span<const SpokenPhrase> phrases) {
     if (stays(phrase)) words.insert(words.end(), phrase.words.begin(), phrase.words.end());
   }
   return words;
+}
+
+/// Whether `later` begins with much of `phrase`. A line that was taken back may come in another order.
+bool is_said_again(std::span<const Word> phrase, std::span<const Word> later, const Break& gap) {
+  std::set<std::string> opening;
+  for (const Word& word : later | std::views::take(phrase.size() + (gap.disowning == Disowning::kNone ? 3 : 12)))
+    opening.insert(normalized_word(word.text));
+  return 2 * std::ranges::count_if(phrase,
+                                   [&](const Word& word) { return opening.contains(normalized_word(word.text)); }) >=
+         std::ssize(phrase);
 }
 
 /// What `earlier` is, if `later` follows it after `gap`: a fault, a doubt, or nothing.
@@ -109,17 +122,9 @@ void find_retakes(std::span<SpokenPhrase> phrases, const TimeSpans& working) {
       SpokenPhrase& phrase = phrases[spoken[first]];
       // Work that was done between two lines is not done again.
       if (!earlier.empty() && earlier.front().span.begin - phrase.span.end > 5s) break;
-      // A take reaches back only over phrases that are themselves said again.
-      const auto is_said_again = [&](const Word& word) {
-        return std::ranges::any_of(later, [token = normalized_word(word.text)](const Word& other) {
-          return normalized_word(other.text) == token;
-        });
-      };
-      const bool is_repeated =
-          earlier.empty() || 2 * std::ranges::count_if(phrase.words, is_said_again) >= std::ssize(phrase.words);
-      if (!is_repeated && first_bad < spoken.size()) break;
+      const bool may_begin = phrase.follows_quiet && (earlier.empty() || is_said_again(phrase.words, later, gap));
       earlier.insert(earlier.begin(), phrase.words.begin(), phrase.words.end());
-      if (!phrase.follows_quiet || !is_repeated) continue;
+      if (!may_begin) continue;
       const bool is_sentence = phrase.sentence == phrases[spoken.back()].sentence &&
                                (first == 0 || phrases[spoken[first - 1]].sentence != phrase.sentence ||
                                 phrase.span.begin - phrases[spoken[first - 1]].span.end > 600ms);
