@@ -29,12 +29,12 @@ using Phrase = std::vector<Word>;
 
 /// Mends the text where `word` now follows the last word of `phrases`, and no longer `removed`.
 void mend_join(const Word& removed, std::vector<Phrase>& phrases, Word& word) {
-if (!phrases.back().empty()) {
-std::string& before = phrases.back().back().text;
-if (is_filler_word(removed.text) && before.ends_with(',')) before.pop_back();
-} else if (phrases.size() == 1 || ends_sentence(phrases.end()[-2].back().text)) {
-if (word.text.front() >= 'a' && word.text.front() <= 'z') word.text.front() += 'A' - 'a';
-}
+  if (!phrases.back().empty()) {
+    std::string& before = phrases.back().back().text;
+    if (is_filler_word(removed.text) && before.ends_with(',')) before.pop_back();
+  } else if (phrases.size() == 1 || ends_sentence(phrases.end()[-2].back().text)) {
+    if (word.text.front() >= 'a' && word.text.front() <= 'z') word.text.front() += 'A' - 'a';
+  }
 }
 
 /// A word is kept if its middle is.
@@ -57,13 +57,13 @@ std::vector<Phrase> heard_phrases(const Edit& edit) {
     for (auto next = std::ranges::lower_bound(words, shoot.begin, {}, middle);
          next != words.end() && middle(*next) < shoot.end; ++next) {
       Word word{{placed(next->first.span.begin), placed(next->first.span.end)}, one_line(next->first.text)};
-      if (phrases.empty() || next->second != last_heard->second || word.span.begin - phrases.back().back().span.end > 1s)
+      if (phrases.empty() || next->second != last_heard->second ||
+          word.span.begin - phrases.back().back().span.end > 1s)
         phrases.emplace_back();
       const bool follows_removal = next != words.begin() && std::prev(next) != last_heard;
-last_heard = next;
-if (follows_removal) mend_join(std::prev(next)->first, phrases, word);
-phrases.back().push_back(word);
-      
+      last_heard = next;
+      if (follows_removal) mend_join(std::prev(next)->first, phrases, word);
+      phrases.back().push_back(word);
     }
   }
   return phrases;

@@ -9,10 +9,10 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// Each burst, with the hiss or click that ends or begins its words after a short closure.
+/// Each burst, with the sound beside it that has no clear pitch: a last consonant, a breath or a whispered word.
 std::vector<Burst> whole_voices(const std::vector<Burst>& bursts) {
   const auto belongs = [](const Burst& noise, Time gap) {
-    return !noise.has_voice() && noise.span.length() < 400ms && gap < (noise.span.length() < 150ms ? 200ms : 350ms);
+    return !noise.has_voice() && noise.span.length() < 800ms && gap < (noise.span.length() < 150ms ? 200ms : 450ms);
   };
   std::vector<Burst> voices;
   for (size_t i = 0; i < bursts.size(); ++i) {

@@ -69,6 +69,8 @@ bool is_said_again(std::span<const Word> phrase, std::span<const Word> later, co
 /// What `earlier` is, if `later` follows it after `gap`: a fault, a doubt, or nothing.
 std::string_view judge(std::span<const Word> earlier, std::span<const Word> later, const Break& gap, bool is_sentence) {
   later = later.first(std::min(later.size(), earlier.size() + earlier.size() / 2 + 6));
+  // A word or two that end a sentence begin no new take.
+  if (earlier.size() > 2 && std::ranges::any_of(later | std::views::take(2), ends_sentence, &Word::text)) return "";
   const Restatement again = compare_takes(earlier, later);
   const bool is_open = leaves_sentence_open(earlier.back());
   const bool is_disowned =

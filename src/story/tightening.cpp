@@ -53,6 +53,8 @@ TimeSpans kept_of_silence(TimeSpan silence, const SpokenPhrase* before, const Sp
   const bool is_first_kept = before != nullptr && before->fault.empty(),
              is_second_kept = after != nullptr && after->fault.empty();
   if (is_first_kept && is_second_kept && silence.length() < kLongPause) return {silence};
+  const bool is_edge = (before == nullptr && is_second_kept) || (after == nullptr && is_first_kept);
+  if (is_edge && silence.length() < kLongPause / 2) return {silence};
   // One sample that differs is a flicker.
   const TimeSpans done = intersection_of({silence}, work);
   TimeSpans kept = at_least(bridged(done, 2s), std::max<Time>(least_work, 700ms));
@@ -77,6 +79,15 @@ void spare_joined(std::vector<SpokenPhrase>& phrases) {
     for (auto phrase = first; phrase != end; ++phrase) {
       if (!std::exchange(phrase->fault, {}).empty()) phrase->doubt = "may be an outtake, with no pause to cut in";
     }
+  }
+}
+
+/// Where far more is heard than was transcribed, nobody knows what would be lost. A sound that the start of the
+/// recording cuts off is no filler either.
+void spare_unexplained(std::vector<SpokenPhrase>& phrases, Time start) {
+  for (SpokenPhrase& phrase : phrases) {
+    const bool is_unexplained = !phrase.words.empty() && phrase.span.length() > 1s + 700ms * std::ssize(phrase.words);
+    if (is_unexplained || (phrase.fault == kFiller && phrase.span.begin < start + 50ms)) phrase.fault = {};
   }
 }
 
@@ -169,6 +180,7 @@ Tightening tighten(const StoryEvidence& evidence, FrameRate rate) {
   const TimeSpans work = doings(evidence);
   find_chatter(phrases, work);
   find_retakes(phrases, work);
+  spare_unexplained(phrases, evidence.span.begin);
   spare_joined(phrases);
   forget_stray_sounds(phrases);
 

@@ -125,6 +125,12 @@ TEST(Tightening, ChatterThatRunsIntoAStepIsMarkedAndNotCut) {
   EXPECT_EQ(found.doubts[0].text, "Are we rolling?");
 }
 
+TEST(Tightening, SpeechThatWasNotTranscribedStays) {
+  StoryEvidence evidence = SpokenTake().says("Mix it.").chats("Oh.").evidence();
+  evidence.bursts.back().span.end = evidence.span.end += 3s;
+  EXPECT_THAT(tighten(evidence, kHundredths).outtakes, IsEmpty());
+}
+
 TEST(Tightening, OnlyLongSilencesPlayFast) {
   const SpokenTake take = SpokenTake().says("Knead it.").works(3s).says("Go on.").works(20s).says("Done.");
   EXPECT_THAT(long_silences(take.evidence(), {{0, 2690}}, kHundredths, 4), ElementsAre(FrameSpan{632, 2608}));
