@@ -10,7 +10,7 @@ namespace sav {
 namespace {
 
 /// Shares of the picture, under which a place means nothing.
-constexpr float kLeastHead = 0.002F, kLeastHands = 0.003F;
+constexpr float kLeastHead = 0.002F, kLeastHands = 0.0015F;
 
 Crop box_of(const Place& place, int rotation) {
   // Stray patches widen the spread, but hardly add to the area.
@@ -36,6 +36,9 @@ Subjects subjects_at(const ShootCues& cues, int camera, Time time, double step) 
   Subjects subjects{.hands_share = std::lerp(0.2 + 0.3 * step * people.work, 0.8, people.close_up)};
   if (people.head.area > kLeastHead && people.body > 0.3F) subjects.face = box_of(people.head, rotation);
   if (people.hands.area > kLeastHands) subjects.hands = box_of(people.hands, rotation);
+  // A far figure has too small a head to find.
+  if (!subjects.face && people.body > 0.5F && people.person.area > kLeastHead)
+    subjects.face = box_of(people.person, rotation);
   return subjects;
 }
 

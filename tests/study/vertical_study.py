@@ -66,7 +66,7 @@ def measure(name, shoots, select, folder):
             part = picture[int(top * rows) : int((top + height) * rows), int(left * columns) :][:, : int(width * columns)]
             tiles.append(cv2.resize(part, (108, 192)))
     chosen = [tiles[index] for index in np.linspace(0, len(tiles) - 1, 80).astype(int)]
-    cv2.imwrite(folder / f"{name}.jpg", np.vstack([np.hstack(chosen[row : row + 16]) for row in range(0, 80, 16)]))
+    cv2.imwrite(folder / f"{name}.png", np.vstack([np.hstack(chosen[row : row + 16]) for row in range(0, 80, 16)]))
     print(name, dict(counts), flush=True)
 
 
@@ -74,7 +74,7 @@ def main():
     bin_dir, data, folder = (Path(argument).resolve() for argument in sys.argv[1:])
     folder.mkdir(parents=True, exist_ok=True)
     measure("takes", [sorted((data / take).glob("*.mp4")) for take in TAKES], bin_dir / "sav-select", folder)
-    measure("vlogs", [[path] for path in sorted(data.glob("vlogs/*.mp4"))[::2]], bin_dir / "sav-select", folder)
+    measure("vlogs", [[path] for path in sorted(data.glob("vlogs/*.mp4"))[1::2]], bin_dir / "sav-select", folder)
 
 
 if __name__ == "__main__":

@@ -29,13 +29,13 @@ std::optional<double> find_image_circle(const MediaInfo& media) {
       black.at(ring) += brightest[row * kSide + column] < kBlack ? 1 : 0;
     }
   }
-  // A lens ends at one distance all round. A dark backdrop does not.
-  constexpr int kLeastBorder = 3, kWidestEdge = 6;
+  // A lens ends at one distance all round. A dark backdrop does not. A corner may hold a burnt-in label.
+  constexpr int kLeastBorder = 3, kWidestEdge = 9;
   int border = kRings;
-  while (border > 0 && black.at(border - 1) >= 0.95 * all.at(border - 1)) --border;
+  while (border > 0 && black.at(border - 1) >= 0.8 * all.at(border - 1)) --border;
   if (border > kRings - kLeastBorder) return std::nullopt;
   for (int ring = border - 1; ring >= std::max(border - kWidestEdge, kRings / 4); --ring) {
-    if (black.at(ring) <= 0.05 * all.at(ring)) return static_cast<double>(ring) / kRings;
+    if (black.at(ring) <= 0.1 * all.at(ring)) return static_cast<double>(ring) / kRings;
   }
   return std::nullopt;
 }
