@@ -26,6 +26,7 @@ LONGEST_FIRST = [
     "outputs",
     "encoders",
     "highlights",
+    "story",
     "select",
     "cluster",
 ]
@@ -133,7 +134,7 @@ def render(place, sav):
 
     def run(*arguments):
         edit = place(*arguments, "--shot-frames", 27)
-        sav("select", "--edit", "placed.json", "-o", "cut.mp4", "--force")
+        sav("select", "--edit", "placed.json", "-o", "cut.mp4", "--loudness=off", "--force")
         return edit
 
     return run

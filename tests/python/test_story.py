@@ -3,16 +3,13 @@
 import json
 import re
 import subprocess
-import sys
 from pathlib import Path
 
 import numpy as np
 import pytest
 from material import ffmpeg
-from support import ROOT, Edit, read_frames
-
-sys.path.insert(0, str(ROOT / "tests/study"))
 from story_study import BAD, Study, kept_spans
+from support import Edit, read_frames
 
 
 @pytest.fixture

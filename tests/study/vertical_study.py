@@ -9,12 +9,15 @@ import json
 import subprocess
 import sys
 from collections import Counter
+from collections.abc import Iterator
 from fractions import Fraction
 from pathlib import Path
+from typing import Any
 
 import cv2
 import mediapipe
 import numpy as np
+from numpy.typing import NDArray
 
 TAKES = ["multicam/cooking", "multicam/bike_repair", "multicam_more/household"]
 POSE = mediapipe.solutions.pose.Pose(static_image_mode=True)
@@ -24,7 +27,7 @@ NOSE_AND_FINGERS = (0, 19, 20)
 MIDDLE_KNUCKLE = 9
 
 
-def faces_and_hands(picture):
+def faces_and_hands(picture: NDArray[Any]) -> list[tuple[float, float]]:
     """Their centres, as shares of the picture."""
     rgb = cv2.cvtColor(picture, cv2.COLOR_BGR2RGB)
     points = [face.location_data.relative_keypoints[2] for face in FACES.process(rgb).detections or []]
@@ -34,7 +37,7 @@ def faces_and_hands(picture):
     return [(point.x, point.y) for point in points if 0 <= point.x <= 1 and 0 <= point.y <= 1]
 
 
-def seconds_of(edit):
+def seconds_of(edit: dict[str, Any]) -> Iterator[tuple[NDArray[Any], dict[str, float]]]:
     """For each second: the camera's picture, and the shot's crop."""
     rate, clips = Fraction(edit["rate"]), {camera["name"]: camera["clips"][0] for camera in edit["cameras"]}
     for shot in edit["shots"]:
@@ -49,11 +52,19 @@ def seconds_of(edit):
                 yield picture, shot.get("crop", {"x": 0, "y": 0, "width": 1, "height": 1})
 
 
-def measure(name, shoots, select, folder):
-    counts, tiles = Counter(), []
+def measure(name: str, shoots: list[list[Path]], select: Path, folder: Path) -> None:
+    counts: Counter[str] = Counter()
+    tiles = []
     for cameras in shoots:
         path = folder / f"{cameras[0].parent.name}_{cameras[0].stem}.json"
-        options = ["--size=1080x1920", "--no-transcribe", "--cache", folder / "cache", "--force", "--quiet"]
+        options: list[str | Path] = [
+            "--size=1080x1920",
+            "--no-transcribe",
+            "--cache",
+            folder / "cache",
+            "--force",
+            "--quiet",
+        ]
         subprocess.run([select, *cameras, *options, "-o", path], check=True)
         for picture, crop in seconds_of(json.loads(path.read_text())):
             points = faces_and_hands(picture)
@@ -63,14 +74,16 @@ def measure(name, shoots, select, folder):
             counts["in the crop"] += any(0 <= x - left <= width and 0 <= y - top <= height for x, y in points)
             counts["in a middle crop"] += any(abs(x - 0.5) <= width / 2 for x, _ in points)
             rows, columns = picture.shape[:2]
-            part = picture[int(top * rows) : int((top + height) * rows), int(left * columns) :][:, : int(width * columns)]
+            part = picture[int(top * rows) : int((top + height) * rows), int(left * columns) :][
+                :, : int(width * columns)
+            ]
             tiles.append(cv2.resize(part, (108, 192)))
     chosen = [tiles[index] for index in np.linspace(0, len(tiles) - 1, 80).astype(int)]
-    cv2.imwrite(folder / f"{name}.png", np.vstack([np.hstack(chosen[row : row + 16]) for row in range(0, 80, 16)]))
+    cv2.imwrite(str(folder / f"{name}.png"), np.vstack([np.hstack(chosen[row : row + 16]) for row in range(0, 80, 16)]))
     print(name, dict(counts), flush=True)
 
 
-def main():
+def main() -> None:
     bin_dir, data, folder = (Path(argument).resolve() for argument in sys.argv[1:])
     folder.mkdir(parents=True, exist_ok=True)
     measure("takes", [sorted((data / take).glob("*.mp4")) for take in TAKES], bin_dir / "sav-select", folder)

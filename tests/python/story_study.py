@@ -1,6 +1,6 @@
 """Measures --tighten and --keep, as docs/tighten.md reports them.
 
-    python tests/study/story_study.py BIN DATA FOLDER [tuning] [unseen] [vlogs] [key-steps]
+    PYTHONPATH=tests/benchmarks python tests/python/story_study.py BIN DATA FOLDER [tuning] [unseen] [vlogs] [transcribed-vlogs] [key-steps]
 
 FOLDER keeps the takes and the cache, so a second run is quick.
 """
@@ -9,11 +9,9 @@ import argparse
 import itertools
 import json
 import subprocess
-import sys
 from fractions import Fraction
 from pathlib import Path
-
-sys.path[:0] = [str(Path(__file__).parents[1] / name) for name in ("python", "benchmarks")]
+from typing import Any
 
 import raw_takes
 from material import ffmpeg
@@ -23,22 +21,22 @@ BAD = ("chatter", "filler", "false_start", "retake")
 
 
 class Study:
-    def __init__(self, bin_dir, data, folder):
-        self.bin_dir, self.data, self.folder = Path(bin_dir).resolve(), Path(data).resolve(), Path(folder).resolve()
+    def __init__(self, bin_dir: Path, data: Path, folder: Path) -> None:
+        self.bin_dir, self.data, self.folder = bin_dir.resolve(), data.resolve(), folder.resolve()
         (self.folder / "edits").mkdir(parents=True, exist_ok=True)
 
-    def run(self, tool, *arguments):
+    def run(self, tool: str, *arguments: str | Path) -> None:
         command = [self.bin_dir / f"sav-{tool}", *arguments, "--cache", self.folder / "cache", "--force", "--quiet"]
         subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
 
-    def select(self, video, *options):
+    def select(self, video: Path, *options: str | Path) -> Path:
         """The path of the edit file."""
         path = self.folder / "edits" / f"{video.stem}.json"
         path.with_suffix(".narration.srt").unlink(missing_ok=True)
         self.run("select", video, *options, "-o", path)
         return path
 
-    def takes(self, part, *, show_wrong=True):
+    def takes(self, part: str) -> dict[str, dict[str, tuple[int, int]]]:
         """For synthetic and for real speech: by kind of row, how many went right and how many there are."""
         scripts = sorted((raw_takes.SCRIPTS / part).glob("*.csv"))
         groups = {"synthetic": [raw_takes.spoken_take(script, self.folder / part) for script in scripts]}
@@ -47,16 +45,16 @@ class Study:
         for speech, videos in groups.items():
             rows = []
             for video in videos:
-                rows += raw_takes.score(video.with_suffix(".truth.csv"), self.select(video, "--tighten"), show_wrong)[0]
+                rows += raw_takes.score(video.with_suffix(".truth.csv"), self.select(video, "--tighten"), True)[0]
             results[speech] = raw_takes.summarise(rows)
             print(part, speech, results[speech], flush=True)
         return results
 
-    def vlogs(self, every=1, *, transcribe=False):
+    def vlogs(self, every: int = 1, *, transcribe: bool = False) -> float:
         """The share of the finished clips' words that --tighten removes. Lists what it does remove."""
-        words = lost = seconds = 0
+        words, lost, seconds = 0, 0, 0.0
         for video in sorted((self.data / "vlogs").glob("*.mp4"))[::every]:
-            narration = [] if transcribe else ["--narration", video.with_suffix(".json")]
+            narration: list[str | Path] = [] if transcribe else ["--narration", video.with_suffix(".json")]
             edit = json.loads(self.select(video, "--tighten", *narration).read_text())
             middles = [sum(times) / 2 for line in edit.get("transcript", []) for times in line["word_times"]]
             kept = kept_spans(edit)
@@ -69,7 +67,7 @@ class Study:
         print(f"vlogs: {lost} of {words} words and {seconds:.1f} s removed", flush=True)
         return lost / words
 
-    def cheap_starter(self):
+    def cheap_starter(self) -> Path:
         """Only the words matter for the key steps, so the pictures get four patches and not 144."""
         model = self.folder / "starter"
         if not model.exists():
@@ -82,23 +80,24 @@ class Study:
             self.run("train", "starter", self.folder / "words.csv", "--classifier", classifier, "-o", model)
         return model
 
-    def key_steps(self, *options, every=5, first=0):
+    def key_steps(self, every: int = 5) -> float:
         """The share of the key steps that --keep 50% holds whole. The heads saw no video whose number divides by 5."""
-        steps = held = kept_s = whole_s = 0
+        steps, held, kept_s, whole_s = 0, 0, 0.0, 0.0
         for number, group in itertools.groupby(read_rows(self.data / "narration/key_steps.csv"), lambda r: r["video"]):
-            if int(number) % every != first:
+            if int(number) % every != 0:
                 continue
             rows = [row for row in group if row["text"].strip()]
             starts = [float(row["start_s"]) for row in rows]
             # The data has no ends, so a sentence lasts 0.4 s a word unless the next begins sooner.
             ends = [start + 0.4 * len(row["text"].split()) for start, row in zip(starts, rows, strict=True)]
             ends = [min(end, after) for end, after in zip(ends, [*starts[1:], ends[-1]], strict=True)]
-            lines = [{"start": a, "end": b, "text": row["text"]} for a, b, row in zip(starts, ends, rows, strict=True)]
+            spoken = zip(starts, ends, rows, strict=True)
+            lines = [{"start": start, "end": end, "text": row["text"]} for start, end, row in spoken if end > start]
             video, narration = self.folder / f"cooking{number}.mp4", self.folder / f"cooking{number}.json"
-            narration.write_text(json.dumps({"segments": [line for line in lines if line["end"] > line["start"]]}))
+            narration.write_text(json.dumps({"segments": lines}))
             if not video.exists():
                 ffmpeg(f"-f lavfi -i testsrc2=s=64x36:r=10:d={ends[-1] + 1:.0f} -preset ultrafast", video)
-            path = self.select(video, "--model", self.cheap_starter(), "--narration", narration, "--keep=50%", *options)
+            path = self.select(video, "--model", self.cheap_starter(), "--narration", narration, "--keep=50%")
             kept = kept_spans(json.loads(path.read_text()))
             kept_s, whole_s = kept_s + sum(end - begin for begin, end in kept), whole_s + round(ends[-1] + 1)
             for start, end, row in zip(starts, ends, rows, strict=True):
@@ -108,24 +107,29 @@ class Study:
         return held / steps
 
 
-def kept_spans(edit):
+def kept_spans(edit: dict[str, Any]) -> list[tuple[float, float]]:
     """In seconds, joined where one shot runs on into the next."""
-    spans = []
+    spans: list[tuple[float, float]] = []
     for shot in edit["shots"]:
         begin, end = (float(shot[key] / Fraction(edit["rate"])) for key in ("begin", "end"))
         spans.append((spans.pop()[0] if spans and spans[-1][1] == begin else begin, end))
     return spans
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(usage=__doc__)
     for name in ("bin_dir", "data", "folder"):
-        parser.add_argument(name)
-    parser.add_argument("parts", nargs="+", choices=["tuning", "unseen", "vlogs", "key-steps"])
+        parser.add_argument(name, type=Path)
+    parser.add_argument("parts", nargs="+", choices=["tuning", "unseen", "vlogs", "transcribed-vlogs", "key-steps"])
     arguments = parser.parse_args()
     study = Study(arguments.bin_dir, arguments.data, arguments.folder)
     for part in arguments.parts:
-        {"vlogs": study.vlogs, "key-steps": study.key_steps}.get(part, lambda part=part: study.takes(part))()
+        if part.endswith("vlogs"):
+            study.vlogs(1 if part == "vlogs" else 5, transcribe=part != "vlogs")
+        elif part == "key-steps":
+            study.key_steps()
+        else:
+            study.takes(part)
 
 
 if __name__ == "__main__":
