@@ -108,7 +108,7 @@ std::vector<Burst> Soundtrack::bursts(const Cache& cache, Time start) const {
   const nlohmann::json recipe{{"version", kBurstFinderVersion}, {"speech_finder", kSpeechFinderVersion}};
   const ArrayFile entry = cache.folder("bursts", recipe).load_or_make(key_, [&] {
     const TimeSpans vowels = listen<SpeechFinder>("Listening for voices").vowels();
-    return ArrayFile{{{"bursts", array_of(listen<BurstFinder>("Listening for pauses").bursts(vowels))}}};
+    return ArrayFile{{{"bursts", array_of(listen<BurstFinder>("Listening for pauses").bursts(length_, vowels))}}};
   });
   std::vector<Burst> found = values_of<Burst>(entry.arrays.at("bursts"));
   for (Burst& burst : found) burst.span = {burst.span.begin + start, burst.span.end + start};

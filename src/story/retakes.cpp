@@ -94,7 +94,7 @@ std::string_view judge(std::span<const Word> earlier, std::span<const Word> late
   const bool stumbles = again.share == 1 && again.equal_share >= 0.7 && again.length >= 5 &&
                         again.length < earlier.size() && !again.names_other_part;
   if (!again.is_same && !is_cut_short && !stumbles) {
-    return is_sentence && earlier.size() >= 5 && again.share >= 0.75 && gap.work < kStepDone ? kMayBeRetaken : "";
+    return is_sentence && earlier.size() >= 5 && again.share >= 0.6 && gap.work < kStepDone ? kMayBeRetaken : "";
   }
   const bool goes_further = again.length < later.size() && (is_open || !ends_clause(later[again.length - 1].text) ||
                                                             !ends_clause(earlier.back().text));

@@ -135,8 +135,8 @@ FrameSet shorten(const ShortFootage& footage, FrameRate rate, const std::vector<
     span = {span_at(unbreakable, span.begin).value_or(span).begin,
             span_at(unbreakable, span.end - 1).value_or(span).end};
   held = intersection_of(footage.stretches, union_of(std::move(held)));
-  // A short pause is no reason for a jump.
-  FrameSet dead = without(footage.dead, held);
+  // Without words the pictures' scores already pass over what is still. A short pause is no reason for a jump.
+  FrameSet dead = sentences.empty() ? FrameSet() : without(footage.dead, union_of(held, unbreakable));
   std::erase_if(dead, [&](FrameSpan span) { return span.length() < least; });
   dead = intersection_of(footage.stretches, dead);
 

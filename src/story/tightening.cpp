@@ -201,7 +201,7 @@ FrameSet long_silences(const StoryEvidence& evidence, const FrameSet& kept, Fram
   std::vector<FrameSpan> spoken;
   for (const SpokenPhrase& phrase : phrases_of(evidence)) {
     // Without a transcript, anything with a pitch may be speech.
-    if (phrase.words.empty() && !evidence.sentences.empty()) continue;
+    if (phrase.words.empty() && (!evidence.sentences.empty() || 10 * phrase.voiced < phrase.span.length())) continue;
     spoken.push_back(rate.nearest_frames({phrase.span.begin - kMargin, phrase.span.end + kMargin}));
   }
   // Some timelines can only begin a fast clip at a multiple of its speed.

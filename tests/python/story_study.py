@@ -1,7 +1,8 @@
 """Measures --tighten and --keep, as docs/tighten.md reports them.
 
-    PYTHONPATH=tests/benchmarks python tests/python/story_study.py BIN DATA FOLDER [tuning] [unseen] [vlogs] [transcribed-vlogs] [key-steps]
+    PYTHONPATH=tests/benchmarks python tests/python/story_study.py BIN DATA FOLDER PART...
 
+A PART is tuning, unseen, vlogs, transcribed-vlogs or key-steps.
 FOLDER keeps the takes and the cache, so a second run is quick.
 """
 

@@ -78,7 +78,8 @@ def test_a_pin_on_an_edit_file_leaves_no_flash_and_is_remembered(select):
 def test_a_removal_is_restored_and_then_stays(select):
     save(select("--pin=wide", "--drop=2-5"))
     restored = select("--edit", "in.json", "--hold=2-5")
-    assert restored.shots == [("wide", 0, 8)]
+    assert kept_spans(restored.json) == [(0, 8)]
+    assert restored.seconds("wide", 0, 2) + restored.seconds("wide", 5, 8) == 5
     assert "removed" not in restored.json
     assert kept_spans(select("--edit", save(restored), "--keep=3s").json) == [(2, 5)]
 
@@ -101,8 +102,13 @@ def test_another_shape_is_filled_and_a_camera_is_turned(select):
     edit = select("--pin=wide", "--size=90x160", "--rotate=wide", "-o", "tall.mp4")
     crop = edit.json["shots"][0]["crop"]
     part = f"hflip,vflip,crop=iw*{crop['width']}:ih:iw*{crop['x']}:0"
-    wanted = read_frames(edit.clips()["wide.mp4"]["path"], 90, 160, part)[0]
-    assert np.abs(read_frames("tall.mp4", 90, 160)[0].astype(int) - wanted).mean() < 12
+    shown = read_frames("tall.mp4", 90, 160)[0].astype(int)
+    errors = [
+        np.abs(shown - read_frames(edit.clips()["wide.mp4"]["path"], 90, 160, filters)[0]).mean()
+        for filters in (part, part.removeprefix("hflip,vflip,"), "hflip,vflip")
+    ]
+    # A crop is rounded to even pixels, each of which is enlarged here.
+    assert errors[0] < min(errors[1:]) / 3
 
 
 def test_a_fisheye_loses_its_border_and_a_dark_room_does_not(sav, tiny_starter):

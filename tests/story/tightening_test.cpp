@@ -21,7 +21,8 @@ class SpokenTake {
   SpokenTake& says(const std::string& text, Time pause = 800ms, float chatter = 0.01F) {
     const std::vector<std::string_view> words = split_words(text);
     const TimeSpan span = pass(pause, 300ms * std::ssize(words));
-    evidence_.sentences.push_back({{span, text, spread_words(words, span)}, /*is_understood=*/true, chatter});
+    evidence_.sentences.push_back(
+        {{span, text, spread_words(words, span)}, /*is_understood=*/true, chatter, 1 - chatter, (1 - chatter) / 2});
     if (pause == 0s) evidence_.bursts.back().span.end = span.end;
     if (pause > 0s) evidence_.bursts.push_back({span, span.length() * 2 / 3});
     return *this;

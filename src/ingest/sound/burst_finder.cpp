@@ -41,13 +41,14 @@ void BurstFinder::add(std::span<const float> samples) {
   }
 }
 
-std::vector<Burst> BurstFinder::bursts(const TimeSpans& vowels) const {
-  const std::vector<double> thresholds = thresholds_of(levels_);
+std::vector<Burst> BurstFinder::bursts(Time length, const TimeSpans& vowels) const {
+  const std::vector levels(levels_.begin(), levels_.begin() + std::min(length / kLevelStep, std::ssize(levels_)));
+  const std::vector<double> thresholds = thresholds_of(levels);
   const auto is_sound = [&](int64_t step) {
-    return step < std::ssize(levels_) && levels_[step] > thresholds[step / kStepsPerSecond];
+    return step < std::ssize(levels) && levels[step] > thresholds[step / kStepsPerSecond];
   };
   std::vector<Burst> bursts;
-  for (int64_t begin = 0, end = 1; begin < std::ssize(levels_); begin = end++) {
+  for (int64_t begin = 0, end = 1; begin < std::ssize(levels); begin = end++) {
     if (!is_sound(begin)) continue;
     while (is_sound(end)) ++end;
     if (end - begin < 2) continue;  // Noise passes the threshold now and then.

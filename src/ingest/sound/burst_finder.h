@@ -21,8 +21,8 @@ class BurstFinder {
   /// Takes the next mono samples, a whole number of hundredths of a second.
   void add(std::span<const float> samples);
 
-  /// `vowels` are as SpeechFinder::vowels().
-  [[nodiscard]] std::vector<Burst> bursts(const TimeSpans& vowels) const;
+  /// Within the sound's `length`. `vowels` are as SpeechFinder::vowels().
+  [[nodiscard]] std::vector<Burst> bursts(Time length, const TimeSpans& vowels) const;
 
  private:
   HighPass<kSampleRate> high_pass_;

@@ -30,7 +30,7 @@ std::optional<double> find_image_circle(const MediaInfo& media) {
     }
   }
   // A lens ends at one distance all round. A dark backdrop does not. A corner may hold a burnt-in label.
-  constexpr int kLeastBorder = 3, kWidestEdge = 9;
+  constexpr int kLeastBorder = 3, kWidestEdge = 5;
   int border = kRings;
   while (border > 0 && black.at(border - 1) >= 0.8 * all.at(border - 1)) --border;
   if (border > kRings - kLeastBorder) return std::nullopt;
