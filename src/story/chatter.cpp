@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <optional>
 #include <regex>
 #include <vector>
 
@@ -48,15 +49,24 @@ bool is_set_talk(const std::string& text) {
   return std::regex_match(text, patterns);
 }
 
+/// The heads read no punctuation, and so miss a question that waits for an answer.
+bool asks_someone_present(const std::string& text) {
+  static const std::regex patterns(
+      R"(^((ah|oh|hey|and) )?(is (that|the|my)|are my|was that|would you|could you|shall|did i|do i|hows the)\b|\b((didnt|dont|havent|am) i|(cant|would|will|could) you)$)");
+  return text.ends_with('?') && std::regex_search(plain_text(text), patterns);
+}
+
 bool is_greeting(const std::string& text) {
   static const std::regex patterns(
-      R"(^(hi|hello|hey|whats up) (everyone|everybody|guys|folks|friends|there|and)\b|\bwelcome (back|to)\b)");
+      R"(^(oh )?(hi|hello|hey|whats up) (everyone|everybody|guys|folks|friends|there|and)\b|\bwelcome (back|to)\b|^(good (morning|afternoon|evening)|howdy)\b|)"
+      R"(^(so )?(today (i|im|ill|we|were)|in (this|todays) video)\b|\b(making|doing|building) .* today$)");
   return std::regex_search(text, patterns);
 }
 
 bool is_sign_off(const std::string& text) {
   static const std::regex patterns(
-      R"(\bfor watching\b|\bsee you (next|soon|in the next|later|then)\b|\b(until|till) next time\b|\b(bye|goodbye|subscribe)\b)");
+      R"(\bfor watching\b|\bsee you (next|soon|in the next|later|then)\b|\b(until|till) next time\b|\b(bye|goodbye|subscribe|cheers|take care)\b|)"
+      R"(\bhappy [a-z]+ing\b|\bthats (it|all) (for|from)\b)");
   return std::regex_search(text, patterns);
 }
 
@@ -68,10 +78,11 @@ void weigh_places(std::vector<SaidLine>& lines) {
   const auto raise = [&](size_t first, size_t end, double by) {
     for (size_t i = first; i < end; ++i) bonus[i] = std::max(bonus[i], by);
   };
-  size_t greeting = 0, sign_off = lines.size();
+  std::optional<size_t> greeting;
+  size_t sign_off = lines.size();
   for (size_t i = 0; i < lines.size(); ++i) {
     const Utterance& said = lines[i].sentence().said;
-    if (i < kNearEdge && greeting == 0 && is_greeting(plain_text(said.text))) greeting = i;
+    if (i < kNearEdge && !greeting && is_greeting(plain_text(said.text))) greeting = i;
     if (i + kNearEdge >= lines.size() && is_sign_off(plain_text(said.text))) sign_off = i + 1;
     for (size_t later = i + 2; said.words.size() >= 4 && later < std::min(i + 2 + kMostBetween, lines.size());
          ++later) {
@@ -79,7 +90,7 @@ void weigh_places(std::vector<SaidLine>& lines) {
         raise(i + 1, later, kBetweenTakes);
     }
   }
-  raise(0, greeting, kOutsideShow);
+  raise(0, greeting.value_or(0), kOutsideShow);
   raise(sign_off, lines.size(), kOutsideShow);
   for (size_t i = 0; i < lines.size(); ++i) {
     const bool takes_back = bonus[i] > 0 && disowning_in(lines[i].sentence().said.text) == Disowning::kClear;
@@ -123,8 +134,9 @@ void weigh_neighbours(std::vector<SaidLine>& lines) {
 Disowning disowning_in(std::string_view text) {
   static const std::regex clear(
       R"(\b(again|once more|one more (time|go|take)|start(ing)? over|from the top|redo|retake|take (two|2)|wrong|)"
-      R"((scratch|cut) that|rephrase|that (one )?better|i meant?|not right|messed|fluffed)\b)");
-  static const std::regex faint(R"(\b(sorry|oops|whoops|no wait|wait no)\b|^(oh |ugh |wait )?(no|nope)\b)");
+      R"((scratch|cut) that|rephrase|back up$|that (one )?better|i meant?|not right|messed|fluffed)\b)");
+  static const std::regex faint(
+      R"(\b(sorry|oops|whoops|no wait|wait no)\b|^((oh|ugh|wait|well|ah|actually) )?(no|nope)\b)");
   const std::string plain = plain_text(text);
   return std::regex_search(plain, clear)   ? Disowning::kClear
          : std::regex_search(plain, faint) ? Disowning::kFaint
@@ -150,20 +162,21 @@ void find_fillers(std::span<SpokenPhrase> phrases) {
       phrase.fault = kFiller;
 
     // One long vowel just before a line, which the recogniser passed over or took for a word that sounds like it.
-    const double least_voiced = text.empty() ? 0.7 : 0.5;
+    const double least_voiced = text.empty() ? 0.7 : 0.2;
     const bool is_vowel = phrase.span.length() >= 300ms && phrase.span.length() < 900ms &&
                           phrase.voiced > least_voiced * phrase.span.length();
     // A drawn-out first word may have been timed with the words after it.
     const bool is_unheard =
         text.empty() && leads_in &&
         !is_in_list(normalized_word(phrases[i + 1].words.front().text), " so and now okay but well then i the ");
-    if (leads_in && is_vowel && (is_unheard || (is_english && is_in_list(text, " a i iam im ill oh or am arm em "))))
+    if (leads_in && is_vowel &&
+        (is_unheard || (is_english && is_in_list(text, " a i iam im ill oh or our are am arm em "))))
       phrase.fault = kFiller;
   }
 }
 
 void find_chatter(std::span<SpokenPhrase> phrases, const TimeSpans& working) {
-  constexpr double kSure = 0.5, kPossible = -1;
+  constexpr double kSure = 0.4, kPossible = -1;
   std::vector<SaidLine> lines = lines_of(phrases);
   for (SaidLine& line : lines) {
     line.odds = logit(std::clamp<double>(line.sentence().chatter, 1e-3, 0.999));
@@ -171,6 +184,7 @@ void find_chatter(std::span<SpokenPhrase> phrases, const TimeSpans& working) {
     line.odds -= std::clamp(0.6 * (logit(std::clamp<double>(line.sentence().key_step, 1e-3, 0.999)) + 2.8), -0.4, 1.5);
     const std::string text = plain_text(line.sentence().said.text);
     if (is_set_talk(text)) line.odds = std::max(line.odds + 2, 2.0);
+    if (asks_someone_present(line.sentence().said.text)) line.odds += 1;
     // Teachers say this for emphasis.
     if (text == "ill say that again" || text == "ill say it again") line.odds = -1;
   }
@@ -183,7 +197,9 @@ void find_chatter(std::span<SpokenPhrase> phrases, const TimeSpans& working) {
                   to_seconds(line.span().end), line.sentence().said.text);
     for (SpokenPhrase& phrase : line.phrases) {
       if (!line.sentence().is_understood && line.sentence().said.words.size() > 3) continue;
-      if (line.odds > kSure && phrase.fault.empty()) phrase.fault = kChatter;
+      // The more a line could be a step, the more it takes to remove it. A word or two are little loss.
+      const double least = line.sentence().said.words.size() <= 2 ? 0.2 : kSure + line.sentence().step;
+      if (line.odds > least && phrase.fault.empty()) phrase.fault = kChatter;
       if (line.odds > kPossible) phrase.doubt = "may be chatter";
     }
   }

@@ -25,12 +25,20 @@ constexpr std::string_view kNumberWords =
 constexpr std::string_view kPartWords =
     " left right first second third other next last top bottom front back upper lower inner outer inside outside ";
 
+/// The word without the dots or the dash that show where a line broke off.
+std::string_view without_break_mark(std::string_view word) {
+  for (const std::string_view mark : {"...", "…", "—", "–", "-"}) {
+    if (word.ends_with(mark)) return word.substr(0, word.size() - mark.size());
+  }
+  return word;
+}
+
 /// A small number is spelled out, since a recogniser writes it either way.
 Tokens tokens_of(std::span<const Word> words) {
   static const Tokens small{"zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine"};
   Tokens tokens;
   for (const Word& word : words) {
-    const std::string token = normalized_word(word.text);
+    const std::string token = normalized_word(without_break_mark(word.text));
     tokens.push_back(token.size() == 1 && token[0] >= '0' && token[0] <= '9' ? small[token[0] - '0']
                      : token == "10"                                         ? "ten"
                                                                              : token);
@@ -139,8 +147,7 @@ Restatement compare_takes(std::span<const Word> earlier, std::span<const Word> l
 bool leaves_sentence_open(const Word& word) {
   const std::string token = normalized_word(word.text);
   // A recogniser may put a full stop even after "the".
-  if (word.text.find("...") != std::string::npos || word.text.ends_with('-') ||
-      is_in_list(token, " the and or but your my our because "))
+  if (without_break_mark(word.text) != word.text || is_in_list(token, " the and or but your my our because "))
     return true;
   return !ends_sentence(word.text) &&
          is_in_list(token, " a an to of its im youre youve were weve ill youll gonna until i we ");

@@ -98,6 +98,8 @@ std::string_view judge(std::span<const Word> earlier, std::span<const Word> late
   }
   const bool goes_further = again.length < later.size() && (is_open || !ends_clause(later[again.length - 1].text) ||
                                                             !ends_clause(earlier.back().text));
+  // "And wait, and wait a bit more" has no real pause.
+  if (!is_open && earlier.size() <= 3 && ends_clause(earlier.back().text) && gap.length < 450ms) return "";
   if (goes_further && !is_open && earlier.size() <= 2 && ends_sentence(earlier.back().text)) return kMayBeRetaken;
   if (goes_further && (is_open || gap.work < kStepDone)) return kFalseStart;
   // A few words are said twice for effect, or as a pattern of stitches.

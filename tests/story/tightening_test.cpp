@@ -67,6 +67,11 @@ TEST(Tightening, AFalseStartGoesThoughItWasGivenAFullStop) {
               ElementsAre("false start: All you need is two."));
 }
 
+TEST(Tightening, ADashMarksAFalseStart) {
+  EXPECT_THAT(SpokenTake().says("Mark it out with—").says("Mark it out with an awl.").outtakes(),
+              ElementsAre("false start: Mark it out with—"));
+}
+
 TEST(Tightening, SimilarStepsAreNoRetake) {
   for (const auto& [first, second] : std::vector<std::pair<std::string, std::string>>{
            {"Tighten the bolt on the left side.", "Tighten the bolt on the right side."},

@@ -119,8 +119,11 @@ Narration Transcriber::transcribe(const Soundtrack& soundtrack, Time start) {
 }
 
 Narration Transcriber::transcribe_verbatim(const Soundtrack& soundtrack, Time start, const std::vector<Burst>& bursts) {
+  prepare(soundtrack);
+  if (soundtrack.speech().empty()) return {};
+  const Narration smooth = narration_from_words(parted_at_breaks(words_in(first_hearing(soundtrack))), start);
   std::vector<Word> words;
-  for (const Utterance& sentence : fit_to_bursts(transcribe(soundtrack, start), bursts)) {
+  for (const Utterance& sentence : fit_to_bursts(smooth, bursts)) {
     std::string text;
     for (const Word& word : sentence.words) {
       const size_t before = text.size();

@@ -1,6 +1,7 @@
 #include "analysis/transcription/verbatim.h"
 
 #include <algorithm>
+#include <cctype>
 #include <span>
 #include <utility>
 
@@ -30,6 +31,23 @@ double letters_in(std::span<const Word> words) {
 }
 
 }  // namespace
+
+std::vector<Word> parted_at_breaks(const std::vector<Word>& words) {
+  std::vector<Word> parted;
+  for (Word word : words) {
+    for (const std::string_view mark : {"...", "—"}) {
+      const size_t at = word.text.find(mark), rest = at + mark.size();
+      if (at == std::string::npos || at < 2 || rest >= word.text.size() ||
+          std::isalpha(static_cast<unsigned char>(word.text[rest])) == 0)
+        continue;
+      const Time end = word.span.begin + std::min<Time>(150ms, word.span.length() / 2);
+      parted.push_back({{word.span.begin, end}, word.text.substr(0, rest)});
+      word = {{end, word.span.end}, ' ' + word.text.substr(rest)};
+    }
+    parted.push_back(std::move(word));
+  }
+  return parted;
+}
 
 std::vector<TimeSpan> doubtful_phrases(const std::vector<Word>& words, const std::vector<Burst>& bursts) {
   std::vector<Burst> phrases;

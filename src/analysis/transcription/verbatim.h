@@ -8,6 +8,9 @@
 
 namespace sav {
 
+/// Parts the words that Whisper joins across a break, as in "the...strip".
+std::vector<Word> parted_at_breaks(const std::vector<Word>& words);
+
 /// The phrases, in order, whose sound `words` may not account for. The words have been fitted to the bursts.
 std::vector<TimeSpan> doubtful_phrases(const std::vector<Word>& words, const std::vector<Burst>& bursts);
 
