@@ -22,10 +22,10 @@ Crop box_of(const Place& place, int rotation) {
   return box;
 }
 
-/// Someone is in plain sight, stays in one place, and clearly does nothing with their hands.
+/// Someone faces the camera, stays in one place, and does nothing with their hands. From the side, work can be hidden.
 bool stands_idle(const People& before, const People& now) {
   const float walked = std::hypot(now.person.x - before.person.x, now.person.y - before.person.y);
-  return now.body > 0.8F && now.back < 0.3F && now.work < 0.1F && walked < 0.03F;
+  return now.body > 0.8F && now.front > 0.85F && now.work < 0.1F && walked < 0.03F;
 }
 
 }  // namespace
@@ -52,8 +52,9 @@ Activity find_activity(const AnalyzedShoot& analyzed) {
       const ClipCues& cues = analyzed.cues[camera][index++];
       for (int64_t i = 1; i < std::ssize(changes); ++i) {
         if (changes[i] < kLeastChange) continue;
-        const TimeSpan span =
-            clip.span().overlap({clip.to_shoot(analyzed.rate.time_of(i - 1)), clip.to_shoot(analyzed.rate.time_of(i))});
+        // The last sample stands for the rest of the clip too.
+        const Time end = i + 1 == std::ssize(changes) ? clip.media.duration : analyzed.rate.time_of(i);
+        const TimeSpan span = clip.span().overlap({clip.to_shoot(analyzed.rate.time_of(i - 1)), clip.to_shoot(end)});
         moving.push_back(span);
         if (!stands_idle(cues[i - 1].people, cues[i].people)) working.push_back(span);
       }

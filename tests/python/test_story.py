@@ -195,6 +195,11 @@ def test_bare_room_noise_is_not_made_loud(sav, place):
     assert loudness_of("cut.mp4")[0] < -50
 
 
+def test_real_work_stays_though_it_is_seen_from_behind(sav, shared_data):
+    sav("select", shared_data / "multicam/cooking/cam01.mp4", "--tighten", "-o", "cut.json")
+    assert kept_spans(Edit("cut.json").json) == [(0, 30)]
+
+
 @pytest.fixture
 def study(bin_dir, shared_data, tmp_path):
     return Study(bin_dir, shared_data, tmp_path)
