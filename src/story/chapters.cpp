@@ -104,6 +104,7 @@ std::vector<Chapter> find_chapters(const Edit& edit, const std::vector<RatedSent
       chosen[opening.finished] = opening.chapter;
   }
   std::vector<Chapter> chapters;
+  chapters.reserve(chosen.size());
   for (const auto& [frame, chapter] : chosen) chapters.push_back(chapter);
   std::ranges::stable_sort(chapters, {}, &Chapter::begin);
   return chapters;

@@ -31,6 +31,17 @@ bool needs_analysis(const SelectOptions& options) {
          options.framing.punch_in || options.framing.size;
 }
 
+/// A camera that is turned loses its crops, and the options then ask for the frame to be filled anew.
+SelectOptions with_framing_applied(SelectOptions options, Edit& edit) {
+  const auto crops = [&] {
+    return std::ranges::count_if(edit.shots, [](const Shot& shot) { return shot.crop.has_value(); });
+  };
+  const auto earlier_crops = crops();
+  apply_framing_options(options.framing, edit);
+  if (crops() < earlier_crops) options.framing.size = {edit.width, edit.height};
+  return options;
+}
+
 Trimming begin_revision(const Edit& edit, const SelectOptions& options) {
   const FrameSet shown = shown_frames(edit.shots);
   const FrameSet footage =
@@ -77,26 +88,19 @@ void revise_with_analysis(Edit& edit, Trimming& trimming, const SelectOptions& o
 
 }  // namespace
 
-SelectResult revise_edit(const fs::path& edit_file, const SelectOptions& asked) {
-  SelectOptions options = asked;
+SelectResult revise_edit(const fs::path& edit_file, const SelectOptions& options) {
   Edit edit = read_edit_json(edit_file);
   std::vector<fs::path> inputs{edit_file, options.run.config};
   for (const MediaInfo* media : files_of(edit.shoot)) inputs.push_back(media->path);
   EditOutputs writer(options.outputs, std::move(inputs), options.run.force);
-  const auto crops = [&] {
-    return std::ranges::count_if(edit.shots, [](const Shot& shot) { return shot.crop.has_value(); });
-  };
-  const auto earlier_crops = crops();
-  apply_framing_options(options.framing, edit);
-  // A turned camera has lost its crops, and must fill the frame anew.
-  if (crops() < earlier_crops) options.framing.size = {edit.width, edit.height};
-  Trimming trimming = begin_revision(edit, options);
+  const SelectOptions revision = with_framing_applied(options, edit);
+  Trimming trimming = begin_revision(edit, revision);
 
   Outputs outputs = options.outputs;
-  const MediaUse use = needs_analysis(options) ? MediaUse::kRender : media_use(outputs);
+  const MediaUse use = needs_analysis(revision) ? MediaUse::kRender : media_use(outputs);
   std::vector<std::string> notes = relink(edit.shoot, edit_file, outputs.dialect.path_maps, use);
-  if (needs_analysis(options)) {
-    revise_with_analysis(edit, trimming, options);
+  if (needs_analysis(revision)) {
+    revise_with_analysis(edit, trimming, revision);
   } else {
     if (!options.model.empty())
       spdlog::warn("{} is not used, since no option asks for a camera to be chosen", options.model.string());

@@ -50,8 +50,9 @@ void SoundMixer::start(const SoundPiece& piece) {
   const int64_t fade = format_.sample_rate / kFadesPerSecond, length = position_of(piece.span.end) - from;
   std::string filters;
   // Above 2, one atempo skips samples, and at some speeds it never stops giving sound.
-  for (double left = piece.speed; left != 1; left /= std::min(left, 2.0))
-    filters += fmt::format("atempo={:f},", std::min(left, 2.0));
+  const int stages = static_cast<int>(std::ceil(std::abs(std::log2(piece.speed))));
+  for (int stage = 0; stage < stages; ++stage)
+    filters += fmt::format("atempo={:.9f},", std::pow(piece.speed, 1.0 / stages));
   if (piece.fades_in && from == begin) filters += fmt::format("afade=t=in:ns={},", fade);
   if (piece.fades_out) filters += fmt::format("afade=t=out:ss={}:ns={},", std::max<int64_t>(length - fade, 0), fade);
   if (piece.gain_db != 0 || !filters.empty()) {
