@@ -35,7 +35,9 @@ Subjects subjects_at(const ShootCues& cues, int camera, Time time, double step) 
   const int rotation = cues.shoot().cameras[camera].rotation;
   Subjects subjects{.hands_share = std::lerp(0.2 + 0.3 * step * people.work, 0.8, people.close_up)};
   if (people.head.area > kLeastHead && people.body > 0.3F) subjects.face = box_of(people.head, rotation);
-  if (people.hands.area > kLeastHands) subjects.hands = box_of(people.hands, rotation);
+  // A hand that rests at the edge of a close-up must not draw the crop off the work.
+  const bool is_resting = people.close_up > 0.5F && people.work < 0.5F && std::abs(people.hands.x - 0.5F) > 0.3F;
+  if (people.hands.area > kLeastHands && !is_resting) subjects.hands = box_of(people.hands, rotation);
   // A far figure has too small a head to find.
   if (!subjects.face && people.body > 0.5F && people.person.area > kLeastHead)
     subjects.face = box_of(people.person, rotation);

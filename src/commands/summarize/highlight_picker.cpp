@@ -63,7 +63,7 @@ FrameSet HighlightPicker::choose(const AnalyzedShoot& analyzed, const std::vecto
   const auto interest = [&](Time time) { return interest_at(analyzed.shoot, scores, time); };
   const double picture_weight = scorer_name_ == kTrainingFree ? 0.05 : 0.5;
   FrameSet kept = shorten(footage, rate, sentences, interest, {wanted, least_piece_, cohesion_, picture_weight});
-  spdlog::info("Keeping {} of {}, in {}", format_time(rate.time_of(total_length(kept))),
+  spdlog::info("Keeping {} of {}, in {}", format_time(rate.time_of(std::llround(footage.played_length(kept)))),
                format_time(rate.time_of(whole)), counted(std::ssize(kept), "part"));
   if (const int64_t held = total_length(intersection_of(footage.stretches, footage.held)); held > wanted) {
     spdlog::warn("`holds` and `pins` cover {}, which is more than `keep` asks for", format_time(rate.time_of(held)));
