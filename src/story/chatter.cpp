@@ -185,6 +185,11 @@ void find_chatter(std::span<SpokenPhrase> phrases, const TimeSpans& working) {
     const std::string text = plain_text(line.sentence().said.text);
     if (is_set_talk(text)) line.odds = std::max(line.odds + 2, 2.0);
     if (asks_someone_present(line.sentence().said.text)) line.odds += 1;
+    // A scrap of a longer sentence tells the heads nothing.
+    const std::vector<Word>& words = line.sentence().said.words;
+    if (words.size() <= 3 && (!ends_clause(words.back().text) || begins_in_lower_case(words.front().text)) &&
+        !is_set_talk(text))
+      line.odds = std::min(line.odds, -1.5);
     // Teachers say this for emphasis.
     if (text == "ill say that again" || text == "ill say it again") line.odds = -1;
   }
@@ -205,7 +210,7 @@ void find_chatter(std::span<SpokenPhrase> phrases, const TimeSpans& working) {
   }
   // A sigh or a laugh beside chatter is part of it.
   for (size_t i = 0; i < phrases.size(); ++i) {
-    if (!phrases[i].words.empty() || !phrases[i].fault.empty() || phrases[i].span.length() > 1500ms) continue;
+    if (!phrases[i].words.empty() || !phrases[i].fault.empty() || phrases[i].span.length() > 1s) continue;
     for (const size_t side : {i - 1, i + 1}) {
       if (side < phrases.size() && phrases[side].fault == kChatter &&
           phrases[side].span.overlap(phrases[i].span).length() > -600ms)
