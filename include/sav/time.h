@@ -28,6 +28,7 @@ struct Interval {
   T begin{}, end{};
 
   [[nodiscard]] constexpr T length() const { return end - begin; }
+  [[nodiscard]] constexpr T middle() const { return begin + length() / 2; }
   [[nodiscard]] constexpr bool empty() const { return end <= begin; }
   [[nodiscard]] constexpr bool contains(T point) const { return begin <= point && point < end; }
   /// The part in both; empty() if there is none.

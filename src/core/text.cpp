@@ -23,12 +23,14 @@ std::string to_lower(std::string_view text) {
   return lowered;
 }
 
+std::string replaced(std::string text, std::string_view old, std::string_view with) {
+  for (size_t at = 0; (at = text.find(old, at)) != std::string::npos; at += with.size())
+    text.replace(at, old.size(), with);
+  return text;
+}
+
 std::string with_plain_dashes(std::string_view text) {
-  std::string plain(text);
-  for (const std::string_view dash : {"\u2013", "\u2212"}) {
-    for (size_t at = 0; (at = plain.find(dash, at)) != std::string::npos;) plain.replace(at, dash.size(), "-");
-  }
-  return plain;
+  return replaced(replaced(std::string(text), "\u2013", "-"), "\u2212", "-");
 }
 
 std::vector<std::string_view> split(std::string_view text, char separator) {

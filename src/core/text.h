@@ -14,6 +14,9 @@ std::string_view trim(std::string_view text);
 /// Lowers ASCII letters only.
 std::string to_lower(std::string_view text);
 
+/// With `with` in place of each `old`, which is not empty.
+std::string replaced(std::string text, std::string_view old, std::string_view with);
+
 /// With "-" for each en dash and typeset minus, as text pasted from a word processor has them.
 std::string with_plain_dashes(std::string_view text);
 

@@ -5,14 +5,9 @@
 
 #include "core/intervals.h"
 #include "sav/shoot.h"
+#include "timeline/retiming.h"
 
 namespace sav {
-
-/// Frames of the shoot that play at another speed than their own.
-struct Retiming {
-  FrameSpan frames;
-  double speed = 1;
-};
 
 /// When each camera rolls, in whole frames.
 struct Coverage {

@@ -8,7 +8,7 @@ namespace sav {
 namespace {
 
 /// In moments for which the subject is wholly missed.
-constexpr double kMoveCost = 0.7;
+constexpr double kMoveCost = 1.4;
 
 /// How much of `box` is in `crop`, 0-1, as a share of what a crop of that size could hold.
 double share_held(Crop box, Crop crop) {

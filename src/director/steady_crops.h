@@ -7,10 +7,13 @@
 #include <vector>
 
 #include "sav/crop.h"
+#include "sav/time.h"
 
 namespace sav {
 
-/// What a crop should hold at one moment.
+inline constexpr Time kCropMoment = std::chrono::milliseconds(250);
+
+/// What a crop should hold during one kCropMoment.
 struct Subjects {
   std::optional<Crop> face, hands;
   double hands_share = 0.5;  ///< Of the viewer's interest, 0-1. The face has the rest.

@@ -9,8 +9,10 @@
 #include <fmt/format.h>
 #include <spdlog/spdlog.h>
 
+#include "core/text.h"
 #include "narration/timestamps.h"
 #include "narration/words.h"
+#include "story/chapters.h"
 #include "story/transcript.h"
 #include "timeline/events.h"
 #include "timeline/exporters/one_line.h"
@@ -43,7 +45,7 @@ std::vector<Phrase> heard_phrases(const Edit& edit) {
   for (size_t line = 0; line < edit.transcript.size(); ++line) {
     for (Word& word : words_of(edit.transcript[line])) words.emplace_back(std::move(word), line);
   }
-  const auto middle = [](const auto& entry) { return entry.first.span.begin + entry.first.span.length() / 2; };
+  const auto middle = [](const auto& entry) { return entry.first.span.middle(); };
   std::ranges::stable_sort(words, {}, middle);
 
   std::vector<Phrase> phrases;
@@ -136,12 +138,6 @@ void add_captions(std::span<const Word> phrase, int line_width, std::vector<Subt
   }
 }
 
-std::string replaced(std::string text, std::string_view old, std::string_view with) {
-  for (size_t at = 0; (at = text.find(old, at)) != std::string::npos; at += with.size())
-    text.replace(at, old.size(), with);
-  return text;
-}
-
 }  // namespace
 
 std::vector<Subtitle> captions_of(const Edit& edit) {
@@ -190,7 +186,7 @@ std::string to_chapter_list(const Edit& edit) {
   for (size_t i = 0; i < chapters.size(); ++i) {
     const TimeSpan span =
         edit.rate.times_of({chapters[i].begin, i + 1 < chapters.size() ? chapters[i + 1].begin : edit.frame_count()});
-    is_accepted = is_accepted && span.length() >= 10s;
+    is_accepted = is_accepted && span.length() >= kShortestChapter;
     const int64_t seconds = span.begin / 1s;
     text +=
         seconds < 3600 ? fmt::format("{}", seconds / 60) : fmt::format("{}:{:02}", seconds / 3600, seconds / 60 % 60);

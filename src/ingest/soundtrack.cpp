@@ -98,17 +98,18 @@ Soundtrack::Soundtrack(const Footage& footage, const Cache& cache) {
   }
   key_ = hash_bytes(mix);
   const ArrayFile entry = cache.folder("speech", {{"version", kSpeechFinderVersion}}).load_or_make(key_, [&] {
-    return ArrayFile{{{"spans", array_of(listen<SpeechFinder>("Listening for speech").spans(length_))}}};
+    const auto finder = listen<SpeechFinder>("Listening for speech");
+    return ArrayFile{{{"spans", array_of(finder.spans(length_))}, {"vowels", array_of(finder.vowels())}}};
   });
   speech_ = values_of<TimeSpan>(entry.arrays.at("spans"));
+  vowels_ = values_of<TimeSpan>(entry.arrays.at("vowels"));
 }
 
 std::vector<Burst> Soundtrack::bursts(const Cache& cache, Time start) const {
   if (pieces_.empty()) return {};
   const nlohmann::json recipe{{"version", kBurstFinderVersion}, {"speech_finder", kSpeechFinderVersion}};
   const ArrayFile entry = cache.folder("bursts", recipe).load_or_make(key_, [&] {
-    const TimeSpans vowels = listen<SpeechFinder>("Listening for voices").vowels();
-    return ArrayFile{{{"bursts", array_of(listen<BurstFinder>("Listening for pauses").bursts(length_, vowels))}}};
+    return ArrayFile{{{"bursts", array_of(listen<BurstFinder>("Listening for pauses").bursts(length_, vowels_))}}};
   });
   std::vector<Burst> found = values_of<Burst>(entry.arrays.at("bursts"));
   for (Burst& burst : found) burst.span = {burst.span.begin + start, burst.span.end + start};

@@ -45,7 +45,7 @@ class Soundtrack {
   Time length_{};
   std::vector<SoundPiece> pieces_;
   std::string key_;
-  std::vector<TimeSpan> speech_;
+  std::vector<TimeSpan> speech_, vowels_;
 };
 
 /// Where the soundtrack's own clock begins on the shoot's.

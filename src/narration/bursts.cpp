@@ -58,7 +58,7 @@ std::vector<Word> spread_over_voices(const Utterance& utterance, std::span<const
   auto sound = sounds.begin();
   Time passed{};
   for (Word& word : words) {
-    const Time middle = word.span.begin + word.span.length() / 2;
+    const Time middle = word.span.middle();
     while (std::next(sound) != sounds.end() && middle >= passed + sound->length()) passed += (sound++)->length();
     word.span = sound->overlap({word.span.begin - passed + sound->begin, word.span.end - passed + sound->begin});
   }

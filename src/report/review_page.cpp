@@ -42,7 +42,7 @@ Json timed_words(const Edit& edit) {
   for (const SpokenLine& line : edit.transcript) {
     Json& words = lines.emplace_back(Json::array());
     for (const Word& word : words_of(line)) {
-      words.push_back(Json::array({word.text, frames_at_most(word.span.begin + word.span.length() / 2, edit.rate)}));
+      words.push_back(Json::array({word.text, frames_at_most(word.span.middle(), edit.rate)}));
     }
   }
   return lines;

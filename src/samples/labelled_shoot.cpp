@@ -37,17 +37,16 @@ std::optional<View> main_view(const std::vector<LabelledSpan>& labels, TimeSpan 
   return covered[0] == covered[1] ? parts.front().view() : static_cast<View>(covered[1] > covered[0]);
 }
 
-Time middle(TimeSpan span) { return span.begin + span.length() / 2; }
-
 /// `windows` are in order of time.
 std::vector<Showing> nearest_labels(std::span<const BestView> windows, TimeSpan span) {
   std::vector<Showing> history;
   const auto after =
-      std::ranges::lower_bound(windows, span.begin, {}, [](const BestView& w) { return middle(w.span); });
+      std::ranges::lower_bound(windows, span.begin, {}, [](const BestView& w) { return w.span.middle(); });
   Time begin = span.begin;
   for (size_t i = std::max<ptrdiff_t>(after - windows.begin() - 1, 0); i < windows.size() && begin < span.end; ++i) {
     const BestView& window = windows[i];
-    const Time end = i + 1 < windows.size() ? middle({middle(window.span), middle(windows[i + 1].span)}) : span.end;
+    const Time end =
+        i + 1 < windows.size() ? TimeSpan{window.span.middle(), windows[i + 1].span.middle()}.middle() : span.end;
     append(history, window.view == View::kEgo ? window.ego_camera : window.exo_camera, span.overlap({begin, end}));
     begin = end;
   }

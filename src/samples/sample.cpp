@@ -124,7 +124,7 @@ class SampleBuilder {
   [[nodiscard]] Time age_of(Time end) const { return std::max(Time{}, query_.time - end); }
 
   [[nodiscard]] int time_index(TimeSpan span) const {
-    const int64_t bin = (span.begin + span.length() / 2 - origin_) / kTimeBin;
+    const int64_t bin = (span.middle() - origin_) / kTimeBin;
     return static_cast<int>(std::clamp<int64_t>(1 + bin, 1, options_.time_rows() - 1));
   }
 

@@ -18,7 +18,7 @@ std::vector<std::vector<CameraScore>> AngleScorer::score(std::span<const Query> 
 
   std::vector<std::vector<CameraScore>> scores(queries.size());
   for (size_t i = 0; i < queries.size(); ++i) {
-    const Time middle = queries[i].span.begin + queries[i].span.length() / 2;
+    const Time middle = queries[i].span.middle();
     for (const int angle : queries[i].cameras) {
       CameraScore score = by_camera[i].at(std::ranges::find(cameras[i], angles_[angle].camera) - cameras[i].begin());
       if (cameras[i].size() == 1) score.reason = "only camera to show";

@@ -33,7 +33,7 @@ struct TwoViewScorer::Rated {
 TwoViewScorer::Rated TwoViewScorer::rate_cameras(const Query& query) const {
   Rated rated{std::vector<CameraRating>(shoot_.cameras.size()), {query.span.begin, query.history}};
   for (const int camera : query.cameras) {
-    if (rate_camera_) rated.ratings[camera] = rate_camera_(camera, query.span.begin + query.span.length() / 2);
+    if (rate_camera_) rated.ratings[camera] = rate_camera_(camera, query.span.middle());
     int& best = shoot_.cameras[camera].view == View::kEgo ? rated.query.ego_camera : rated.query.exo_camera;
     if (best < 0 || rated.ratings[camera].merit > rated.ratings[best].merit) best = camera;
   }

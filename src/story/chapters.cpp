@@ -13,10 +13,7 @@
 namespace sav {
 namespace {
 
-using namespace std::chrono_literals;
-
 /// YouTube refuses shorter ones.
-constexpr Time kShortestChapter = 10s;
 
 constexpr std::string_view kLeadIns =
     " okay ok alright all right so and but now then next first finally um uh well i im ill we were well you youre "

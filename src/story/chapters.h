@@ -7,7 +7,10 @@
 
 namespace sav {
 
-/// Chapters at the steps that the edit keeps, each at least 10 s long and named in the presenter's words.
+/// YouTube takes no list with a shorter one.
+inline constexpr Time kShortestChapter = std::chrono::seconds(10);
+
+/// Chapters at the steps that the edit keeps, each named in the presenter's words.
 std::vector<Chapter> find_chapters(const Edit& edit, const std::vector<RatedSentence>& sentences);
 
 }  // namespace sav

@@ -1,4 +1,4 @@
-// What is said, but not to the viewer. All but the fillers needs English.
+// What is said, but not to the viewer. It is recognised only in English.
 #pragma once
 
 #include <span>
@@ -7,9 +7,6 @@
 #include "story/phrases.h"
 
 namespace sav {
-
-/// Gives the fillers that stand between pauses their fault.
-void find_fillers(std::span<SpokenPhrase> phrases);
 
 /// Gives chatter its fault, and what may be chatter a doubt. `working` tells work from waits.
 void find_chatter(std::span<SpokenPhrase> phrases, const TimeSpans& working);

@@ -8,7 +8,7 @@
 
 namespace sav {
 
-/// A sentence, with what the starter's heads hear in it. The probabilities are zero if they do not understand it.
+/// A sentence, with what the starter's heads hear in it. The probabilities mean little unless they understand it.
 struct RatedSentence {
   Utterance said;  ///< Every word has a time.
   bool is_understood = false;

@@ -43,7 +43,7 @@ std::vector<SpokenPhrase> phrases_of(const StoryEvidence& evidence) {
   };
   for (const RatedSentence& sentence : evidence.sentences) {
     for (const Word& word : sentence.said.words) {
-      const Time middle = word.span.begin + word.span.length() / 2;
+      const Time middle = word.span.middle();
       pass_voices_before(middle);
       const bool is_heard = voice != voices.end() && voice->span.contains(middle);
       const bool runs_on = !phrases.empty() && (is_heard ? is_used : word.span.begin - phrases.back().span.end < 140ms);

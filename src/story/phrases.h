@@ -20,6 +20,9 @@ struct SpokenPhrase {
   Time voiced{};
   std::string_view fault;  ///< Why it goes; empty if it stays.
   std::string_view doubt;  ///< Why it may be an outtake.
+
+  /// Whether it has words that stay.
+  [[nodiscard]] bool is_line() const { return fault.empty() && !words.empty(); }
 };
 
 /// In order. They point into `evidence`.

@@ -19,8 +19,6 @@ constexpr size_t kLongestTake = 80;  ///< In words.
 constexpr Time kLeastPause = 250ms, kLongestBreak = 60s;
 constexpr std::string_view kMayBeRetaken = "may be an earlier take";
 
-bool stays(const SpokenPhrase& phrase) { return phrase.fault.empty() && !phrase.words.empty(); }
-
 /// What lies between a line and the next words that stay.
 struct Break {
   Time length{};
@@ -51,7 +49,7 @@ std::vector<Word> words_from(std::span<const SpokenPhrase> phrases) {
   std::vector<Word> words;
   for (const SpokenPhrase& phrase : phrases) {
     if (words.size() > kLongestTake || (!words.empty() && phrase.span.begin - words.back().span.end > 5s)) break;
-    if (stays(phrase)) words.insert(words.end(), phrase.words.begin(), phrase.words.end());
+    if (phrase.is_line()) words.insert(words.end(), phrase.words.begin(), phrase.words.end());
   }
   return words;
 }
@@ -107,45 +105,52 @@ std::string_view judge(std::span<const Word> earlier, std::span<const Word> late
   return gap.work < kStepDone ? kEarlierTake : kMayBeRetaken;
 }
 
+/// `spoken` are the lines before `next` that stay so far. Returns how many of them still do.
+size_t judge_lines_before(size_t next, std::span<const size_t> spoken, std::span<SpokenPhrase> phrases,
+                          const TimeSpans& working) {
+  if (spoken.empty() || !phrases[spoken.back() + 1].follows_quiet) return spoken.size();
+  const Break gap = break_between(phrases, spoken.back(), next, working);
+  if (gap.length < kLeastPause || gap.length > kLongestBreak) return spoken.size();
+
+  // The take that went wrong is the longest run of phrases that the next words say again.
+  const std::vector<Word> later = words_from(phrases.subspan(next));
+  std::vector<Word> earlier;
+  std::string_view fault;
+  size_t first_bad = spoken.size();
+  for (size_t first = spoken.size(); first-- > 0 && earlier.size() < kLongestTake;) {
+    SpokenPhrase& phrase = phrases[spoken[first]];
+    // Work that was done between two lines is not done again.
+    if (!earlier.empty() && earlier.front().span.begin - phrase.span.end > 5s) break;
+    const bool may_begin = phrase.follows_quiet && (earlier.empty() || is_said_again(phrase.words, later, gap));
+    earlier.insert(earlier.begin(), phrase.words.begin(), phrase.words.end());
+    if (!may_begin) continue;
+    const bool is_sentence = phrase.sentence == phrases[spoken.back()].sentence &&
+                             (first == 0 || phrases[spoken[first - 1]].sentence != phrase.sentence ||
+                              phrase.span.begin - phrases[spoken[first - 1]].span.end > 600ms);
+    const std::string_view verdict = judge(earlier, later, gap, is_sentence);
+    if (verdict == kMayBeRetaken) {
+      for (const size_t index : spoken.subspan(first)) phrases[index].doubt = verdict;
+    } else if (!verdict.empty()) {
+      fault = verdict;
+      first_bad = first;
+    }
+  }
+  for (const size_t index : spoken.subspan(first_bad)) phrases[index].fault = fault;
+  // A sigh between the two takes goes too.
+  for (size_t i = spoken.back() + 1; i < next && !fault.empty(); ++i) {
+    if (phrases[i].fault.empty() && phrases[i].span.length() < 1500ms) phrases[i].fault = fault;
+  }
+  return first_bad;
+}
+
 }  // namespace
 
 void find_retakes(std::span<SpokenPhrase> phrases, const TimeSpans& working) {
-  std::vector<size_t> spoken;  // The phrases so far that stay.
-  for (size_t next = 0; next < phrases.size();
-       spoken.resize(spoken.size() + (stays(phrases[next]) ? 1 : 0), next), ++next) {
-    if (!stays(phrases[next]) || spoken.empty() || !phrases[spoken.back() + 1].follows_quiet) continue;
-    const Break gap = break_between(phrases, spoken.back(), next, working);
-    if (gap.length < kLeastPause || gap.length > kLongestBreak) continue;
-
-    // The take that went wrong is the longest run of phrases that the next words say again.
-    const std::vector<Word> later = words_from(phrases.subspan(next));
-    std::vector<Word> earlier;
-    std::string_view fault;
-    size_t first_bad = spoken.size();
-    for (size_t first = spoken.size(); first-- > 0 && earlier.size() < kLongestTake;) {
-      SpokenPhrase& phrase = phrases[spoken[first]];
-      // Work that was done between two lines is not done again.
-      if (!earlier.empty() && earlier.front().span.begin - phrase.span.end > 5s) break;
-      const bool may_begin = phrase.follows_quiet && (earlier.empty() || is_said_again(phrase.words, later, gap));
-      earlier.insert(earlier.begin(), phrase.words.begin(), phrase.words.end());
-      if (!may_begin) continue;
-      const bool is_sentence = phrase.sentence == phrases[spoken.back()].sentence &&
-                               (first == 0 || phrases[spoken[first - 1]].sentence != phrase.sentence ||
-                                phrase.span.begin - phrases[spoken[first - 1]].span.end > 600ms);
-      const std::string_view verdict = judge(earlier, later, gap, is_sentence);
-      if (verdict == kMayBeRetaken) {
-        for (const size_t index : std::span(spoken).subspan(first)) phrases[index].doubt = verdict;
-      } else if (!verdict.empty()) {
-        fault = verdict;
-        first_bad = first;
-      }
-    }
-    for (const size_t index : std::span(spoken).subspan(first_bad)) phrases[index].fault = fault;
-    // So does a sigh between the two takes.
-    for (size_t i = spoken.back() + 1; i < next && !fault.empty(); ++i) {
-      if (phrases[i].fault.empty() && phrases[i].span.length() < 1500ms) phrases[i].fault = fault;
-    }
-    spoken.resize(first_bad);
+  std::vector<size_t> spoken;
+  for (size_t next = 0; next < phrases.size(); ++next) {
+    if (!phrases[next].is_line()) continue;
+    spoken.resize(judge_lines_before(next, spoken, phrases, working));
+    spoken.push_back(next);
   }
 }
 

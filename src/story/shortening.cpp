@@ -118,7 +118,7 @@ void keep_best(std::vector<Piece>& pieces, const ShorteningOptions& options) {
 
 double ShortFootage::played_length(const FrameSet& frames) const {
   auto length = static_cast<double>(total_length(frames));
-  for (const Shot& shot : retimed) length -= total_length(intersection_of({shot.shoot}, frames)) * (1 - 1 / shot.speed);
+  for (const auto& [part, speed] : retimings) length -= total_length(intersection_of({part}, frames)) * (1 - 1 / speed);
   return length;
 }
 

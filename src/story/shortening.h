@@ -5,6 +5,7 @@
 #include "core/intervals.h"
 #include "sav/edit.h"
 #include "story/evidence.h"
+#include "timeline/retiming.h"
 
 namespace sav {
 
@@ -20,9 +21,9 @@ struct ShorteningOptions {
 /// What there is to choose from.
 struct ShortFootage {
   FrameSet stretches;
-  FrameSet held;              ///< Kept whatever the length.
-  FrameSet dead;              ///< Taken last.
-  std::vector<Shot> retimed;  ///< What plays at another speed.
+  FrameSet held;  ///< Kept whatever the length.
+  FrameSet dead;  ///< Taken last.
+  std::vector<Retiming> retimings;
 
   /// In frames of the finished video.
   [[nodiscard]] double played_length(const FrameSet& frames) const;

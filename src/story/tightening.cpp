@@ -8,6 +8,7 @@
 #include "core/whole_frames.h"
 #include "narration/words.h"
 #include "story/chatter.h"
+#include "story/fillers.h"
 #include "story/retakes.h"
 #include "timeline/shot_clock.h"
 
@@ -95,8 +96,7 @@ void spare_unexplained(std::vector<SpokenPhrase>& phrases, Time start) {
 void forget_stray_sounds(std::vector<SpokenPhrase>& phrases) {
   std::vector<TimeSpan> near_words;
   for (const SpokenPhrase& phrase : phrases) {
-    if (!phrase.words.empty() && phrase.fault.empty())
-      near_words.push_back({phrase.span.begin - 500ms, phrase.span.end + 500ms});
+    if (phrase.is_line()) near_words.push_back({phrase.span.begin - 500ms, phrase.span.end + 500ms});
   }
   if (near_words.empty()) return;
   near_words = union_of(std::move(near_words));
@@ -108,11 +108,11 @@ void forget_stray_sounds(std::vector<SpokenPhrase>& phrases) {
 
 /// The first and the last line that stay. Without any, the whole shoot counts as its body.
 TimeSpan body_of(const std::vector<SpokenPhrase>& phrases, TimeSpan whole) {
-  const auto is_line = [](const SpokenPhrase& phrase) { return phrase.fault.empty() && !phrase.words.empty(); };
-  const auto first = std::ranges::find_if(phrases, is_line);
+  constexpr auto kIsLine = &SpokenPhrase::is_line;
+  const auto first = std::ranges::find_if(phrases, kIsLine);
   return first == phrases.end()
              ? whole
-             : TimeSpan{first->span.begin, std::find_if(phrases.rbegin(), phrases.rend(), is_line)->span.end};
+             : TimeSpan{first->span.begin, std::ranges::find_if(phrases.rbegin(), phrases.rend(), kIsLine)->span.end};
 }
 
 FrameSet unwanted_frames(const std::vector<SpokenPhrase>& phrases, const StoryEvidence& evidence, const TimeSpans& work,

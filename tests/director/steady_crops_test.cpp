@@ -14,7 +14,7 @@ std::vector<Subjects> face_at(const std::vector<std::pair<double, size_t>>& plac
 }
 
 TEST(SteadyCrops, StaysStillThroughASwayAndAGlitch) {
-  const std::vector<SteadyCrop> crops = steady_crops(face_at({{0.7, 10}, {0.1, 1}, {0.76, 10}}), kVertical, 4);
+  const std::vector<SteadyCrop> crops = steady_crops(face_at({{0.7, 10}, {0.1, 2}, {0.76, 10}}), kVertical, 8);
   ASSERT_EQ(crops.size(), 1);
   EXPECT_NEAR(crops[0].crop.x + 0.15, 0.73, 0.04);
 }

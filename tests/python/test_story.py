@@ -120,6 +120,18 @@ def test_another_shape_is_filled_and_a_camera_is_turned(select):
     assert errors[0] < min(errors[1:]) / 3
 
 
+def test_a_quarter_turn_turns_the_frame_unless_its_size_was_chosen(select):
+    def size(edit):
+        return edit.json["width"], edit.json["height"]
+
+    save(select())
+    assert (
+        size(select("--rotate=wide=90")) == size(turned := select("--edit", "in.json", "--rotate=wide=90")) == (90, 160)
+    )
+    assert size(select("--edit", save(turned), "--rotate=wide=0")) == (160, 90)
+    assert size(select("--edit", save(select("--size=80x100")), "--rotate=wide=90")) == (80, 100)
+
+
 def test_a_fisheye_loses_its_border_and_a_dark_room_does_not(sav, tiny_starter):
     for name, is_seen in (("fisheye", "lt(hypot(X-80,Y-45),75)"), ("room", "lt(abs(X-80),50)")):
         ffmpeg(f"-f lavfi -i color=s=160x90:d=2 -vf geq=lum='16+150*{is_seen}':cb=128:cr=128", f"{name}.mp4")

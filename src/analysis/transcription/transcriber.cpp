@@ -121,7 +121,8 @@ Narration Transcriber::transcribe(const Soundtrack& soundtrack, Time start) {
 Narration Transcriber::transcribe_verbatim(const Soundtrack& soundtrack, Time start, const std::vector<Burst>& bursts) {
   prepare(soundtrack);
   if (soundtrack.speech().empty()) return {};
-  const Narration smooth = narration_from_words(parted_at_breaks(words_in(first_hearing(soundtrack))), start);
+  ArrayFile first = first_hearing(soundtrack);
+  const Narration smooth = narration_from_words(parted_at_breaks(words_in(first)), start);
   std::vector<Word> words;
   for (const Utterance& sentence : fit_to_bursts(smooth, bursts)) {
     std::string text;
@@ -155,7 +156,7 @@ Narration Transcriber::transcribe_verbatim(const Soundtrack& soundtrack, Time st
     }
   }
   if (!missing.empty()) {
-    const std::string language = first_hearing(soundtrack).metadata["language"];
+    const std::string& language = first.metadata["language"];
     const auto fresh =
         model_->recognise_alone(spoken_sound(soundtrack), windows, language.empty() ? language_ : language, compute_);
     for (size_t i = 0; i < missing.size(); ++i) folder.save(key_of(windows[i]), to_entry(heard[missing[i]] = fresh[i]));

@@ -18,7 +18,7 @@ constexpr Time kPhrasePause = 300ms;
 constexpr Time kLongestFiller = 900ms;
 
 std::span<const Word> words_within(std::span<const Word> words, TimeSpan span) {
-  const auto middle = [](const Word& word) { return word.span.begin + word.span.length() / 2; };
+  const auto middle = [](const Word& word) { return word.span.middle(); };
   return {std::ranges::lower_bound(words, span.begin, {}, middle),
           std::ranges::upper_bound(words, span.end, {}, middle)};
 }

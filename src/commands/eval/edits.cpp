@@ -75,9 +75,7 @@ std::vector<GradedShot> edit_take(const AnalyzedShoot& analyzed, const Narration
   for (const Shot& shot :
        chooser.choose(analyzed, narration, Framer(analyzed), {rate, {editable_frames(shoot, rate)}})) {
     GradedShot& graded = shots.emplace_back(GradedShot{shot.camera, rate.times_of(shot.shoot), shot.confidence});
-    const auto covers = [&](const Clip& clip) {
-      return clip.span().contains(graded.span.begin + graded.span.length() / 2);
-    };
+    const auto covers = [&](const Clip& clip) { return clip.span().contains(graded.span.middle()); };
     for (int camera = 0; camera < std::ssize(shoot.cameras); ++camera) {
       if (camera == shot.camera || std::ranges::any_of(shoot.cameras[camera].clips, covers))
         graded.rolling.push_back(camera);

@@ -9,6 +9,7 @@
 #include "core/text.h"
 #include "cues/camera_rating.h"
 #include "export/relink.h"
+#include "story/transcript.h"
 #include "timeline/edit_file/edit_file.h"
 #include "timeline/edit_format.h"
 #include "timeline/frame_grid.h"
@@ -44,8 +45,7 @@ Edit read_shoot(const FinalEdit& source, ShootAnalyzer& analyzer, const Cache& c
   Edit edit{.shoot = analyzer.analyze({take.footage}).front().shoot};
   edit.rate = default_edit_format(edit.shoot).rate;
   align_sound_to_frames(edit.shoot, edit.rate);
-  for (const Utterance& utterance : take.narrate ? take.narrate(edit.shoot) : Narration())
-    edit.transcript.push_back({utterance.span, utterance.text});
+  if (take.narrate) edit.transcript = to_transcript(take.narrate(edit.shoot));
   return edit;
 }
 
@@ -126,7 +126,7 @@ std::vector<AnalyzedEdit> analyze_final_edits(const std::vector<FinalEdit>& edit
     AnalyzedEdit edited{.rate = edit.rate, .shown = read_shown(source, edit)};
     edited.borders = part_borders(edited.shown, source.timeline);
     if (!fs::is_directory(source.shoot)) find_media(edit.shoot, source.shoot.empty() ? source.timeline : source.shoot);
-    for (const SpokenLine& line : edit.transcript) edited.narration.push_back({line.span, line.text});
+    edited.narration = to_narration(edit.transcript);
     if (with_narration && !edited.narration.empty()) analyzer.fetch_text_encoder();
     spdlog::info("{} has {}", source.timeline.string(), counted(std::ssize(edited.shown), "shot"));
     edited.key = key_of(edit.shoot, cache);

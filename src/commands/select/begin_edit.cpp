@@ -35,9 +35,7 @@ Edit blank_edit(const Shoot& shoot, const EditFormat& format, const SelectOption
             .rate = options.rate.value_or(format.rate),
             .width = video.width,
             .height = video.height};
-  apply_framing_options(options.framing, edit);
-  if (!options.framing.size && edit.shoot.cameras[format.camera - shoot.cameras.data()].rotation % 180 != 0)
-    std::swap(edit.width, edit.height);
+  apply_framing_options(options.framing, format, edit);
   if (!options.start_timecode.empty()) {
     const std::optional<StartTimecode> start = parse_timecode(options.start_timecode, edit.rate);
     if (!start) {

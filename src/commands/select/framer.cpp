@@ -21,7 +21,6 @@ using Subject = Angle::Subject;
 constexpr double kLeastZoom = 1.25, kMostZoom = 1.7;
 /// A punch-in is enlarged by no more than this, unless it still has the lines of full HD.
 constexpr double kMostEnlargement = 4.0 / 3, kEnoughLines = 1080;
-constexpr Time kMoment = 500ms;
 
 bool is_same_shape(ImageSize a, ImageSize b) {
   return std::abs(std::log(1.0 * a.width * b.height / (a.height * b.width))) < 0.01;
@@ -45,20 +44,10 @@ Crop rounded(Crop crop) {
 
 }  // namespace
 
-void apply_framing_options(const FramingOptions& options, Edit& edit) {
-  if (options.size) {
-    constexpr int kLeastSide = 16, kMostSide = 8192;
-    const auto [width, height] = *options.size;
-    if (std::min(width, height) < kLeastSide || std::max(width, height) > kMostSide || width % 2 + height % 2 != 0) {
-      fail("`size` {}x{} cannot be encoded; use even numbers from {} to {}, as in 1080x1920", width, height, kLeastSide,
-           kMostSide);
-    }
-    if (!is_same_shape({width, height}, {edit.width, edit.height})) {
-      for (Shot& shot : edit.shots) shot.crop.reset();
-    }
-    edit.width = width;
-    edit.height = height;
-  }
+void apply_framing_options(const FramingOptions& options, const EditFormat& format, Edit& edit) {
+  const Camera& lead = edit.shoot.cameras[find_camera(edit.shoot, format.camera->name, "`rotations`")];
+  const ImageSize earlier{edit.width, edit.height};
+  const bool has_lead_size = earlier == rotated_size(*format.video, lead.rotation);
   for (const auto& [name, degrees] : options.rotations) {
     if (degrees % 90 != 0)
       fail("`rotations` {}={} is no quarter turn; use 90, 180 or 270 degrees, clockwise", name, degrees);
@@ -68,6 +57,22 @@ void apply_framing_options(const FramingOptions& options, Edit& edit) {
       if (shot.camera == camera) shot.crop.reset();
     }
   }
+
+  ImageSize size = has_lead_size ? rotated_size(*format.video, lead.rotation) : earlier;
+  if (options.size) {
+    constexpr int kLeastSide = 16, kMostSide = 8192;
+    const auto [width, height] = *options.size;
+    if (std::min(width, height) < kLeastSide || std::max(width, height) > kMostSide || width % 2 + height % 2 != 0) {
+      fail("`size` {}x{} cannot be encoded; use even numbers from {} to {}, as in 1080x1920", width, height, kLeastSide,
+           kMostSide);
+    }
+    size = {width, height};
+  }
+  if (!is_same_shape(size, earlier)) {
+    for (Shot& shot : edit.shots) shot.crop.reset();
+  }
+  edit.width = size.width;
+  edit.height = size.height;
 }
 
 Framer::Framer(const AnalyzedShoot& analyzed) : cues_(analyzed), limits_(analyzed.shoot.cameras.size()) {
@@ -154,11 +159,12 @@ std::vector<Shot> Framer::frame(const Shot& shot, Subject subject, Time min_shot
   if (!room || shot.crop) return {shot};
 
   // Fast shots are looked at as seldom as they are seen.
-  const int64_t step = std::max<int64_t>(std::llround(rate_.nearest_frame(kMoment) * shot.speed), 1);
+  const int64_t step = std::max<int64_t>(std::llround(rate_.nearest_frame(kCropMoment) * shot.speed), 1);
   std::vector<Subjects> moments(std::max<int64_t>(shot.shoot.length() / step, 1));
   for (int64_t i = 0; i < std::ssize(moments); ++i) {
-    const int64_t middle = std::min(shot.shoot.begin + i * step + step / 2, shot.shoot.end - 1);
-    moments[i] = subjects({shot.camera, subject}, rate_.time_of(middle));
+    // Cues last from one sample to the next, so those at a moment's end are from the sample that is nearest to it.
+    const int64_t end = std::min(shot.shoot.begin + (i + 1) * step, shot.shoot.end - 1);
+    moments[i] = subjects({shot.camera, subject}, rate_.time_of(end));
   }
   const auto least =
       static_cast<size_t>(std::ceil(to_seconds(std::max<Time>(min_shot, 1s)) * rate_.fps() * shot.speed / step));

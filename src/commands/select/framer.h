@@ -7,11 +7,13 @@
 #include "cues/subject_cues.h"
 #include "sav/select.h"
 #include "scoring/angle_scorer.h"
+#include "timeline/edit_format.h"
 
 namespace sav {
 
-/// Gives the edit the size and the rotations that are asked for. Crops that no longer suit them are taken off.
-void apply_framing_options(const FramingOptions& options, Edit& edit);
+/// Gives the edit the size and the rotations that are asked for. Crops that no longer suit them are taken off. An
+/// edit that has the size of the camera of `format` turns with it.
+void apply_framing_options(const FramingOptions& options, const EditFormat& format, Edit& edit);
 
 /// Decides which part of each camera's picture is seen: the punch-ins, and the crops that fill the frame.
 class Framer {

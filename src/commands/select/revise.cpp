@@ -37,7 +37,7 @@ SelectOptions with_framing_applied(SelectOptions options, Edit& edit) {
     return std::ranges::count_if(edit.shots, [](const Shot& shot) { return shot.crop.has_value(); });
   };
   const auto earlier_crops = crops();
-  apply_framing_options(options.framing, edit);
+  apply_framing_options(options.framing, default_edit_format(edit.shoot), edit);
   if (crops() < earlier_crops) options.framing.size = {edit.width, edit.height};
   return options;
 }

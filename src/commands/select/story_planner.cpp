@@ -25,7 +25,7 @@ std::vector<RatedSentence> rate_sentences(const std::vector<SpokenLine>& transcr
   for (const SpokenLine& line : transcript) {
     RatedSentence sentence{{line.span, line.text, words_of(line)}};
     if (sentence.said.words.empty()) continue;
-    const Time middle = line.span.begin + line.span.length() / 2;
+    const Time middle = line.span.middle();
     const auto heard =
         std::ranges::upper_bound(cues, middle, {}, [](const SentenceCues& each) { return each.span.end; });
     if (heard != cues.end() && heard->span.contains(middle)) {
@@ -66,8 +66,13 @@ FrameSet StoryPlanner::plan(const AnalyzedShoot& analyzed, const std::vector<Rat
   Activity activity = find_activity(analyzed);
   const StoryEvidence evidence{edit.rate.times_of(editable_frames(edit.shoot, edit.rate)), std::move(kept_sentences),
                                std::move(bursts), std::move(activity.moving), std::move(activity.working)};
-  ShortFootage footage{.held = trimming.held(), .retimed = edit.shots};
-  std::erase_if(footage.retimed, [](const Shot& shot) { return shot.speed == 1; });
+  ShortFootage footage{.held = trimming.held()};
+  std::vector<FrameSpan> retimed;
+  for (const Shot& shot : edit.shots) {
+    if (shot.speed == 1) continue;
+    footage.retimings.push_back({shot.shoot, shot.speed});
+    retimed.push_back(shot.shoot);
+  }
   const int64_t whole = std::llround(footage.played_length(trimming.kept()));
   const Tightening found = options_.tighten || picker_ ? tighten(evidence, edit.rate) : Tightening{};
   trimming.remove(found.outtakes);
@@ -77,9 +82,9 @@ FrameSet StoryPlanner::plan(const AnalyzedShoot& analyzed, const std::vector<Rat
   }
   FrameSet fast;
   if (options_.fast_forward) {
-    const FrameSet open = without(trimming.kept(), union_of(trimming.held(), shown_frames(footage.retimed)));
+    const FrameSet open = without(trimming.kept(), union_of(trimming.held(), retimed));
     fast = long_silences(evidence, open, edit.rate, *options_.fast_forward);
-    for (const FrameSpan frames : fast) footage.retimed.push_back({.shoot = frames, .speed = *options_.fast_forward});
+    for (const FrameSpan frames : fast) footage.retimings.push_back({frames, *options_.fast_forward});
   }
   if (picker_ && !trimming.kept().empty()) {
     footage.stretches = trimming.kept();

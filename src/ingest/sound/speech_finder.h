@@ -11,7 +11,7 @@ namespace sav {
 
 /// Part of the name of every cache entry that depends on a SpeechFinder. Raise it when the same sound gives other
 /// spans.
-inline constexpr int kSpeechFinderVersion = 2;
+inline constexpr int kSpeechFinderVersion = 3;
 
 /// A voice activity detector: finds the stretches of a sound in which someone may be speaking. A voice is sound that
 /// stands above its surroundings and has a pitch that moves, so silence, hiss, hum, beeps and knocks are left out.

@@ -142,7 +142,7 @@ std::vector<std::string> review_sync(const TakeSet& takes, const MatchGraph& gra
       const Recording& other_recording = takes.recording(other);
       const Time before = from_seconds(match.offset);
       const TimeSpan overlap = TimeSpan{{}, recording.length()}.overlap({-before, other_recording.length() - before});
-      const Time middle = overlap.begin + overlap.length() / 2;
+      const Time middle = overlap.middle();
       const Time late = recording.alignment->at(middle) - align_by(recording, match, other_recording).at(middle);
       if (abs(late) <= kSyncTolerance) continue;
       notes.push_back(fmt::format("{} is placed {:.3f} s {} than the sound of {} would put it; check its sync",

@@ -1,7 +1,9 @@
 #include "timeline/exporters/one_line.h"
 
 #include <algorithm>
+#include <utility>
 
+#include "core/text.h"
 #include "core/unicode.h"
 
 namespace sav {
@@ -11,7 +13,7 @@ std::string one_line(std::string text) {
   text = to_valid_utf8(text);
   // Unicode's own line ends, then the two characters that XML forbids.
   for (const std::string_view unfit : {"\xC2\x85", "\xE2\x80\xA8", "\xE2\x80\xA9", "\xEF\xBF\xBE", "\xEF\xBF\xBF"}) {
-    for (size_t at = 0; (at = text.find(unfit, at)) != std::string::npos;) text.replace(at, unfit.size(), " ");
+    text = replaced(std::move(text), unfit, " ");
   }
   return text;
 }
