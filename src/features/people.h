@@ -18,8 +18,8 @@ struct People {
   float work = 0;        ///< One can see what the hands are doing.
   float close_up = 0.5;  ///< It shows a work surface, and not a person or a room.
   float frontality = 0;  ///< 1 facing the camera, 0 side-on and -1 turned away.
-  Place person, head;    ///< Of the largest person.
-  Place hands;
+  Place person;          ///< The largest.
+  Place head, hands;     ///< The plainest head, and the plainest hand with any that is near it.
 };
 
 /// A row of FrameFeatures::people is the fields of People, in order.
