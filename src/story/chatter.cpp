@@ -93,7 +93,7 @@ void weigh_places(std::vector<SaidLine>& lines) {
   raise(0, greeting.value_or(0), kOutsideShow);
   raise(sign_off, lines.size(), kOutsideShow);
   for (size_t i = 0; i < lines.size(); ++i) {
-    const bool takes_back = bonus[i] > 0 && disowning_in(lines[i].sentence().said.text) == Disowning::kClear;
+    const bool takes_back = bonus[i] > 0 && disowning_in(lines[i].sentence().said.text) >= Disowning::kClear;
     lines[i].odds += bonus[i] + (takes_back ? 1 : 0);
   }
 }
@@ -132,13 +132,17 @@ void weigh_neighbours(std::vector<SaidLine>& lines) {
 }  // namespace
 
 Disowning disowning_in(std::string_view text) {
+  static const std::regex retake(
+      R"(\b((say|do|take|try) (that|it) (one |bit |line )?(again|better)|go again|start(ing)? (over|again)|from the top|)"
+      R"(take (two|2)|(scratch|cut) that|rephrase|(once|one) more( time| go| take)?$|whats (the word|it called))\b)");
   static const std::regex clear(
-      R"(\b(again|once more|one more (time|go|take)|start(ing)? over|from the top|redo|retake|take (two|2)|wrong|)"
-      R"((scratch|cut) that|rephrase|back up$|that (one )?better|i meant?|not right|messed|fluffed)\b)");
+      R"(\b(again|once more|one more (time|go|take)|redo|retake|wrong|back up$|that (one )?better|i meant?|not right|)"
+      R"(messed|fluffed)\b)");
   static const std::regex faint(
       R"(\b(sorry|oops|whoops|no wait|wait no)\b|^((oh|ugh|wait|well|ah|actually) )?(no|nope)\b)");
   const std::string plain = plain_text(text);
-  return std::regex_search(plain, clear)   ? Disowning::kClear
+  return std::regex_search(plain, retake)  ? Disowning::kRetake
+         : std::regex_search(plain, clear) ? Disowning::kClear
          : std::regex_search(plain, faint) ? Disowning::kFaint
                                            : Disowning::kNone;
 }

@@ -14,8 +14,9 @@ void find_chatter(std::span<SpokenPhrase> phrases, const TimeSpans& working);
 /// How plainly some words take back the line before them.
 enum class Disowning {
   kNone,
-  kFaint,  ///< "Sorry."
-  kClear,  ///< "Let me say that again."
+  kFaint,   ///< "Sorry."
+  kClear,   ///< "That was wrong."
+  kRetake,  ///< "Let me say that again."
 };
 
 Disowning disowning_in(std::string_view text);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
@@ -54,7 +55,25 @@ bool is_number(const std::string& token) {
   return token.find_first_of("0123456789") != std::string::npos || is_in_list(token, kNumberWords);
 }
 
-size_t letter_distance(const std::string& a, const std::string& b) {
+/// The consonants of English words, with one letter for those that a recogniser confuses.
+std::string sound_of(std::span<const std::string> tokens) {
+  constexpr std::string_view kLetters = "bcdfgjklmnpqrstvxz", kSounds = "pktfkjklnnpkrstfss";
+  std::string sound;
+  for (const std::string& token : tokens) {
+    for (const char letter : token) {
+      const size_t at = kLetters.find(letter);
+      if (at != std::string_view::npos && !sound.ends_with(kSounds[at])) sound += kSounds[at];
+    }
+  }
+  return sound;
+}
+
+bool has_any(std::span<const std::string> tokens, std::string_view list) {
+  return std::ranges::any_of(tokens, [&](const std::string& token) { return is_in_list(token, list); });
+}
+
+/// The edit distances from `a` to each beginning of `b`, from the empty one to the whole.
+std::vector<size_t> letter_distances(const std::string& a, const std::string& b) {
   std::vector<size_t> row(b.size() + 1);
   std::iota(row.begin(), row.end(), 0);
   for (const char letter : a) {
@@ -63,7 +82,7 @@ size_t letter_distance(const std::string& a, const std::string& b) {
       diagonal = std::exchange(row[j], std::min({row[j] + 1, row[j - 1] + 1, diagonal + (letter == b[j - 1] ? 0 : 1)}));
     }
   }
-  return row.back();
+  return row;
 }
 
 /// Whether one run of words in place of another leaves the meaning as it was.
@@ -82,7 +101,18 @@ bool is_slip(std::span<const std::string> earlier, std::span<const std::string> 
   if (!is_ascii || std::min(a.size(), b.size()) < 4 || a.substr(0, 2) != b.substr(0, 2) || a.ends_with(b) ||
       b.ends_with(a))
     return false;
-  return 3 * letter_distance(a, b) <= std::max(a.size(), b.size());
+  return 3 * letter_distances(a, b).back() <= std::max(a.size(), b.size());
+}
+
+/// Whether two runs of words are spelled differently but sound much the same, as "eye" and "IA" do.
+bool is_misheard(std::span<const std::string> earlier, std::span<const std::string> later) {
+  const auto is_plain_word = [](const std::string& token) {
+    return token.size() > 1 && !is_number(token) && !is_in_list(token, kPartWords) &&
+           !is_in_list(token, " in on out up off not ") &&
+           std::ranges::all_of(token, [](char letter) { return letter >= 'a' && letter <= 'z'; });
+  };
+  return !earlier.empty() && !later.empty() && std::ranges::all_of(earlier, is_plain_word) &&
+         std::ranges::all_of(later, is_plain_word) && sound_of(earlier) == sound_of(later);
 }
 
 /// Aligns `a` with the beginning of `b`.
@@ -98,19 +128,20 @@ Restatement align(const Tokens& a, const Tokens& b) {
   // On a tie the longest counts, so that a word in place of the last one is seen.
   size_t j = costs.back().rend() - std::min_element(costs.back().rbegin(), costs.back().rend()) - 1, i = a.size();
   Restatement result{.length = j, .is_same = true};
+  // Two long steps seldom differ only by words that sound alike.
+  const bool is_long = a.size() >= 10;
   for (size_t a_end = i, b_end = j;;) {
     const bool is_equal = i > 0 && j > 0 && a[i - 1] == b[j - 1] && costs[i][j] == costs[i - 1][j - 1] - 1;
     if (is_equal || i + j == 0) {
       const std::span was = std::span(a).subspan(i, a_end - i), is = std::span(b).subspan(j, b_end - j);
-      const auto has = [](std::span<const std::string> tokens, std::string_view list) {
-        return std::ranges::any_of(tokens, [&](const std::string& token) { return is_in_list(token, list); });
-      };
-      result.names_other_part = result.names_other_part || has(was, kPartWords) || has(is, kPartWords);
+
+      result.names_other_part = result.names_other_part || has_any(was, kPartWords) || has_any(is, kPartWords);
       // A long line may be begun a little earlier the second time, but not with "and again".
-      const bool is_lead_in = !is_equal && was.empty() && is.size() <= 2 && a.size() >= 7 && !has(is, kPartWords) &&
-                              !has(is, " and then now again another more same also dont never not ");
-      const bool is_link = !is_equal && is.empty() && was.size() == 1 && has(was, " and then now but ");
-      result.is_same = result.is_same && (is_lead_in || is_link || is_slip(was, is));
+      const bool is_lead_in = !is_equal && was.empty() && is.size() <= 2 && a.size() >= 7 && !has_any(is, kPartWords) &&
+                              !has_any(is, " and then now again another more same also dont never not ");
+      const bool is_link = !is_equal && is.empty() && was.size() == 1 && has_any(was, " and then now but ");
+      result.is_same =
+          result.is_same && (is_lead_in || is_link || is_slip(was, is) || (is_long && is_misheard(was, is)));
       if (!is_equal) return result;
       result.equal_share += 1.0 / static_cast<double>(a.size());
       a_end = --i;
@@ -142,6 +173,38 @@ Restatement compare_takes(std::span<const Word> earlier, std::span<const Word> l
   a.pop_back();
   result.is_same_but_last = align(a, b).is_same;
   return result;
+}
+
+bool sounds_like_opening(std::span<const Word> earlier, std::span<const Word> later) {
+  const std::string sound = sound_of(tokens_of(earlier));
+  return sound.size() >= 6 && 4 * std::ranges::min(letter_distances(sound, sound_of(tokens_of(later)))) <= sound.size();
+}
+
+bool is_stumble_over(std::span<const Word> line, std::span<const Word> stumble, std::span<const Word> later) {
+  constexpr std::string_view kCorrecting = " no sorry mean rather wait oops ";
+  const Tokens a = tokens_of(line), b = tokens_of(later), added = tokens_of(stumble);
+  const auto is_in = [](const Tokens& tokens, const std::string& token) {
+    return std::ranges::count(tokens, token) > 0;
+  };
+  const bool goes_back =
+      has_any(added, kCorrecting) || std::ranges::any_of(added, [&](const auto& token) { return is_in(a, token); });
+  if (a.size() < 5 || !goes_back || has_any(added, " and then or but next also too not dont never before after "))
+    return false;
+
+  std::set<std::string> corrections, lost;
+  for (const std::string& token : added) {
+    if (!is_empty_word(token) && !is_in_list(token, kCorrecting) && !is_in(a, token))
+      (is_in(b, token) ? corrections : lost).insert(token);
+  }
+  if (lost.size() <= 1 && align(a, b).is_same) return true;
+  for (size_t i = 0; i < a.size() && lost.empty(); ++i) {
+    for (const std::string& correction : corrections) {
+      Tokens corrected = a;
+      corrected[i] = correction;
+      if (align(corrected, b).is_same) return true;
+    }
+  }
+  return false;
 }
 
 bool leaves_sentence_open(const Word& word) {

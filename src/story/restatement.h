@@ -19,6 +19,13 @@ struct Restatement {
 /// Compares `earlier` with the beginning of `later`.
 Restatement compare_takes(std::span<const Word> earlier, std::span<const Word> later);
 
+/// Whether `earlier` sounds like the beginning of `later`, however the recogniser spelled and divided their words.
+bool sounds_like_opening(std::span<const Word> earlier, std::span<const Word> later);
+
+/// Whether `stumble` only repeats some of `line` or corrects a word of it, and `later` begins with the line as it was
+/// meant: "Pin the wrong sides together", "no, right sides", "Pin the right sides together".
+bool is_stumble_over(std::span<const Word> line, std::span<const Word> stumble, std::span<const Word> later);
+
 /// Whether a sentence can hardly end with this word, as with "the".
 bool leaves_sentence_open(const Word& word);
 

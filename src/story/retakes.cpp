@@ -17,6 +17,7 @@ using namespace std::chrono_literals;
 
 constexpr size_t kLongestTake = 80;  ///< In words.
 constexpr Time kLeastPause = 250ms, kLongestBreak = 60s;
+constexpr Time kStepDone = 3s;  ///< So much work after a line shows that it was meant.
 constexpr std::string_view kMayBeRetaken = "may be an earlier take";
 
 /// What lies between a line and the next words that stay.
@@ -39,7 +40,10 @@ Break break_between(std::span<const SpokenPhrase> phrases, size_t before, size_t
     const TimeSpan silence{phrases[i - 1].span.end, phrases[i].span.begin};
     if (!silence.empty()) gap.work += total_length(intersection_of({silence}, working));
     if (phrases[i].fault != kChatter || phrases[i].sentence == nullptr) continue;
-    gap.disowning = std::max(gap.disowning, disowning_in(phrases[i].sentence->said.text));
+    // Long after the line, it may be about something else.
+    const Disowning most =
+        phrases[i].span.begin - phrases[before].span.end < 4s ? Disowning::kRetake : Disowning::kClear;
+    gap.disowning = std::max(gap.disowning, std::min(most, disowning_in(phrases[i].sentence->said.text)));
   }
   return gap;
 }
@@ -64,6 +68,13 @@ bool is_said_again(std::span<const Word> phrase, std::span<const Word> later, co
          std::ssize(phrase);
 }
 
+/// The more plainly a line is disowned, the less like it the next needs to be. "Sorry" may only correct a word.
+bool is_taken_back(const Restatement& again, const Break& gap) {
+  if (gap.disowning == Disowning::kFaint) return again.share >= 0.6 && !again.names_other_part;
+  if (gap.disowning == Disowning::kRetake && gap.work < kStepDone) return again.share >= 0.1;
+  return gap.disowning != Disowning::kNone && again.share >= 0.45;
+}
+
 /// What `earlier` is, if `later` follows it after `gap`: a fault, a doubt, or nothing.
 std::string_view judge(std::span<const Word> earlier, std::span<const Word> later, const Break& gap, bool is_sentence) {
   later = later.first(std::min(later.size(), earlier.size() + earlier.size() / 2 + 6));
@@ -71,9 +82,7 @@ std::string_view judge(std::span<const Word> earlier, std::span<const Word> late
   if (earlier.size() > 2 && std::ranges::any_of(later | std::views::take(2), ends_sentence, &Word::text)) return "";
   const Restatement again = compare_takes(earlier, later);
   const bool is_open = leaves_sentence_open(earlier.back());
-  const bool is_disowned =
-      gap.disowning == Disowning::kClear || (gap.disowning == Disowning::kFaint && !again.names_other_part);
-  if (is_disowned && is_sentence && again.share >= 0.45) return kEarlierTake;
+  if (is_sentence && is_taken_back(again, gap)) return kEarlierTake;
   // A line that breaks off gives no step, so a likeness is enough.
   const auto is_link = [](const Word& word) {
     return is_in_list(normalized_word(word.text), " and or but because then ");
@@ -82,10 +91,9 @@ std::string_view judge(std::span<const Word> earlier, std::span<const Word> late
     const std::string first = normalized_word(earlier.front().text);
     const bool opens_alike =
         earlier.size() <= 7 && first == normalized_word(later.front().text) && is_in_list(first, " now then so next ");
-    if (again.equal_share >= 0.6 || opens_alike) return kFalseStart;
+    if (again.equal_share >= 0.6 || opens_alike || sounds_like_opening(earlier, later)) return kFalseStart;
   }
 
-  constexpr Time kStepDone = 3s;
   const bool is_cut_short = again.is_same_but_last && earlier.size() >= 4 && !again.names_other_part &&
                             (is_open || !ends_clause(earlier.back().text));
   // The earlier take stumbles over some of its own words.
@@ -105,10 +113,32 @@ std::string_view judge(std::span<const Word> earlier, std::span<const Word> late
   return gap.work < kStepDone ? kEarlierTake : kMayBeRetaken;
 }
 
+/// Where among `spoken` a take begins that ends in a stumble, and that `later` says cleanly. Otherwise, their count.
+size_t find_stumbled_take(std::span<const size_t> spoken, std::span<const SpokenPhrase> phrases,
+                          std::span<const Word> later) {
+  constexpr size_t kLongestStumble = 6, kLongestLine = 25;  // In words.
+  const auto runs_on = [&](size_t at) {
+    return at > 0 && phrases[spoken[at]].span.begin - phrases[spoken[at - 1]].span.end < 700ms;
+  };
+  const auto prepend = [&](std::vector<Word>& words, size_t at) {
+    words.insert(words.begin(), phrases[spoken[at]].words.begin(), phrases[spoken[at]].words.end());
+    return words.size();
+  };
+  later = later.first(std::min(later.size(), kLongestLine + kLongestStumble));
+  std::vector<Word> stumble;
+  for (size_t end = spoken.size() - 1; runs_on(end) && prepend(stumble, end) <= kLongestStumble; --end) {
+    std::vector<Word> line;
+    for (size_t first = end; runs_on(first) && prepend(line, first - 1) <= kLongestLine; --first) {
+      if (phrases[spoken[first - 1]].follows_quiet && is_stumble_over(line, stumble, later)) return first - 1;
+    }
+  }
+  return spoken.size();
+}
+
 /// `spoken` are the lines before `next` that stay so far. Returns how many of them still do.
 size_t judge_lines_before(size_t next, std::span<const size_t> spoken, std::span<SpokenPhrase> phrases,
                           const TimeSpans& working) {
-  if (spoken.empty() || !phrases[spoken.back() + 1].follows_quiet) return spoken.size();
+  if (spoken.empty() || !phrases[next].follows_quiet) return spoken.size();
   const Break gap = break_between(phrases, spoken.back(), next, working);
   if (gap.length < kLeastPause || gap.length > kLongestBreak) return spoken.size();
 
@@ -135,6 +165,10 @@ size_t judge_lines_before(size_t next, std::span<const size_t> spoken, std::span
       first_bad = first;
     }
   }
+  if (fault.empty() && gap.length >= 700ms && gap.work < kStepDone) {
+    first_bad = find_stumbled_take(spoken, phrases, later);
+    if (first_bad < spoken.size()) fault = kEarlierTake;
+  }
   for (const size_t index : spoken.subspan(first_bad)) phrases[index].fault = fault;
   // A sigh between the two takes goes too.
   for (size_t i = spoken.back() + 1; i < next && !fault.empty(); ++i) {
@@ -149,7 +183,9 @@ void find_retakes(std::span<SpokenPhrase> phrases, const TimeSpans& working) {
   std::vector<size_t> spoken;
   for (size_t next = 0; next < phrases.size(); ++next) {
     if (!phrases[next].is_line()) continue;
-    spoken.resize(judge_lines_before(next, spoken, phrases, working));
+    // Once a take has gone, the one before it is compared with the good one too.
+    for (size_t staying = 0; (staying = judge_lines_before(next, spoken, phrases, working)) < spoken.size();)
+      spoken.resize(staying);
     spoken.push_back(next);
   }
 }

@@ -27,11 +27,12 @@ RATE = 22050  # That of all three voices.
 HOP = RATE // 100
 WIDTH, HEIGHT, FPS = 320, 180, 10
 SPEECH_DB, TOOL_DB, ROOM_DB = -35, -50, -68
-# Each set has all three voices.
+# Each set has all three voices. The first speaks the scripts that are not named.
 VOICES = {
-    "en/en_US/ljspeech/medium/en_US-ljspeech-medium": ["cooking", "pottery", "makeup", "drawing"],
-    "en/en_US/john/medium/en_US-john-medium": ["woodwork", "bike_repair", "soldering", "cocktails", "leatherwork"],
-    "en/en_GB/cori/high/en_GB-cori-high": ["knitting", "plumbing", "gardening"],
+    "en/en_US/ljspeech/medium/en_US-ljspeech-medium": "",
+    "en/en_US/john/medium/en_US-john-medium": "woodwork bike_repair soldering cocktails leatherwork "
+    "fly_tying pc_building knife_sharpening",
+    "en/en_GB/cori/high/en_GB-cori-high": "knitting plumbing gardening bookbinding watercolour wallpapering",
 }
 # From their spelling, the vowels come out too short for a hesitation.
 FILLERS = {"um": "[[ˈʌːm,]]", "uh": "[[ˈʌː,]]", "er": "[[ˈɜː,]]"}
@@ -169,7 +170,7 @@ def speaker(craft):
     from piper import PiperConfig, PiperVoice, SynthesisConfig
     from piper.patch_voice_with_alignment import add_alignment_output
 
-    name = next((voice for voice, crafts in VOICES.items() if craft in crafts), next(iter(VOICES)))
+    name = next((voice for voice, crafts in VOICES.items() if craft in crafts.split()), next(iter(VOICES)))
     model, config = (hf_hub_download("rhasspy/piper-voices", name + suffix) for suffix in (".onnx", ".onnx.json"))
     onnxruntime.set_seed(seed_of(craft) % 2**31)
     options = onnxruntime.SessionOptions()

@@ -1,5 +1,8 @@
 #include "story/tightening.h"
 
+#include <array>
+
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
@@ -12,6 +15,7 @@ namespace {
 using namespace std::chrono_literals;
 using ::testing::ElementsAre;
 using ::testing::IsEmpty;
+using ::testing::SizeIs;
 
 constexpr FrameRate kHundredths{100, 1};
 
@@ -99,6 +103,51 @@ TEST(Tightening, AWrongLineGoesOnlyIfItIsDisowned) {
   ASSERT_EQ(unsure.outtakes.size(), 1);
   ASSERT_EQ(unsure.doubts.size(), 1);
   EXPECT_EQ(unsure.doubts[0].text, wrong);
+}
+
+TEST(Tightening, ATakeGoesWithItsStumble) {
+  for (const auto& [line, stumble, clean] : std::vector<std::array<std::string, 3>>{
+           {"Pin the wrong sides together.", "No, right sides.", "Pin the right sides together, like so."},
+           {"Now wait ten minutes before you,", "hours, I mean.", "Now wait ten hours before you grout."},
+           {"Wipe it with a tack cloth.", "Attack, a tack cloth.", "Wipe it with a tack cloth."}}) {
+    EXPECT_THAT(SpokenTake().says(line).says(stumble, 300ms).says(clean).outtakes(),
+                ElementsAre(fmt::format("earlier take: {} {}", line, stumble)));
+  }
+}
+
+TEST(Tightening, AnAfterthoughtIsNoStumble) {
+  for (const auto& [line, afterthought, next] : std::vector<std::array<std::string, 3>>{
+           {"Add a pinch of salt,", "just a pinch.", "Add a pinch of pepper."},
+           {"Tighten the bolt on the left,", "right?", "Tighten the bolt on the right."},
+           {"Glue the panel on the left,", "not the right.", "Glue the panel on the right."},
+           {"Stir in half of the flour,", "then the sugar.", "Stir in half of the sugar."},
+           {"Cut the ribbon in half,", "with the scissors.", "Cut the paper in half with the scissors."},
+           {"Add two cups of flour,", "sorry, three cups of flour.", "Stir it well."},
+           {"Add two cups of flour,", "sorry, three cups.", "Add three cups of sugar."}}) {
+    EXPECT_THAT(SpokenTake().says(line).says(afterthought, 300ms).says(next).outtakes(), IsEmpty()) << line;
+  }
+}
+
+TEST(Tightening, ATakeIsKnownByItsSoundThoughItWasMisheard) {
+  EXPECT_THAT(SpokenTake().says("Photo Carpoh on the...").says("Put a capo on the first fret.").outtakes(),
+              ElementsAre("false start: Photo Carpoh on the..."));
+  const std::string opening = "We just keep going back and buying the ";
+  EXPECT_THAT(SpokenTake().says(opening + "eye drops.").says(opening + "IA drops.").outtakes(), SizeIs(1));
+  EXPECT_THAT(SpokenTake().says("Now dip the tip in.").says("Now dip the tab in.").outtakes(), IsEmpty());
+}
+
+TEST(Tightening, ATakeGoesThoughAFalseStartFollowsIt) {
+  const std::string line = "Fold the edge down, press it, and fold it again.",
+                    start = "Fold the edge down, press it, and...";
+  EXPECT_THAT(SpokenTake().says(line).says(start).says(line).outtakes(),
+              ElementsAre("earlier take: " + line, "false start: " + start));
+}
+
+TEST(Tightening, ALineThatIsAskedForAgainMayBeReworded) {
+  const std::string vague = "Then you kind of do those back up to 25 or so.",
+                    exact = "Torque both bolts to 25 foot pounds.";
+  EXPECT_THAT(SpokenTake().says(vague).chats("Nah, one more.").says(exact).outtakes(), SizeIs(2));
+  EXPECT_THAT(SpokenTake().says(vague).chats("Is the dog barking again?").says(exact).outtakes(), SizeIs(1));
 }
 
 TEST(Tightening, ALineThatRecursAfterWorkIsAStep) {
