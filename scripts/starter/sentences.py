@@ -17,6 +17,7 @@ from starter.labels import LABELS, read_rows
 KINDS = ("talk", "step", "look", "aside", "chatter", "foreign")  # As SentenceKind in the product.
 KEY_STEPS = "narration/key_steps.csv"
 PAIR_HASHES = 16_000_057  # A prime.
+CHATTER_EXCESS = 1.1  # In log-odds: chatter is commoner among the taught sentences than in a raw take.
 Features = NDArray[np.float32]  # [sentences, width], each row of length 1.
 
 
@@ -102,6 +103,7 @@ def fit_heads(sentences: list[Sentence], features: Features) -> dict[str, Featur
         weights.append(weight / 2)
         stem_weights.append(on_stems.coef_ / 2)
         biases.append((bias + on_stems.intercept_) / 2)
+    biases[0][KINDS.index("chatter")] -= CHATTER_EXCESS
     heads = {
         "words.weight": view_weight[0],
         "words.bias": view_bias,

@@ -58,7 +58,7 @@ bool asks_someone_present(const std::string& text) {
 
 bool is_greeting(const std::string& text) {
   static const std::regex patterns(
-      R"(^(oh )?(hi|hello|hey|whats up) (everyone|everybody|guys|folks|friends|there|and)\b|\bwelcome (back|to)\b|^(good (morning|afternoon|evening)|howdy)\b|)"
+      R"(^(oh )?(hi|hello|hey|whats up) (all|again|everyone|everybody|guys|folks|friends|there|and)\b|\bwelcome (back|to)\b|^(good (morning|afternoon|evening)|howdy|gday|hiya)\b|)"
       R"(^(so )?(today (i|im|ill|we|were)|in (this|todays) video)\b|\b(making|doing|building) .* today$)");
   return std::regex_search(text, patterns);
 }
@@ -70,9 +70,16 @@ bool is_sign_off(const std::string& text) {
   return std::regex_search(text, patterns);
 }
 
+/// How long work goes on between the lines.
+Time silent_work(std::span<const SaidLine> lines, const TimeSpans& working) {
+  std::vector<TimeSpan> pauses;
+  for (size_t i = 1; i < lines.size(); ++i) pauses.push_back({lines[i - 1].span().end, lines[i].span().begin});
+  return total_length(intersection_of(union_of(std::move(pauses)), working));
+}
+
 /// Chatter is likelier before the greeting, after the sign-off, and between two takes of a line.
-void weigh_places(std::vector<SaidLine>& lines) {
-  constexpr double kOutsideShow = 1.5, kBetweenTakes = 1.5;
+void weigh_places(std::vector<SaidLine>& lines, const TimeSpans& working) {
+  constexpr double kOutsideShow = 2, kFarOutsideShow = 3.5, kBetweenTakes = 1.5, kBetweenSameTakes = 3.5;
   constexpr size_t kNearEdge = 12, kMostBetween = 4;
   std::vector<double> bonus(lines.size());
   const auto raise = [&](size_t first, size_t end, double by) {
@@ -86,23 +93,31 @@ void weigh_places(std::vector<SaidLine>& lines) {
     if (i + kNearEdge >= lines.size() && is_sign_off(plain_text(said.text))) sign_off = i + 1;
     for (size_t later = i + 2; said.words.size() >= 4 && later < std::min(i + 2 + kMostBetween, lines.size());
          ++later) {
-      if (compare_takes(said.words, lines[later].sentence().said.words).share >= 0.7)
-        raise(i + 1, later, kBetweenTakes);
+      const Restatement again = compare_takes(said.words, lines[later].sentence().said.words);
+      const bool is_same = said.words.size() >= 6 && again.equal_share >= 0.75 && !again.names_other_part &&
+                           silent_work(std::span(lines).subspan(i, later + 1 - i), working) < 3s;
+      if (is_same || again.share >= 0.7) raise(i + 1, later, is_same ? kBetweenSameTakes : kBetweenTakes);
     }
   }
-  raise(0, greeting.value_or(0), kOutsideShow);
-  raise(sign_off, lines.size(), kOutsideShow);
+  // A teaser or an afterthought follows on closely, where chatter stands apart.
+  const auto outside_show = [&](size_t border) {
+    const bool is_apart =
+        border > 0 && border < lines.size() && lines[border].span().begin - lines[border - 1].span().end >= 1500ms;
+    return is_apart ? kFarOutsideShow : kOutsideShow;
+  };
+  raise(0, greeting.value_or(0), outside_show(greeting.value_or(0)));
+  raise(sign_off, lines.size(), outside_show(sign_off));
   for (size_t i = 0; i < lines.size(); ++i) {
     const bool takes_back = bonus[i] > 0 && disowning_in(lines[i].sentence().said.text) >= Disowning::kClear;
-    lines[i].odds += bonus[i] + (takes_back ? 1 : 0);
+    lines[i].odds += bonus[i] + (takes_back ? 2 : 0);
   }
 }
 
 /// Interruptions lead to waits, and a take that has some chatter has more. A finished video has neither.
 void weigh_take(std::vector<SaidLine>& lines, const TimeSpans& working) {
-  constexpr double kByWait = 0.8, kPerSureLine = 0.25, kMostForTake = 0.75;
+  constexpr double kByWait = 1.6, kPerSureLine = 0.25, kMostForTake = 1.25;
   const auto sure = std::ranges::count_if(lines, [](const SaidLine& line) { return line.odds > 1; });
-  for (SaidLine& line : lines) line.odds += std::min(kPerSureLine * static_cast<double>(sure), kMostForTake) - 0.3;
+  for (SaidLine& line : lines) line.odds += std::min(kPerSureLine * static_cast<double>(sure), kMostForTake) - 0.8;
   for (size_t i = 1; i < lines.size(); ++i) {
     const TimeSpan pause{lines[i - 1].span().end, lines[i].span().begin};
     if (pause.length() < 4s || total_length(intersection_of({pause}, working)) > pause.length() / 4) continue;
@@ -112,7 +127,7 @@ void weigh_take(std::vector<SaidLine>& lines, const TimeSpans& working) {
 }
 
 /// People pause when they turn from the viewer to the set, or back. The result is in log-odds.
-double turning_cost(Time pause) { return std::clamp(0.3 / std::pow(std::max(to_seconds(pause), 0.01), 2), 0.1, 3.0); }
+double turning_cost(Time pause) { return std::clamp(0.6 / std::pow(std::max(to_seconds(pause), 0.01), 2), 0.1, 3.0); }
 
 /// Lets each line's odds take in its neighbours', by the forward and backward passes of a two-state chain.
 void weigh_neighbours(std::vector<SaidLine>& lines) {
@@ -133,7 +148,7 @@ void weigh_neighbours(std::vector<SaidLine>& lines) {
 
 Disowning disowning_in(std::string_view text) {
   static const std::regex retake(
-      R"(\b((say|do|take|try) (that|it) (one |bit |line )?(again|better)|go again|start(ing)? (over|again)|from the top|)"
+      R"(\b((say|do|take|try) (that|it) (one |bit |line )?(again|better)|go(ing)? again|time lucky|(redo|repeat) that|start(ing)? (over|again)|from the top|)"
       R"(take (two|2)|(scratch|cut) that|rephrase|(once|one) more( time| go| take)?$|whats (the word|it called))\b)");
   static const std::regex clear(
       R"(\b(again|once more|one more (time|go|take)|redo|retake|wrong|back up$|that (one )?better|i meant?|not right|)"
@@ -153,7 +168,7 @@ void find_chatter(std::span<SpokenPhrase> phrases, const TimeSpans& working) {
   for (SaidLine& line : lines) {
     line.odds = logit(std::clamp<double>(line.sentence().chatter, 1e-3, 0.999));
     // What sounds like a step of the procedure needs more to be taken for chatter.
-    line.odds -= std::clamp(0.6 * (logit(std::clamp<double>(line.sentence().key_step, 1e-3, 0.999)) + 2.8), -0.4, 1.5);
+    line.odds -= std::clamp(0.3 * (logit(std::clamp<double>(line.sentence().key_step, 1e-3, 0.999)) + 2.8), -0.4, 1.5);
     const std::string text = plain_text(line.sentence().said.text);
     if (is_set_talk(text)) line.odds = std::max(line.odds + 2, 2.0);
     if (asks_someone_present(line.sentence().said.text)) line.odds += 1;
@@ -162,11 +177,15 @@ void find_chatter(std::span<SpokenPhrase> phrases, const TimeSpans& working) {
     if (words.size() <= 3 && (!ends_clause(words.back().text) || begins_in_lower_case(words.front().text)) &&
         !is_set_talk(text))
       line.odds = std::min(line.odds, -1.5);
+    // Nor does a clause that completes the sentence before.
+    if (begins_in_lower_case(words.front().text) &&
+        is_in_list(normalized_word(words.front().text), " which because until so and "))
+      line.odds = std::min(line.odds, -1.5);
     // Teachers say this for emphasis.
     if (text == "ill say that again" || text == "ill say it again") line.odds = -1;
   }
   weigh_take(lines, working);
-  weigh_places(lines);
+  weigh_places(lines, working);
   weigh_neighbours(lines);
   for (const SaidLine& line : lines) {
     spdlog::debug("chatter at {:.2f} alone and {:.2f} in its place, from {:.2f} to {:.2f}: {}", line.sentence().chatter,

@@ -167,9 +167,12 @@ Restatement compare_takes(std::span<const Word> earlier, std::span<const Word> l
     meant += is_empty_word(token) ? 0 : 1;
     again += !is_empty_word(token) && is_again ? 1 : 0;
   }
-  if (equal < std::max(2.0, 0.5 * static_cast<double>(a.size()))) return {.share = again / std::max(meant, 1.0)};
+  const auto opening = static_cast<size_t>(std::ranges::mismatch(a, b).in1 - a.begin());
+  const double share = again / std::max(meant, 1.0);
+  if (equal < std::max(2.0, 0.5 * static_cast<double>(a.size()))) return {.opening = opening, .share = share};
   Restatement result = align(a, b);
-  result.share = again / std::max(meant, 1.0);
+  result.opening = opening;
+  result.share = share;
   a.pop_back();
   result.is_same_but_last = align(a, b).is_same;
   return result;

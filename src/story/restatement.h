@@ -9,6 +9,7 @@ namespace sav {
 /// How some words relate to those that follow them.
 struct Restatement {
   size_t length = 0;              ///< How many of the later words answer to the earlier ones.
+  size_t opening = 0;             ///< How many words both begin with.
   bool is_same = false;           ///< They differ only by slips of the recogniser and by words that carry no meaning.
   bool is_same_but_last = false;  ///< The same is true without the last earlier word, which may have been cut short.
   double share = 0;               ///< How many of the earlier words that carry meaning are said again, 0-1.

@@ -91,7 +91,9 @@ std::string_view judge(std::span<const Word> earlier, std::span<const Word> late
     const std::string first = normalized_word(earlier.front().text);
     const bool opens_alike =
         earlier.size() <= 7 && first == normalized_word(later.front().text) && is_in_list(first, " now then so next ");
-    if (again.equal_share >= 0.6 || opens_alike || sounds_like_opening(earlier, later)) return kFalseStart;
+    if (again.equal_share >= 0.6 || again.share == 1 || again.opening >= 4 || opens_alike ||
+        sounds_like_opening(earlier, later))
+      return kFalseStart;
   }
 
   const bool is_cut_short = again.is_same_but_last && earlier.size() >= 4 && !again.names_other_part &&

@@ -31,8 +31,9 @@ SPEECH_DB, TOOL_DB, ROOM_DB = -35, -50, -68
 VOICES = {
     "en/en_US/ljspeech/medium/en_US-ljspeech-medium": "",
     "en/en_US/john/medium/en_US-john-medium": "woodwork bike_repair soldering cocktails leatherwork "
-    "fly_tying pc_building knife_sharpening",
-    "en/en_GB/cori/high/en_GB-cori-high": "knitting plumbing gardening bookbinding watercolour wallpapering",
+    "fly_tying pc_building knife_sharpening welding bonsai pickling phone_repair shoe_care",
+    "en/en_GB/cori/high/en_GB-cori-high": "knitting plumbing gardening bookbinding watercolour wallpapering "
+    "origami bricklaying calligraphy upholstery",
 }
 # From their spelling, the vowels come out too short for a hesitation.
 FILLERS = {"um": "[[ˈʌːm,]]", "uh": "[[ˈʌː,]]", "er": "[[ˈɜː,]]"}

@@ -76,6 +76,20 @@ TEST(Tightening, ADashMarksAFalseStart) {
               ElementsAre("false start: Mark it out with—"));
 }
 
+TEST(Tightening, ALineThatBreaksOffNeedOnlyBeginAlikeOrSayNothingNew) {
+  for (const auto& [start, line] : std::vector<std::pair<std::string, std::string>>{
+           {"So you're gonna grab a...", "Grab some hair at the front."},
+           {"Now we loosen it, which is like when you kind of...", "Now we loosen it by tugging each loop."}}) {
+    EXPECT_THAT(SpokenTake().says(start).says(line).outtakes(), ElementsAre("false start: " + start));
+  }
+}
+
+TEST(Tightening, WhatLiesBetweenTwoTakesOfALineIsChatterUnlessWorkDoes) {
+  const std::string line = "Trim the front edge with light cuts.", remark = "My sleeve was over it.";
+  EXPECT_THAT(SpokenTake().says(line).says(remark, 800ms, 0.6F).says(line).outtakes(), SizeIs(2));
+  EXPECT_THAT(SpokenTake().says(line).works(9s).says(remark, 800ms, 0.6F).says(line).outtakes(), IsEmpty());
+}
+
 TEST(Tightening, SimilarStepsAreNoRetake) {
   for (const auto& [first, second] : std::vector<std::pair<std::string, std::string>>{
            {"Tighten the bolt on the left side.", "Tighten the bolt on the right side."},
