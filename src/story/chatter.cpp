@@ -94,8 +94,9 @@ void weigh_places(std::vector<SaidLine>& lines, const TimeSpans& working) {
     for (size_t later = i + 2; said.words.size() >= 4 && later < std::min(i + 2 + kMostBetween, lines.size());
          ++later) {
       const Restatement again = compare_takes(said.words, lines[later].sentence().said.words);
-      const bool is_same = said.words.size() >= 6 && again.equal_share >= 0.75 && !again.names_other_part &&
-                           silent_work(std::span(lines).subspan(i, later + 1 - i), working) < 3s;
+      // A step that recurs after work is no retake.
+      if (silent_work(std::span(lines).subspan(i, later + 1 - i), working) >= kStepDone) break;
+      const bool is_same = said.words.size() >= 6 && again.equal_share >= 0.75 && !again.names_other_part;
       if (is_same || again.share >= 0.7) raise(i + 1, later, is_same ? kBetweenSameTakes : kBetweenTakes);
     }
   }
@@ -113,14 +114,17 @@ void weigh_places(std::vector<SaidLine>& lines, const TimeSpans& working) {
   }
 }
 
-/// Interruptions lead to waits, and a take that has some chatter has more. A finished video has neither.
+/// Steps lead to work and interruptions to waits, and a take that has some chatter has more. A finished video has
+/// neither.
 void weigh_take(std::vector<SaidLine>& lines, const TimeSpans& working) {
-  constexpr double kByWait = 1.6, kPerSureLine = 0.25, kMostForTake = 1.25;
+  constexpr double kByWait = 1.6, kByWork = 1, kPerSureLine = 0.25, kMostForTake = 1.25;
   const auto sure = std::ranges::count_if(lines, [](const SaidLine& line) { return line.odds > 1; });
   for (SaidLine& line : lines) line.odds += std::min(kPerSureLine * static_cast<double>(sure), kMostForTake) - 0.8;
   for (size_t i = 1; i < lines.size(); ++i) {
     const TimeSpan pause{lines[i - 1].span().end, lines[i].span().begin};
-    if (pause.length() < 4s || total_length(intersection_of({pause}, working)) > pause.length() / 4) continue;
+    const Time work = silent_work(std::span(lines).subspan(i - 1, 2), working);
+    if (work >= std::max(kStepDone, pause.length() / 2)) lines[i - 1].odds -= kByWork;
+    if (pause.length() < 4s || work > pause.length() / 4) continue;
     // A step may well ask for a wait, so this only adds to a suspicion.
     for (SaidLine* line : {&lines[i - 1], &lines[i]}) line->odds += line->sentence().step < 0.3F ? kByWait : 0;
   }
@@ -148,13 +152,13 @@ void weigh_neighbours(std::vector<SaidLine>& lines) {
 
 Disowning disowning_in(std::string_view text) {
   static const std::regex retake(
-      R"(\b((say|do|take|try) (that|it) (one |bit |line )?(again|better)|go(ing)? again|time lucky|(redo|repeat) that|start(ing)? (over|again)|from the top|)"
+      R"(\b((say|do|take|try) (that|it) (one |bit |line )?(again|better)|go(ing)? again|time lucky|(redo|repeat) that|start(ing)? (that |it )?(bit )?(over|again)|another (go|take)|from the top|)"
       R"(take (two|2)|(scratch|cut) that|rephrase|(once|one) more( time| go| take)?$|whats (the word|it called))\b)");
   static const std::regex clear(
       R"(\b(again|once more|one more (time|go|take)|redo|retake|wrong|back up$|that (one )?better|i meant?|not right|)"
       R"(messed|fluffed)\b)");
   static const std::regex faint(
-      R"(\b(sorry|oops|whoops|no wait|wait no)\b|^((oh|ugh|wait|well|ah|actually) )?(no|nope)\b)");
+      R"(\b(sorry|oops|whoops|no wait|wait no)\b|^((oh|ugh|wait|well|ah|hm+|um+|uh|actually) )?(no|nope)\b)");
   const std::string plain = plain_text(text);
   return std::regex_search(plain, retake)  ? Disowning::kRetake
          : std::regex_search(plain, clear) ? Disowning::kClear

@@ -33,7 +33,7 @@ void find_fillers(std::span<SpokenPhrase> phrases) {
                           phrase.voiced > least_voiced * phrase.span.length();
     // A drawn-out first word may have been timed with the words after it.
     const bool is_unheard =
-        text.empty() && leads_in &&
+        text.empty() && leads_in && !ends_clause(phrases[i + 1].words.front().text) &&
         !is_in_list(normalized_word(phrases[i + 1].words.front().text), " so and now okay but well then i the ");
     if (leads_in && is_vowel &&
         (is_unheard || (is_english && is_in_list(text, " a i iam im ill oh or our are am arm em "))))

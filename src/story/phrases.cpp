@@ -12,7 +12,8 @@ using namespace std::chrono_literals;
 /// Each burst, with the sound beside it that has no clear pitch: a last consonant, a breath or a whispered word.
 std::vector<Burst> whole_voices(const std::vector<Burst>& bursts) {
   const auto belongs = [](const Burst& noise, Time gap) {
-    return !noise.has_voice() && noise.span.length() < 800ms && gap < (noise.span.length() < 150ms ? 200ms : 450ms);
+    const Time length = noise.span.length();
+    return !noise.has_voice() && length < 800ms && gap < (length < 150ms ? 200ms : length < 250ms ? 450ms : 750ms);
   };
   std::vector<Burst> voices;
   for (size_t i = 0; i < bursts.size(); ++i) {

@@ -11,6 +11,9 @@ namespace sav {
 inline constexpr std::string_view kChatter = "chatter", kFiller = "filler", kFalseStart = "false start",
                                   kEarlierTake = "earlier take";
 
+/// So much silent work after a line shows that the line was meant.
+inline constexpr Time kStepDone = std::chrono::seconds(3);
+
 /// The words of one sentence between two quiet moments, or a voice in which no word was recognised.
 struct SpokenPhrase {
   TimeSpan span;

@@ -34,7 +34,7 @@ std::string_view without_break_mark(std::string_view word) {
   return word;
 }
 
-/// A small number is spelled out, since a recogniser writes it either way.
+/// A word that a recogniser writes in two ways, such as a small number, is given one spelling.
 Tokens tokens_of(std::span<const Word> words) {
   static const Tokens small{"zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine"};
   Tokens tokens;
@@ -42,6 +42,7 @@ Tokens tokens_of(std::span<const Word> words) {
     const std::string token = normalized_word(without_break_mark(word.text));
     tokens.push_back(token.size() == 1 && token[0] >= '0' && token[0] <= '9' ? small[token[0] - '0']
                      : token == "10"                                         ? "ten"
+                     : token == "till"                                       ? "until"
                                                                              : token);
   }
   return tokens;
@@ -129,7 +130,7 @@ Restatement align(const Tokens& a, const Tokens& b) {
   size_t j = costs.back().rend() - std::min_element(costs.back().rbegin(), costs.back().rend()) - 1, i = a.size();
   Restatement result{.length = j, .is_same = true};
   // Two long steps seldom differ only by words that sound alike.
-  const bool is_long = a.size() >= 10;
+  const bool is_long = a.size() >= 8;
   for (size_t a_end = i, b_end = j;;) {
     const bool is_equal = i > 0 && j > 0 && a[i - 1] == b[j - 1] && costs[i][j] == costs[i - 1][j - 1] - 1;
     if (is_equal || i + j == 0) {
@@ -139,7 +140,8 @@ Restatement align(const Tokens& a, const Tokens& b) {
       // A long line may be begun a little earlier the second time, but not with "and again".
       const bool is_lead_in = !is_equal && was.empty() && is.size() <= 2 && a.size() >= 7 && !has_any(is, kPartWords) &&
                               !has_any(is, " and then now again another more same also dont never not ");
-      const bool is_link = !is_equal && is.empty() && was.size() == 1 && has_any(was, " and then now but ");
+      const bool is_link = was.size() + is.size() == 1 && (is_equal ? has_any(was, " and ") || has_any(is, " and ")
+                                                                    : has_any(was, " and then now but "));
       result.is_same =
           result.is_same && (is_lead_in || is_link || is_slip(was, is) || (is_long && is_misheard(was, is)));
       if (!is_equal) return result;

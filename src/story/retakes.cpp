@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "core/text.h"
 #include "narration/words.h"
 #include "story/chatter.h"
 #include "story/restatement.h"
@@ -17,7 +18,6 @@ using namespace std::chrono_literals;
 
 constexpr size_t kLongestTake = 80;  ///< In words.
 constexpr Time kLeastPause = 250ms, kLongestBreak = 60s;
-constexpr Time kStepDone = 3s;  ///< So much work after a line shows that it was meant.
 constexpr std::string_view kMayBeRetaken = "may be an earlier take";
 
 /// What lies between a line and the next words that stay.
@@ -27,19 +27,30 @@ struct Break {
   Disowning disowning = Disowning::kNone;
 };
 
-Break break_between(std::span<const SpokenPhrase> phrases, size_t before, size_t after, const TimeSpans& working) {
-  Break gap{phrases[after].span.begin - phrases[before].span.end};
-  // The line may break off with its own "no, wait", or the next begin with "sorry".
-  const std::vector<Word>& words = phrases[before].words;
-  const Word& opening = phrases[after].words.front();
-  if (disowning_in((words.size() > 1 ? words.end()[-2].text + " " : "") + words.back().text) == Disowning::kFaint ||
-      (ends_clause(opening.text) && disowning_in(opening.text) == Disowning::kFaint)) {
-    gap.disowning = Disowning::kFaint;
+/// The line may break off with its own "no, wait", or the next begin with "sorry," or "scratch that,".
+Disowning own_disowning(std::span<const Word> line, std::span<const Word> next) {
+  std::string opening;
+  for (const Word& word : next | std::views::take(2)) {
+    append_word(opening, word.text);
+    if (!ends_clause(word.text)) continue;
+    if (disowning_in(opening) == Disowning::kFaint || to_lower(opening).starts_with("scratch that"))
+      return Disowning::kFaint;
+    break;
   }
+  const std::string ending = (line.size() > 1 ? line.end()[-2].text + " " : "") + line.back().text;
+  const bool breaks_off = disowning_in(ending) == Disowning::kFaint &&
+                          is_in_list(normalized_word(line.back().text), " no nope wait sorry oops whoops ");
+  return breaks_off ? Disowning::kFaint : Disowning::kNone;
+}
+
+Break break_between(std::span<const SpokenPhrase> phrases, size_t before, size_t after, const TimeSpans& working) {
+  Break gap{.length = phrases[after].span.begin - phrases[before].span.end,
+            .disowning = own_disowning(phrases[before].words, phrases[after].words)};
   for (size_t i = before + 1; i <= after; ++i) {
     const TimeSpan silence{phrases[i - 1].span.end, phrases[i].span.begin};
     if (!silence.empty()) gap.work += total_length(intersection_of({silence}, working));
-    if (phrases[i].fault != kChatter || phrases[i].sentence == nullptr) continue;
+    // After the step is done, a remark is about the work and not about the line.
+    if (gap.work >= kStepDone || phrases[i].fault != kChatter || phrases[i].sentence == nullptr) continue;
     // Long after the line, it may be about something else.
     const Disowning most =
         phrases[i].span.begin - phrases[before].span.end < 4s ? Disowning::kRetake : Disowning::kClear;
@@ -70,7 +81,7 @@ bool is_said_again(std::span<const Word> phrase, std::span<const Word> later, co
 
 /// The more plainly a line is disowned, the less like it the next needs to be. "Sorry" may only correct a word.
 bool is_taken_back(const Restatement& again, const Break& gap) {
-  if (gap.disowning == Disowning::kFaint) return again.share >= 0.6 && !again.names_other_part;
+  if (gap.disowning == Disowning::kFaint) return again.share >= 0.6 && !again.names_other_part && gap.work < kStepDone;
   if (gap.disowning == Disowning::kRetake && gap.work < kStepDone) return again.share >= 0.1;
   return gap.disowning != Disowning::kNone && again.share >= 0.45;
 }
@@ -110,6 +121,9 @@ std::string_view judge(std::span<const Word> earlier, std::span<const Word> late
   if (!is_open && earlier.size() <= 3 && ends_clause(earlier.back().text) && gap.length < 450ms) return "";
   if (goes_further && !is_open && earlier.size() <= 2 && ends_sentence(earlier.back().text)) return kMayBeRetaken;
   if (goes_further && (is_open || gap.work < kStepDone)) return kFalseStart;
+  const bool is_clause = earlier.size() >= 4 && std::ranges::count_if(earlier, ends_clause, &Word::text) == 1 &&
+                         !ends_sentence(earlier.back().text);
+  if (is_clause && again.length < later.size() && gap.length >= 700ms && gap.work < kStepDone) return kFalseStart;
   // A few words are said twice for effect, or as a pattern of stitches.
   if (earlier.size() < 5 || gap.length < 500ms) return "";
   return gap.work < kStepDone ? kEarlierTake : kMayBeRetaken;

@@ -36,8 +36,8 @@ class SpokenTake {
     evidence_.moving.push_back(evidence_.working.emplace_back(pass(0s, length)));
     return *this;
   }
-  SpokenTake& sounds(Time length, Time voiced) {
-    evidence_.bursts.push_back({pass(400ms, length), voiced});
+  SpokenTake& sounds(Time length, Time voiced, Time pause = 400ms) {
+    evidence_.bursts.push_back({pass(pause, length), voiced});
     return *this;
   }
 
@@ -101,6 +101,7 @@ TEST(Tightening, SimilarStepsAreNoRetake) {
            {"Now we add in the carrots.", "Now we add in the onions."},
            {"Glue the panel to part A.", "Glue the panel to part B."},
            {"Knit two.", "Knit two together."},
+           {"Fold it over and press it down.", "One more, fold it over and press it down."},
            {"Slowly increase the heat a little.", "Slowly decrease the heat a little."},
            {"sand the board on the left", "sand the board on the right"},
            {"Be careful not to scratch that.", "Press here to stop recording."},
@@ -169,6 +170,22 @@ TEST(Tightening, ALineThatRecursAfterWorkIsAStep) {
   const Tightening found = SpokenTake().says(line).works(20s).says(line).tightened();
   EXPECT_THAT(found.outtakes, IsEmpty());
   EXPECT_LT(total_length(frames_of(found.dead_time)), 150);
+}
+
+TEST(Tightening, ARemarkAfterWorkTakesBackNoStep) {
+  const std::string line = "A touch of wax, a drop of water, and small circles.", remark = "Oh no, wrong cloth.";
+  EXPECT_THAT(SpokenTake().says(line).works(20s).chats(remark).says(line).outtakes(),
+              ElementsAre("chatter: " + remark));
+}
+
+TEST(Tightening, AWarningThatIsRepeatedStays) {
+  EXPECT_THAT(SpokenTake().says("No metal.").says("Seriously, no metal.", 300ms).outtakes(), IsEmpty());
+}
+
+TEST(Tightening, AWordInWhichNoPitchWasFoundStaysWithItsLine) {
+  EXPECT_THAT(
+      SpokenTake().says("Hats on.", 200ms).sounds(400ms, 0s, 800ms).says("Gloves on.", 600ms).tightened().dead_time,
+      IsEmpty());
 }
 
 TEST(Tightening, AWaitShrinksToABreathAndNoWordIsTouched) {
