@@ -31,9 +31,10 @@ SPEECH_DB, TOOL_DB, ROOM_DB = -35, -50, -68
 VOICES = {
     "en/en_US/ljspeech/medium/en_US-ljspeech-medium": "",
     "en/en_US/john/medium/en_US-john-medium": "woodwork bike_repair soldering cocktails leatherwork "
-    "fly_tying pc_building knife_sharpening welding bonsai pickling phone_repair shoe_care",
+    "fly_tying pc_building knife_sharpening welding bonsai pickling phone_repair shoe_care "
+    "key_cutting plastering ski_waxing barbering spoon_carving aquascaping film_developing",
     "en/en_GB/cori/high/en_GB-cori-high": "knitting plumbing gardening bookbinding watercolour wallpapering "
-    "origami bricklaying calligraphy upholstery",
+    "origami bricklaying calligraphy upholstery crochet model_painting beekeeping stained_glass macrame",
 }
 # From their spelling, the vowels come out too short for a hesitation.
 FILLERS = {"um": "[[ˈʌːm,]]", "uh": "[[ˈʌː,]]", "er": "[[ˈɜː,]]"}
