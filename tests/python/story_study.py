@@ -37,16 +37,18 @@ class Study:
         self.run("select", video, *options, "-o", path)
         return path
 
-    def takes(self, part: str) -> dict[str, dict[str, tuple[int, int]]]:
+    def takes(self, part: str, every: int = 1) -> dict[str, dict[str, tuple[int, int]]]:
         """For synthetic and for real speech: by kind of row, how many went right and how many there are."""
-        scripts = sorted((raw_takes.SCRIPTS / part).glob("*.csv"))
+        scripts = sorted((raw_takes.SCRIPTS / part).glob("*.csv"))[::every]
         groups = {"synthetic": [raw_takes.spoken_take(script, self.folder / part) for script in scripts]}
         groups["real"] = [path for path in raw_takes.real_takes(self.data, self.folder) if path.parent.name == part]
         results = {}
         for speech, videos in groups.items():
             rows = []
             for video in videos:
-                rows += raw_takes.score(video.with_suffix(".truth.csv"), self.select(video, "--tighten"), True)[0]
+                edit = self.select(video, "--tighten")
+                # A take whose misses have been read is no longer unseen.
+                rows += raw_takes.score(video.with_suffix(".truth.csv"), edit, show_wrong=part == "tuning")[0]
             results[speech] = raw_takes.summarise(rows)
             print(part, speech, results[speech], flush=True)
         return results
