@@ -2,6 +2,7 @@
 
 #ifdef SAV_HAVE_ICU
 #include <unicode/casemap.h>
+#include <unicode/normalizer2.h>
 #include <unicode/uchar.h>
 #include <unicode/unistr.h>
 #endif
@@ -16,7 +17,12 @@ std::string fold_case(std::string_view text) {
   icu::StringByteSink<std::string> sink(&folded);
   UErrorCode status = U_ZERO_ERROR;
   icu::CaseMap::utf8Fold(U_FOLD_CASE_DEFAULT, text, sink, nullptr, status);
-  return folded;
+  // macOS writes an accent apart from its letter.
+  std::string composed;
+  icu::StringByteSink<std::string> composed_sink(&composed);
+  const icu::Normalizer2* const nfc = icu::Normalizer2::getNFCInstance(status);
+  if (nfc != nullptr) nfc->normalizeUTF8(0, folded, composed_sink, nullptr, status);
+  return composed;
 }
 
 std::string to_valid_utf8(std::string_view text) {

@@ -7,6 +7,7 @@ namespace {
 
 TEST(Unicode, NamesInAnyScriptAreComparedWithoutCase) {
   EXPECT_EQ(fold_case("KÜCHE Straße ΟΔΟΣ Кухня"), fold_case("küche STRASSE οδος кухня"));
+  EXPECT_EQ(fold_case("KU\u0308CHE"), "küche");
   EXPECT_NE(fold_case("Küche"), fold_case("Kuche"));
   EXPECT_EQ(fold_case("CAF\xC9.MOV"), "caf\xC9.mov");
 }
