@@ -9,6 +9,7 @@ namespace {
 constexpr const char* kExamples = R"(Examples:
   sav-finetune --edit bread.json --edit soup.json --detector my-detector -o my-selector
   sav-finetune --edit final.xml cut.json --from-scratch -o my-selector
+  sav-finetune --edit Final.fcpxmld cut.json --detector my-detector -o my-selector
   sav-finetune takes/best_view.csv --detector my-detector -o my-selector
   sav-finetune best_view.csv --takes /data/takes --from-scratch --samples 1000 -o scratch-1000)";
 
@@ -25,8 +26,9 @@ void define(CLI::App& app, FinetuneOptions& options) {
   };
   app.add_option_function<std::vector<std::vector<std::string>>>(
          "--edit", add_edits,
-         "A final edit: an edit file, or an .edl, .otio or .xml and then its shoot (an edit file or a folder of "
-         "cameras)")
+         "A final edit: an edit file, or an .fcpxml, .fcpxmld, .xml, .otio or .edl and then its shoot (an edit file or "
+         "a "
+         "folder of cameras)")
       ->type_name("FILE [SHOOT]");
   app.add_option("--takes", options.takes.root,
                  "Holds a folder for each take, or Ego-Exo4D (default: the CSV's folder)")

@@ -98,7 +98,7 @@ const Target& chosen_target() {
   static const std::map<std::string, Target> targets{
       {"narration", {{"a.srt", "a.vtt", "a.json", "a.csv", "a.tsv", "a.txt", "a.ass", "a.xml"}, fuzz_narration}},
       {"tables", {{"labels.csv", "predictions.csv"}, fuzz_table}},
-      {"timelines", {{"a.json", "a.otio", "a.xml", "a.edl"}, fuzz_timeline}},
+      {"timelines", {{"a.json", "a.otio", "a.xml", "a.edl", "a.fcpxml"}, fuzz_timeline}},
       {"safetensors", {{"a.safetensors"}, fuzz_safetensors}},
       {"checkpoints", {{"a.pt"}, [](const fs::path& file) { touch(read_torch_checkpoint(file)); }}},
       {"tokenizers", {{"tokenizer.json", "tokenizer.model"}, fuzz_tokenizer}}};

@@ -66,7 +66,7 @@ def tables() -> Seeds:
 def timelines(sav_select: str) -> Seeds:
     seeds = [(0, EDIT.read_bytes())]
     with tempfile.TemporaryDirectory() as folder:
-        for kind, extension in enumerate(("otio", "xml", "edl"), 1):
+        for kind, extension in enumerate(("otio", "xml", "edl", "fcpxml"), 1):
             for options in ([], ["--flat"]):
                 output = Path(folder, f"cut.{extension}")
                 subprocess.run([sav_select, "--edit", EDIT, "-o", output, "--force", "-q", *options], check=True)

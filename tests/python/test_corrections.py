@@ -49,6 +49,13 @@ def final(sav, folder, shots):
     write_edit("final.json", shots)
 
 
+def one_track(sav):
+    """An EDL of the wide camera from end to end."""
+    write_edit("V1.json", [("exo", 0, 35)])
+    sav("select", "--edit", "V1.json", "-o", "V1.edl")
+    return "V1.edl"
+
+
 def agreement(model):
     return json.loads(Path(model, "agreement.json").read_text())
 
@@ -86,6 +93,11 @@ def test_every_form_of_an_edit_teaches_the_same_and_the_held_out_part_teaches_no
         sav("finetune", "--edit", timeline, shoot, *few_steps, "--force", "-o", "other")
         assert weights("other") == weights("json"), timeline
 
+    sav("select", "--edit", "final.json", "-o", "final.fcpxmld/Info.fcpxml")
+    edits = ["--edit", one_track(sav), "cut.json", "--edit", "final.fcpxmld/", "cut.json"]
+    assert "skipping V1.edl: shows only" in sav("finetune", *edits, *few_steps, "-o", "bundle").stderr
+    assert weights("bundle") == weights("json")
+
     write_edit("changed.json", [*shots[:-1], ("ego", 30, 33), ("exo", 33, 35)])
     sav("finetune", "--edit", "changed.json", *few_steps, "-o", "changed")
     assert weights("changed") == weights("json")
@@ -102,6 +114,7 @@ def test_an_edit_that_cannot_teach_is_named(sav):
         ("--edit gone.xml cut.json", "gone.xml"),
         ("--edit final.json copy.json", "write --edit before copy.json"),
         ("--edit final.json --edit copy.json", "same shoot"),
+        (f"--edit {one_track(sav)} cut.json", 'V1.edl: shows only the camera "exo"'),
         ("--edit short.json", "0:13.0"),
         ("", "--edit"),
     ):

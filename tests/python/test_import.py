@@ -1,50 +1,26 @@
 """Timelines that come back from an editing program are read as what they show of the shoot."""
 
 import json
-import subprocess
 
 import opentimelineio as otio
 import pytest
+from imported import SHOOT, clip, reader
+from lxml import etree
 from opentimelineio.opentime import RationalTime, TimeRange
 from studio import CAMERAS, JUMPING_SHOTS, RATE, SHOTS, Studio, cuts
 
 FORMATS = pytest.mark.parametrize("extension", [".edl", ".otio", ".xml"])
 HOUR = 3600 * 25
+CROP = {"crop": {"x": 0.1, "y": 0.4, "width": 0.5, "height": 0.5}}
+# The fast shots are no whole number of finished frames, and one crosses into its camera's next file.
+FAST_SHOTS = [
+    {"camera": "wide", "begin": 0, "end": 75, "speed": 8} | CROP,
+    {"camera": "head", "begin": 75, "end": 200, "speed": 4},
+    {"camera": "wide", "begin": 200, "end": 230, "speed": 0.5},
+    {"camera": "phone", "begin": 270, "end": 330} | CROP,
+]
 
-
-def clip(path, offset=0, **video):
-    return {
-        "path": path,
-        "offset_s": offset,
-        "duration_s": 3000,
-        "video": {"width": 8, "height": 8, "rate": "25"} | video,
-    }
-
-
-# The files need not exist. `head` starts two seconds late, and both cards call their file C0001.MP4.
-SHOOT = {
-    **{"format": "sav-edit", "version": 1, "rate": "25", "width": 8, "height": 8},
-    "shots": [{"camera": "wide", "begin": 0, "end": 25}],
-    "cameras": [
-        {"name": "wide", "view": "exo", "clips": [clip("/cards/wide.mov", timecode="01:00:00:00")]},
-        {"name": "head", "view": "ego", "clips": [clip("/cards/head.mp4", 2)]},
-        {"name": "A", "view": "exo", "clips": [clip("/cards/A/C0001.MP4")]},
-        {"name": "B", "view": "exo", "clips": [clip("/cards/B/C0001.MP4")]},
-    ],
-}
-
-
-@pytest.fixture
-def read(bin_dir, tmp_path):
-    def run(timeline, edit=SHOOT, code=0):
-        (tmp_path / "shoot.json").write_text(json.dumps(edit))
-        command = [bin_dir / "print_showings", tmp_path / "shoot.json", timeline]
-        result = subprocess.run(command, capture_output=True, text=True, check=False)
-        assert result.returncode == code, result.stderr
-        rows = map(str.split, result.stdout.splitlines())
-        return result.stderr if code else [(edit["cameras"][int(i)]["name"], float(a), float(b)) for i, a, b in rows]
-
-    return run
+read = pytest.fixture(reader)
 
 
 @pytest.fixture(scope="module")
@@ -71,24 +47,39 @@ def write(path, *tracks):
     return path
 
 
-@FORMATS
-@pytest.mark.parametrize("shots", [SHOTS, JUMPING_SHOTS], ids=["plain", "jumping"])
-def test_an_export_reads_back_across_chapters_drift_and_remapping(read, studio, extension, shots):
-    edit = studio.edit(shots)
-    studio.export(edit, "cut" + extension, options=["--remap", f"{studio.folder}=D:\\Shoot"])
-    shown = read(studio.folder / f"cut{extension}", edit)
+def assert_shows(shown, shots):
     assert {camera for camera, _, _ in shown} == set(CAMERAS)
     for (camera, *span), (wanted, *frames) in zip(shown, cuts(shots), strict=True):
         assert (camera, [time * float(RATE) for time in span]) == (wanted, pytest.approx(frames, abs=0.52))
 
 
+@FORMATS
+@pytest.mark.parametrize("shots", [SHOTS, JUMPING_SHOTS], ids=["plain", "jumping"])
+def test_an_export_reads_back_across_chapters_drift_and_remapping(read, studio, extension, shots):
+    edit = studio.edit(shots)
+    studio.export(edit, "cut" + extension, options=["--remap", f"{studio.folder}=D:\\Shoot"])
+    assert_shows(read(studio.folder / f"cut{extension}", edit), shots)
+
+
+@pytest.mark.parametrize(
+    "options", ["--for finalcut", "--for finalcut --flat", "--for resolve", "--for resolve --flat"]
+)
+@pytest.mark.parametrize("shots", [SHOTS, JUMPING_SHOTS, FAST_SHOTS], ids=["plain", "jumping", "fast"])
+def test_our_fcpxml_reads_back_equal(read, studio, options, shots):
+    edit = studio.edit(shots, version=2)
+    for camera, timecode in zip(edit["cameras"], ("23:59:55;00", "10:00:00:30", "01:02:03:04"), strict=True):
+        camera["clips"][0]["video"]["timecode"] = timecode
+    edit["cameras"][1]["clips"][0]["video"]["timecode_source"] = "sony"  # Resolve counts from it, and Final Cut not.
+    studio.export(edit, "cut.fcpxml", options=options.split())
+    assert_shows(read(studio.folder / "cut.fcpxml", edit), shots)
+
+
 @pytest.mark.parametrize("name", ["premiere.xml", "resolve.xml", "resolve.otio"])
 def test_an_export_with_crops_reads_back_without_its_retimed_shots(read, sav, tmp_path, name):
-    crop = {"crop": {"x": 0.1, "y": 0.4, "width": 0.5, "height": 0.5}}
     shots = [
-        {"camera": "wide", "begin": 0, "end": 50} | crop,
-        {"camera": "head", "begin": 50, "end": 250, "speed": 4} | crop,
-        {"camera": "head", "begin": 250, "end": 300} | crop,
+        {"camera": "wide", "begin": 0, "end": 50} | CROP,
+        {"camera": "head", "begin": 50, "end": 250, "speed": 4} | CROP,
+        {"camera": "head", "begin": 250, "end": 300} | CROP,
     ]
     edit = SHOOT | {"version": 2, "shots": shots, "cameras": [camera | {"rotation": 90} for camera in SHOOT["cameras"]]}
     (tmp_path / "crops.json").write_text(json.dumps(edit))
@@ -150,6 +141,62 @@ def test_a_nest_is_looked_into_and_a_retimed_clip_is_left_out(read, tmp_path):
     assert read(write(tmp_path / "final.otio", [nest, fast])) == [("wide", 2, 4), ("head", 4, 6)]
 
 
+@pytest.mark.parametrize("extension", [".edl", ".otio", ".xml"])
+@pytest.mark.parametrize("whole", [False, True], ids=["chosen pieces", "end to end"])
+def test_one_of_our_tracks_is_not_taken_for_the_cut(read, studio, tmp_path, extension, whole):
+    edit = studio.edit(rate="30", start_timecode="00:00:00:00")
+    studio.export(edit, "stack.xml", "stack.otio")
+    path = tmp_path / f"V1{extension}"
+    if extension == ".xml":
+        document = etree.parse(studio.folder / "stack.xml")
+        for track in document.xpath("//sequence/media/video/track")[1:]:
+            track.getparent().remove(track)
+        for enabled in document.iter("enabled") if whole else ():
+            enabled.text = "TRUE"
+        document.write(path)
+    else:
+        track = otio.adapters.read_from_file(str(studio.folder / "stack.otio")).tracks[0].deepcopy()
+        for index, item in enumerate(track):
+            if not item.enabled and not whole:
+                track[index] = otio.schema.Gap(duration=item.duration())
+            item.enabled = True
+        otio.adapters.write_to_file(otio.schema.Timeline("V1", [track]), str(path))
+    message = read(path, edit, code=2)
+    assert f'V1{extension}: shows only the camera "wide"' in message and "every video track" in message
+
+
+def multiclip_item(start, end, source, multiclip):
+    times = f"<start>{start}</start><end>{end}</end><in>{source}</in><out>{source + end - start}</out>"
+    return f"<clipitem><name>take</name>{times}{multiclip}</clipitem>"
+
+
+def multiclip(active, *clips):
+    angles = [f"<activevideoangle>{str(i == active).upper()}</activevideoangle>{clip}" for i, clip in enumerate(clips)]
+    return f"<multiclip id='m'><name>take</name><angle>{'</angle><angle>'.join(angles)}</angle></multiclip>"
+
+
+def test_a_multiclip_shows_its_active_angle(read, tmp_path):
+    def angle(name, fields):
+        item = f"<clipitem>{fields}<file><pathurl>file:///cards/{name}</pathurl></file></clipitem>"
+        return f"<clip id='{name}'><media><video><track>{item}</track></video></media></clip>"
+
+    def write_items(*items):
+        sequence = f"<rate><timebase>25</timebase></rate><media><video><track>{''.join(items)}</track></video></media>"
+        (tmp_path / "final.xml").write_text(f"<xmeml version='5'><sequence>{sequence}</sequence></xmeml>")
+        return tmp_path / "final.xml"
+
+    late = angle("head.mp4", "<start>0</start><end>9000</end><in>0</in><out>9000</out><mediadelay>50</mediadelay>")
+    trimmed = angle("A/C0001.MP4", "<start>25</start><end>1025</end><in>100</in><out>1100</out>")
+    bare = "<clip id='B'><file><pathurl>file:///cards/B/C0001.MP4</pathurl></file></clip>"
+    named = [f"<clip id='{name}'/>" for name in ("wide.mov", "head.mp4", "A/C0001.MP4", "B")]
+    items = [multiclip_item(0, 100, 250, multiclip(0, angle("wide.mov", ""), late, trimmed, bare))]
+    items += [multiclip_item(100 * i, 100 * i + 100, 250 + 100 * i, multiclip(i, *named)) for i in (1, 2, 3)]
+    items.append(multiclip_item(400, 500, 750, "<multiclip id='m'/>"))
+    shown = [("wide", 10, 14), ("head", 14, 18), ("A", 21, 25), ("B", 22, 26), ("wide", 30, 34)]
+    assert read(write_items(*items)) == shown
+    assert "no active angle" in read(write_items(multiclip_item(0, 9, 0, multiclip(None, late))), code=2)
+
+
 EDL = """TITLE: final
 FCM: NON-DROP FRAME
 001  AX  V  C  01:00:10:00 01:00:14:00 10:00:00:00 10:00:04:00
@@ -186,7 +233,7 @@ def test_an_edl_as_programs_save_it(read, tmp_path, text):
         ("a.edl", EDL.replace("01:00:1", "07:00:1"), "line 3"),
         ("a.edl", "shopping list", "not an EDL"),
         ("a.xml", "<xmeml>\n<sequence>", "line 2"),
-        ("a.xml", "<fcpxml/>", "not FCP7 XML"),
+        ("a.xml", "<html/>", "no <fcpxml> or <xmeml>"),
         ("a.otio", "[]", "not an OpenTimelineIO timeline"),
         ("a.aaf", "binary", ".otio"),
     ],

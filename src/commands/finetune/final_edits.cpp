@@ -13,6 +13,7 @@
 #include "timeline/edit_file/edit_file.h"
 #include "timeline/edit_format.h"
 #include "timeline/frame_grid.h"
+#include "timeline/importers/fcpxml_bundle.h"
 #include "timeline/importers/read_showings.h"
 
 namespace sav {
@@ -33,11 +34,11 @@ Edit read_shoot(const FinalEdit& source, ShootAnalyzer& analyzer, const Cache& c
     fail_in(source.timeline, "holds its own shoot; write `edits` before {} too", source.shoot.string());
   }
   if (is_edit_file) return read_edit_json(source.timeline);
-  require_file(source.timeline);
+  require_file(timeline_file(source.timeline));
   if (source.shoot.empty()) {
     fail_in(source.timeline,
             "does not say how the cameras are synced; name the shoot's edit file after it, as in `edits` {} cut.json",
-            source.timeline.filename().string());
+            source.timeline.string());
   }
   if (!fs::is_directory(source.shoot)) return read_edit_json(source.shoot);
 
@@ -121,9 +122,18 @@ std::vector<AnalyzedEdit> analyze_final_edits(const std::vector<FinalEdit>& edit
                                               const Cache& cache, bool with_narration) {
   std::vector<AnalyzedEdit> edited_shoots;
   std::vector<Footage> shoots;
+  std::vector<fs::path> timelines;
   for (const FinalEdit& source : edits) {
     Edit edit = read_shoot(source, analyzer, cache);
-    AnalyzedEdit edited{.rate = edit.rate, .shown = read_shown(source, edit)};
+    AnalyzedEdit edited{.rate = edit.rate};
+    try {
+      edited.shown = read_shown(source, edit);
+    } catch (const OneTrackError& error) {
+      if (timelines.empty() && &source == &edits.back()) throw;  // Nothing else is left to learn from.
+      spdlog::warn("skipping {}", error.what());
+      continue;
+    }
+    timelines.push_back(source.timeline);
     edited.borders = part_borders(edited.shown, source.timeline);
     if (!fs::is_directory(source.shoot)) find_media(edit.shoot, source.shoot.empty() ? source.timeline : source.shoot);
     edited.narration = to_narration(edit.transcript);
@@ -137,8 +147,7 @@ std::vector<AnalyzedEdit> analyze_final_edits(const std::vector<FinalEdit>& edit
     const size_t first =
         std::ranges::find(edited_shoots, edited_shoots[i].key, &AnalyzedEdit::key) - edited_shoots.begin();
     if (first < i)
-      fail_in(edits[i].timeline, "is of the same shoot as {}; give the final one alone",
-              edits[first].timeline.string());
+      fail_in(timelines[i], "is of the same shoot as {}; give the final one alone", timelines[first].string());
   }
   std::vector<AnalyzedShoot> analyzed = analyzer.analyze(shoots);
   for (size_t i = 0; i < edited_shoots.size(); ++i) {

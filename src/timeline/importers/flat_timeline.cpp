@@ -1,10 +1,15 @@
 #include "timeline/importers/flat_timeline.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include "core/fail.h"
 
 namespace sav {
+
+Time VisibleSegment::source_at(Time time) const {
+  return source + timeline_time(to_seconds(time - record.begin) * speed);
+}
 
 void FlatTimeline::cover(const VisibleSegment& segment) {
   if (segment.record.empty()) return;
@@ -20,16 +25,8 @@ void FlatTimeline::cover(const VisibleSegment& segment) {
   segments_.emplace(segment.record.begin, segment);
 }
 
-void FlatTimeline::cover(TimeSpan record, const FlatTimeline& nested, Time source, bool retimed) {
-  if (retimed) {
-    cover({record});
-    return;
-  }
-  const Time shift = record.begin - source;
-  for (VisibleSegment segment : nested.within({source, source + record.length()})) {
-    segment.record = {segment.record.begin + shift, segment.record.end + shift};
-    cover(segment);
-  }
+void FlatTimeline::cover_with_all(const std::vector<VisibleSegment>& segments) {
+  for (const VisibleSegment& segment : segments) cover(segment);
 }
 
 std::vector<VisibleSegment> FlatTimeline::within(TimeSpan span) const {
@@ -41,6 +38,23 @@ std::vector<VisibleSegment> FlatTimeline::within(TimeSpan span) const {
     if (!seen.empty()) parts.push_back(next->second.part(seen));
   }
   return parts;
+}
+
+std::vector<VisibleSegment> FlatTimeline::played(const Playback& playback) const {
+  const auto& [record, source, speed] = playback;
+  if (segments_.empty()) return {};
+  if (speed == Playback::kUnknownSpeed) return {{record}};
+  const auto outer = [&](Time time) { return record.begin + timeline_time(to_seconds(time - source) / speed); };
+  std::vector<VisibleSegment> parts = within({source, source + timeline_time(to_seconds(record.length()) * speed)});
+  for (VisibleSegment& part : parts) {
+    part.record = record.overlap({outer(part.record.begin), outer(part.record.end)});
+    part.speed *= speed;
+  }
+  return parts;
+}
+
+bool FlatTimeline::shows_camera(TimeSpan span) const {
+  return std::ranges::any_of(within(span), [](const VisibleSegment& segment) { return segment.file.has_value(); });
 }
 
 Time timeline_time(double seconds) {

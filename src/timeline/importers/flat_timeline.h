@@ -1,6 +1,5 @@
 #pragma once
 
-#include <initializer_list>
 #include <map>
 #include <optional>
 #include <vector>
@@ -12,10 +11,22 @@ namespace sav {
 /// A part of a timeline in which one clip is visible.
 struct VisibleSegment {
   TimeSpan record;                 ///< On the timeline.
-  std::optional<CameraFile> file;  ///< Absent for other media, and for a clip that does not play at its own speed.
+  std::optional<CameraFile> file;  ///< Absent for other media, and for a clip whose speed is not followed.
   Time source{};                   ///< From the file's head, at the beginning of `record`.
+  double speed = 1;
 
-  [[nodiscard]] VisibleSegment part(TimeSpan span) const { return {span, file, source + (span.begin - record.begin)}; }
+  /// The file's time at a time of the timeline.
+  [[nodiscard]] Time source_at(Time time) const;
+  [[nodiscard]] VisibleSegment part(TimeSpan span) const { return {span, file, source_at(span.begin), speed}; }
+};
+
+/// How a clip plays a timeline that is nested in it.
+struct Playback {
+  static constexpr double kUnknownSpeed = 0;  ///< Such a clip only hides what is beneath it.
+
+  TimeSpan record;
+  Time source{};  ///< On the nested timeline, at the beginning of `record`.
+  double speed = 1;
 };
 
 /// What a stack of tracks shows, built from the bottom up.
@@ -23,14 +34,18 @@ class FlatTimeline {
  public:
   /// Puts a segment on top, hiding whatever was there.
   void cover(const VisibleSegment& segment);
-  /// Covers with the part of `nested` from `source` on. If `retimed`, that only hides.
-  void cover(TimeSpan record, const FlatTimeline& nested, Time source, bool retimed);
+  void cover_with_all(const std::vector<VisibleSegment>& segments);
 
   /// What is seen within `span`, in order.
   [[nodiscard]] std::vector<VisibleSegment> within(TimeSpan span) const;
-  [[nodiscard]] std::vector<VisibleSegment> all() const { return within({Time::min(), Time::max()}); }
+  [[nodiscard]] std::vector<VisibleSegment> all() const { return within(kAlways); }
+  /// What a clip shows of this timeline, on the clock of the one that the clip lies on.
+  [[nodiscard]] std::vector<VisibleSegment> played(const Playback& playback) const;
+  [[nodiscard]] bool shows_camera(TimeSpan span = kAlways) const;
 
  private:
+  static constexpr TimeSpan kAlways{Time::min(), Time::max()};
+
   std::map<Time, VisibleSegment> segments_;
 };
 

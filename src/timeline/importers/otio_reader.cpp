@@ -76,7 +76,9 @@ class OtioReader {
       length = std::max(seconds(range, "duration"), 0.0);
     }
     const TimeSpan record{timeline_time(position), timeline_time(position + length)};
-    if (seen && is_nested) flat.cover(record, nested, timeline_time(start), is_retimed(item));
+    if (seen && is_nested)
+      flat.cover_with_all(
+          nested.played({record, timeline_time(start), is_retimed(item) ? Playback::kUnknownSpeed : 1}));
     if (seen && schema == "Clip") place_clip(item, record, timeline_time(start), flat);
     return length;
   }

@@ -1,8 +1,9 @@
 #pragma once
 
-#include <string>
+#include <vector>
 
 #include <nlohmann/json_fwd.hpp>
+#include <pugixml.hpp>
 
 #include "timeline/importers/edl_events.h"
 #include "timeline/importers/flat_timeline.h"
@@ -13,6 +14,7 @@ namespace sav {
 
 FlatTimeline flatten_edl(const std::vector<EdlEvent>& events, FrameRate rate, FileFinder& finder);
 FlatTimeline flatten_otio(const nlohmann::json& root, FileFinder& finder);
-FlatTimeline flatten_xmeml(const std::string& xml, FileFinder& finder);
+FlatTimeline flatten_xmeml(const pugi::xml_node& root, FileFinder& finder);
+FlatTimeline flatten_fcpxml(const pugi::xml_node& root, FileFinder& finder);
 
 }  // namespace sav

@@ -3,11 +3,11 @@
 #include <map>
 #include <set>
 
-#include <fmt/ranges.h>
 #include <pugixml.hpp>
 
 #include "core/fail.h"
 #include "core/text.h"
+#include "timeline/importers/nests.h"
 #include "timeline/importers/readers.h"
 
 namespace sav {
@@ -15,9 +15,6 @@ namespace {
 
 using Node = pugi::xml_node;
 
-constexpr int kMaxNesting = 32;
-/// A few nested sequences, each used many times by the next, can describe any number of pieces.
-constexpr size_t kMaxNestedPieces = 1'000'000;
 constexpr double kPremiereTicksPerSecond = 254'016'000'000;
 
 std::string text(Node parent, const char* name) { return std::string(trim(parent.child(name).text().get())); }
@@ -101,29 +98,57 @@ std::optional<double> label_rate_of(Node item, double frames_played, double sequ
   return misfit(rate) <= std::max(2.0, rate / sequence_rate) ? std::optional(rate) : std::nullopt;
 }
 
+/// `rate` is the sequence's.
+Playback playback_of(Node item, double rate) {
+  const Extent extent = extent_of(item);
+  const TimeSpan record{timeline_time(extent.seen.begin / rate), timeline_time(extent.seen.end / rate)};
+  const std::optional<double> label_rate = label_rate_of(item, extent.played.length(), rate);
+  if (!label_rate || is_retimed(item)) return {record, {}, Playback::kUnknownSpeed};
+  const double subclip = parse_number(text(item.child("subclipinfo"), "startoffset")).value_or(0);
+  return {record, timeline_time((subclip + number(item, "in")) / *label_rate +
+                                (extent.seen.begin - extent.played.begin) / rate)};
+}
+
+/// An item in an angle of a multiclip is a whole file unless it states its place. A late camera has a `mediadelay`.
+Playback angle_playback_of(Node item, double rate) {
+  const auto states = [&](const char* name) { return parse_number(text(item, name)).value_or(-1) >= 0; };
+  Playback playback = states("start") && states("in") ? playback_of(item, rate) : Playback{{{}, kMaxTime}};
+  if (states("mediadelay")) {
+    const Time delay = timeline_time(number(item, "mediadelay") / rate);
+    playback.record = {delay, delay + playback.record.length()};
+  }
+  return playback;
+}
+
 class XmemlReader {
  public:
-  XmemlReader(const pugi::xml_document& document, FileFinder& finder) : finder_(finder) {
-    for (const pugi::xpath_node& found : document.select_nodes("//file[@id and *] | //sequence[@id and *]")) {
+  XmemlReader(Node root, FileFinder& finder) : finder_(finder) {
+    constexpr const char* kDefinitions =
+        "//*[self::file or self::sequence or self::clip or self::multiclip][@id and *]";
+    for (const pugi::xpath_node& found : root.select_nodes(kDefinitions)) {
       definitions_.emplace(key_of(found.node()), found.node());
     }
   }
 
-  /// A file or a sequence is described once, and elsewhere only named by its id.
+  /// A file, a clip or a sequence is described once, and elsewhere only named by its id.
   [[nodiscard]] Node resolve(Node element) const {
     const auto definition = definitions_.find(key_of(element));
     return element.first_child() || definition == definitions_.end() ? element : definition->second;
   }
 
+  /// What a sequence shows, or the clip that is an angle of a multiclip.
   const FlatTimeline& flatten(Node sequence, int depth = 0) {
     if (const auto known = flattened_.find(sequence); known != flattened_.end()) return known->second;
-    if (depth > kMaxNesting)
-      fail("has sequences nested more than {} deep, or in themselves; flatten them", kMaxNesting);
+    check_nest_depth(depth);
+    const bool is_angle = std::string_view(sequence.name()) == "clip";
     FlatTimeline flat;
+    if (is_angle && sequence.child("file")) place_file(sequence, {{{}, kMaxTime}}, flat);
     for (const Node track : sequence.child("media").child("video").children("track")) {
       if (!is_enabled(track)) continue;
       for (const Node item : track.children("clipitem")) {
-        if (is_enabled(item)) place(item, rate_of(sequence), depth, flat);
+        if (!is_enabled(item)) continue;
+        const double rate = rate_of(sequence);
+        place(item, is_angle ? angle_playback_of(item, rate) : playback_of(item, rate), depth, flat);
       }
     }
     return flattened_[sequence] = std::move(flat);
@@ -134,68 +159,53 @@ class XmemlReader {
     return fmt::format("{} {}", element.name(), element.attribute("id").value());
   }
 
-  void place(Node item, double rate, int depth, FlatTimeline& flat) {
-    const Extent extent = extent_of(item);
-    const TimeSpan record{timeline_time(extent.seen.begin / rate), timeline_time(extent.seen.end / rate)};
-    const std::optional<double> label_rate = label_rate_of(item, extent.played.length(), rate);
-    const bool retimed = !label_rate || is_retimed(item);
-    const double subclip = parse_number(text(item.child("subclipinfo"), "startoffset")).value_or(0);
-    const Time source = retimed ? Time{}
-                                : timeline_time((subclip + number(item, "in")) / *label_rate +
-                                                (extent.seen.begin - extent.played.begin) / rate);
+  /// The clip of the angle that a multiclip shows; null for any other item.
+  [[nodiscard]] Node active_angle_of(Node item) const {
+    const Node multiclip = resolve(item.child("multiclip"));
+    const Node angle = multiclip.find_child([](Node child) { return is(child, "activevideoangle", "true"); });
+    if (multiclip && !angle.child("clip") && !item.child("file"))
+      fail("the multiclip \"{:.80}\" has no active angle; collapse it, and export again", text(item, "name"));
+    return resolve(angle.child("clip"));
+  }
 
-    if (const Node sequence = item.child("sequence")) {
-      const FlatTimeline& nested = flatten(resolve(sequence), depth + 1);
-      nested_pieces_ += nested.within({source, source + record.length()}).size();
-      if (nested_pieces_ > kMaxNestedPieces) fail("has nests of more than {} pieces; flatten them", kMaxNestedPieces);
-      flat.cover(record, nested, source, retimed);
-      return;
+  void place(Node item, const Playback& playback, int depth, FlatTimeline& flat) {
+    if (const Node nest = item.child("sequence") ? resolve(item.child("sequence")) : active_angle_of(item)) {
+      flat.cover_with_all(budget_.play(flatten(nest, depth + 1), playback));
+    } else {
+      place_file(item, playback, flat);
     }
+  }
+
+  void place_file(Node item, const Playback& playback, FlatTimeline& flat) {
     const Node file = resolve(item.child("file"));
     const FileReference reference{text(file, "pathurl"), text(file.child("name") ? file : item, "name"),
                                   text(file.child("timecode").child("reel"), "name")};
     const std::optional<CameraFile> found = finder_.find(reference);
-    if (found || !reference.is_overlay()) flat.cover({record, retimed ? std::nullopt : found, source});
+    const bool retimed = playback.speed == Playback::kUnknownSpeed;
+    if (found || !reference.is_overlay())
+      flat.cover({playback.record, retimed ? std::nullopt : found, playback.source});
   }
 
   FileFinder& finder_;
   std::map<std::string, Node> definitions_;
   std::map<Node, FlatTimeline> flattened_;
-  size_t nested_pieces_ = 0;
+  NestBudget budget_;
 };
 
 }  // namespace
 
-FlatTimeline flatten_xmeml(const std::string& xml, FileFinder& finder) {
-  pugi::xml_document document;
-  const pugi::xml_parse_result parsed =
-      document.load_buffer(xml.data(), xml.size(), pugi::parse_default, pugi::encoding_utf8);
-  if (!parsed) {
-    fail("line {}: is not valid XML ({}); export it again",
-         1 + std::ranges::count(std::string_view(xml).substr(0, parsed.offset), '\n'), parsed.description());
-  }
-  if (!document.child("xmeml"))
-    fail("is not FCP7 XML, since it has no <xmeml>; export as Final Cut Pro 7 XML or as OTIO");
-
+FlatTimeline flatten_xmeml(const pugi::xml_node& root, FileFinder& finder) {
   // An exported project lists its nested sequences beside the finished one.
-  XmemlReader reader(document, finder);
+  XmemlReader reader(root, finder);
   std::set<Node> passed;
-  for (const pugi::xpath_node& found : document.select_nodes("//clipitem/sequence"))
+  for (const pugi::xpath_node& found : root.select_nodes("//clipitem/sequence"))
     passed.insert(reader.resolve(found.node()));
-  FlatTimeline flat;
-  std::vector<std::string> names;
-  for (const pugi::xpath_node& found : document.select_nodes("//sequence")) {
+  std::vector<NamedTimeline> candidates;
+  for (const pugi::xpath_node& found : root.select_nodes("//sequence")) {
     const Node sequence = reader.resolve(found.node());
-    if (!passed.insert(sequence).second) continue;
-    const FlatTimeline& candidate = reader.flatten(sequence);
-    if (std::ranges::none_of(candidate.all(), [](const VisibleSegment& segment) { return segment.file.has_value(); }))
-      continue;
-    flat = candidate;
-    names.push_back(text(sequence, "name"));
+    if (passed.insert(sequence).second) candidates.push_back({text(sequence, "name"), &reader.flatten(sequence)});
   }
-  if (names.size() > 1)
-    fail("holds several sequences of this shoot ({}); export the finished one alone", fmt::join(names, ", "));
-  return flat;
+  return finished_timeline(candidates, "sequences");
 }
 
 }  // namespace sav
