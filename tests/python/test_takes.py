@@ -147,6 +147,7 @@ def test_an_offset_counts_from_the_first_camera_that_is_not_a_close_up(place):
 def test_a_wildcard_may_catch_one_cameras_files_sidecars_and_a_recorder(place):
     record("dji/DJI_0001.MP4", ROOM, 0, 6), record("dji/DJI_0002.MP4", ROOM, 20, 7)
     Path("dji/DJI_0001.SRT").write_text("telemetry"), Path("dji/DJI_0003.JPG").write_text("a still")
+    Path("dji/Final.fcpxmld").mkdir(), Path("dji/Final.fcpxmld/Info.fcpxml").write_text("<fcpxml/>")
     assert len(place(*sorted(Path("dji").iterdir())).roles) == 1
     record("recorder/take.wav", ROOM, 0, 30)
     assert [recorder["name"] for recorder in place("dji", "recorder").json["recorders"]] == ["recorder"]

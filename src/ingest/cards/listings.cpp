@@ -10,6 +10,7 @@
 #include "core/unicode.h"
 #include "ingest/cards/card_files.h"
 #include "ingest/cards/chapters.h"
+#include "timeline/importers/fcpxml_bundle.h"
 
 namespace sav {
 namespace {
@@ -54,11 +55,15 @@ bool holds(const Listing& listing, const fs::path& file) {
   return std::ranges::any_of(listing.files, [&](const fs::path& own) { return same_file(own, file); });
 }
 
+/// Whether it is no footage, though a wildcard may catch it among the footage.
+bool is_passed_over(const fs::path& path) {
+  return fs::is_regular_file(path) ? is_sidecar(path) : path.filename() == kProxyFolder || is_fcpxml_bundle(path);
+}
+
 std::vector<Listing> list_cameras(const std::vector<CameraSource>& sources) {
   std::vector<Listing> cameras;
   for (const CameraSource& source : sources) {
-    if (!source.view && sources.size() > 1 &&
-        (fs::is_regular_file(source.path) ? is_sidecar(source.path) : source.path.filename() == kProxyFolder)) {
+    if (!source.view && sources.size() > 1 && is_passed_over(source.path)) {
       spdlog::info("Passed over {}, which is a sidecar or a proxy", source.path.string());
       continue;
     }
