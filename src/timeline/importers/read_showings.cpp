@@ -87,8 +87,7 @@ void require_a_cut(const fs::path& timeline, const std::vector<Showing>& showing
   if (shoot.cameras.size() < 2 || std::ranges::count(showings, camera, &Showing::camera) < std::ssize(showings)) return;
   std::string message = fmt::format(
       "{}: shows only the camera \"{}\", so it looks like one track of the timeline and not the cut; export XML or "
-      "OTIO "
-      "with every video track on, or move the chosen clips to one track before exporting an EDL",
+      "OTIO with every video track on, or move the chosen clips to one track before exporting an EDL",
       timeline.string(), one_line(shoot.cameras[camera].name));
   const auto is_graphic = [](const std::string& label) { return FileReference{label}.is_overlay(); };
   if (const auto other = std::ranges::find_if_not(finder.unmatched(), is_graphic); other != finder.unmatched().end())
