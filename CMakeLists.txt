@@ -14,10 +14,10 @@ include(SavTargets)
 
 # From the lowest floor to the highest: see docs/architecture.md.
 set(SAV_PARTS
-  core media narration timeline hub metrics ingest director story datasets nn distributed features encoders samples
-  models cues train report analysis scoring export commands)
+  core media narration timeline hub server metrics ingest director story datasets nn distributed features encoders
+  samples models cues train report analysis scoring export commands)
 if(NOT SAV_WITH_MEDIA)
-  list(REMOVE_ITEM SAV_PARTS media narration hub ingest datasets report analysis export commands)
+  list(REMOVE_ITEM SAV_PARTS media narration hub server ingest datasets report analysis export commands)
 endif()
 foreach(part IN LISTS SAV_PARTS)
   add_subdirectory(src/${part})

@@ -19,6 +19,7 @@ dependencies:
   - spdlog=1
   - indicators=2
   - libcurl=8
+  - cpp-httplib=0.43
   - openssl=3
   - xxhash=0.8
   - icu

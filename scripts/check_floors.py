@@ -16,6 +16,7 @@ HEADERS = {
     "pugixml": ("pugixml",),
     "libcurl": ("curl/",),
     "OpenSSL": ("openssl/",),
+    "cpp-httplib": ("httplib.h",),
     "matio": ("matio",),
     "PCRE2": ("pcre2",),
     "ICU": ("unicode/",),
@@ -26,11 +27,11 @@ HEADERS = {
     "CLI11": ("CLI/",),
 }
 LIBTORCH = ("ATen/", "c10/", "caffe2/")
-FOR_ALL = ("fmt/", "spdlog/", "nlohmann/", "sys/", "dlfcn.h", "fcntl.h", "immintrin.h", "unistd.h")
+FOR_ALL = ("fmt/", "spdlog/", "nlohmann/", "sys/", "dlfcn.h", "fcntl.h", "immintrin.h", "spawn.h", "unistd.h")
 MOST_LINES_IN_A_FOLDER = 4000
 # These build on a bare GPU node, which lacks the libraries of the next set.
 WITHOUT_MEDIA = {"nn", "distributed", "features", "encoders", "samples", "models", "cues", "train", "scoring"}
-NOT_ON_A_GPU_NODE = {"media", "narration", "hub", "ingest", "datasets", "report"}
+NOT_ON_A_GPU_NODE = {"media", "narration", "hub", "server", "ingest", "datasets", "report"}
 WITH_TENSORS = WITHOUT_MEDIA | {"analysis", "commands", "tools"}
 
 

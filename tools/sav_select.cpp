@@ -6,12 +6,14 @@
 #include "flag_names.h"
 #include "sav/select.h"
 #include "select/options.h"
+#include "select/serving.h"
 
 namespace sav {
 namespace {
 
 constexpr const char* kExamples = R"(Examples:
   sav-select cards/gopro cards/phone cards/wide --audio cards/recorder -o review.html
+  sav-select take.mp4 --tighten -o cut.json --serve
   sav-select shoot/*.mp4 --for premiere -o cut.xml -o cut.mp4
   sav-select --ego head.mp4 --exo wide.mov --narration talk.srt --min-shot 3 -o cut.edl
   sav-select shoot/*.mp4 --pin wide@0-8 --ban head@1:10-1:25 -o cut.json
@@ -25,6 +27,7 @@ struct Arguments {
   SelectOptions select;
   std::filesystem::path edit;
   bool check = false;
+  bool serve = false;
 };
 
 void add_rule_options(CLI::App& app, Rules& rules) {
@@ -80,9 +83,11 @@ void run_check(const SelectOptions& select) {
 void run(Arguments& arguments) {
   SelectOptions& select = arguments.select;
   if (arguments.check) return run_check(select);
-  if (select.outputs.files.empty()) fail("there is no file to write; name one, as in -o cut.otio");
+  const std::filesystem::path served = arguments.serve ? choose_served_file(arguments.edit, select.outputs) : "";
+  if (select.outputs.files.empty() && !arguments.serve) fail("there is no file to write; name one, as in -o cut.otio");
   const SelectResult result = arguments.edit.empty() ? select_views(select) : revise_edit(arguments.edit, select);
   print_result(result);
+  if (arguments.serve) serve_in_browser(served, result.edit, select);
 }
 
 void define(CLI::App& app, Arguments& arguments) {
@@ -110,6 +115,8 @@ void define(CLI::App& app, Arguments& arguments) {
   app.add_option("--edit", arguments.edit,
                  "Export this .json edit, or change it by the other options, instead of reading cards")
       ->type_name("FILE")
+      ->group(kOutputGroup);
+  app.add_flag("--serve", arguments.serve, "Open the review page, which then saves, exports and cuts again")
       ->group(kOutputGroup);
   app.add_flag("--check", arguments.check, "Test the installation and fetch the models, for working offline")
       ->group("General");

@@ -33,6 +33,7 @@ requirements:
     - spdlog 1.*
     - fmt
     - indicators 2.*
+    - cpp-httplib 0.43.*
     - libcurl 8.*
     - openssl 3.*
     - xxhash 0.8.*

@@ -1,4 +1,4 @@
-sav_add_part(commands USES analysis export scoring story train)
+sav_add_part(commands USES analysis export scoring server story train)
 sav_use_tensors(sav_commands)
 sav_embed(sav_commands
   configs/default.json

@@ -5,6 +5,7 @@
 #include <iostream>
 #include <mutex>
 #include <optional>
+#include <utility>
 
 #include <indicators/progress_bar.hpp>
 #include <spdlog/spdlog.h>
@@ -18,13 +19,24 @@ namespace sav {
 using Clock = std::chrono::steady_clock;
 using namespace std::chrono_literals;
 
+namespace {
+
+thread_local ProgressWatcher::Report watcher;
+
+}  // namespace
+
+ProgressWatcher::ProgressWatcher(Report report) : earlier_(std::exchange(watcher, std::move(report))) {}
+
+ProgressWatcher::~ProgressWatcher() { watcher = std::move(earlier_); }
+
 struct Progress::State {
   std::string label;
   int64_t total = 1;
   int64_t done = 0;
   bool on_terminal = isatty(STDERR_FILENO) != 0;
   Clock::time_point started = Clock::now();
-  Clock::time_point shown = started;
+  Clock::time_point shown = started, reported;
+  ProgressWatcher::Report report = watcher;
   std::optional<indicators::ProgressBar> bar;
   std::mutex mutex;
 
@@ -58,6 +70,10 @@ void Progress::advance(int64_t amount) {
   const std::scoped_lock lock(state_->mutex);
   state_->done += amount;
   const Clock::time_point now = Clock::now();
+  if (state_->report && now - state_->reported >= 100ms) {
+    state_->reported = now;
+    state_->report(state_->label, std::min(static_cast<double>(state_->done) / state_->total, 1.0));
+  }
   if (now - state_->shown < (state_->on_terminal ? 200ms : 10s) || !spdlog::should_log(spdlog::level::info)) return;
   state_->shown = now;
   state_->show();

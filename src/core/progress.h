@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <string>
 
@@ -18,6 +19,21 @@ class Progress {
  private:
   struct State;
   std::unique_ptr<State> state_;
+};
+
+/// While it lives, each Progress that this thread begins also reports here, a few times a second and from any thread.
+class ProgressWatcher {
+ public:
+  /// `share` is from 0 to 1. What it throws ends the job.
+  using Report = std::function<void(const std::string& label, double share)>;
+
+  explicit ProgressWatcher(Report report);
+  ~ProgressWatcher();
+  ProgressWatcher(const ProgressWatcher&) = delete;
+  ProgressWatcher& operator=(const ProgressWatcher&) = delete;
+
+ private:
+  Report earlier_;
 };
 
 }  // namespace sav

@@ -11,12 +11,11 @@
 #include "core/file_kinds.h"
 #include "core/hash.h"
 #include "core/interrupt.h"
+#include "core/output_set.h"
 #include "core/progress.h"
 #include "core/workers.h"
 #include "export/render_plan.h"
 #include "media/render/proxy.h"
-#include "report/review_page.h"
-#include "timeline/edit_file/edit_file.h"
 #include "timeline/events.h"
 #include "timeline/geometry.h"
 
@@ -210,9 +209,17 @@ ReviewMedia stage_proxies(const Edit& edit, const fs::path& folder, const Stage&
 }  // namespace
 
 void write_review(const Edit& edit, const Dialect& dialect, const fs::path& path, const Stage& stage) {
-  const std::string id = hash_bytes(to_edit_json(edit));  // Refuses a bad edit before the slow work.
+  validate(edit);  // Refuses a bad edit before the slow work.
   const ReviewMedia media = stage_proxies(edit, path.parent_path(), stage);
-  stage(path).append(review_page_html(edit, media, dialect.mark_below, id));
+  stage(path).append(review_page_html(edit, media, dialect.mark_below));
+}
+
+ReviewMedia make_proxies(const Edit& edit, const fs::path& folder) {
+  OutputSet files({}, /*force=*/false, OutputSet::Writes::kVideoToo);
+  ReviewMedia media = stage_proxies(
+      edit, folder, [&](const fs::path& path) -> StagedFile& { return files.stage(path, IfExists::kShared); });
+  files.commit();
+  return media;
 }
 
 }  // namespace sav

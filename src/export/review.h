@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "core/files.h"
+#include "report/review_page.h"
 #include "sav/edit.h"
 #include "sav/export.h"
 
@@ -13,5 +14,8 @@ using Stage = std::function<StagedFile&(const fs::path&)>;
 
 /// Writes the review page to `path`, and the proxies that it plays into a folder beside it.
 void write_review(const Edit& edit, const Dialect& dialect, const fs::path& path, const Stage& stage);
+
+/// Makes the proxies that a page in `folder` needs and that are not there yet.
+ReviewMedia make_proxies(const Edit& edit, const fs::path& folder);
 
 }  // namespace sav

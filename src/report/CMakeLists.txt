@@ -16,20 +16,29 @@ sav_embed(sav_report
   src/report/review/page.html
   src/report/review/page.css
   src/report/review/basics.js
+  src/report/review/spans.js
   src/report/review/timecode.js
   src/report/review/framing.js
-  src/report/review/narration.js
+  src/report/review/edit_file.js
   src/report/review/project.js
   src/report/review/sequence.js
-  src/report/review/changes.js
+  src/report/review/narration.js
+  src/report/review/shot_changes.js
+  src/report/review/time_changes.js
+  src/report/review/text_changes.js
+  src/report/review/tool.js
+  src/report/review/storage.js
   src/report/review/history.js
   src/report/review/proxy.js
   src/report/review/player.js
   src/report/review/editor.js
+  src/report/review/text_editor.js
   src/report/review/monitors.js
+  src/report/review/crop_editor.js
   src/report/review/inspector.js
   src/report/review/transcript.js
   src/report/review/shot_list.js
+  src/report/review/chapter_list.js
   src/report/review/timeline_painter.js
   src/report/review/timeline.js
   src/report/review/commands.js

@@ -6,7 +6,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "core/whole_frames.h"
+#include "core/hash.h"
 #include "report/page_template.h"
 #include "story/transcript.h"
 #include "timeline/edit_file/edit_file.h"
@@ -36,14 +36,14 @@ Json pictures_of(const Edit& edit, int camera) {
   return pictures;
 }
 
-/// For each line, its words with the frames of their middles, so that the page and the captions keep the same ones.
-Json timed_words(const Edit& edit) {
-  Json lines = Json::array();
-  for (const SpokenLine& line : edit.transcript) {
-    Json& words = lines.emplace_back(Json::array());
-    for (const Word& word : words_of(line)) {
-      words.push_back(Json::array({word.text, frames_at_most(word.span.middle(), edit.rate)}));
-    }
+/// For each line of the transcript that has no time for each word, the estimates that the captions use.
+Json estimated_word_times(const Edit& edit) {
+  Json lines = Json::object();
+  for (size_t i = 0; i < edit.transcript.size(); ++i) {
+    const std::vector<Word> words = words_of(edit.transcript[i]);
+    if (words.size() == edit.transcript[i].word_times.size()) continue;
+    Json& times = lines[std::to_string(i)] = Json::array();
+    for (const Word& word : words) times.push_back({to_seconds(word.span.begin), to_seconds(word.span.end)});
   }
   return lines;
 }
@@ -59,20 +59,34 @@ std::string to_waveform(std::span<const float> peaks) {
   return letters;
 }
 
-std::string review_page_html(const Edit& edit, const ReviewMedia& media, double doubt, const std::string& id) {
+Json review_edit_data(const Edit& edit) {
+  return {{"file", to_edit_json(edit)}, {"wordTimes", estimated_word_times(edit)}};
+}
+
+std::string review_page_html(const Edit& edit, const ReviewMedia& media, double doubt,
+                             const std::optional<ReviewTool>& tool) {
+  Json edit_data = review_edit_data(edit);
+  // The browser keeps unsaved work under this name.
+  const std::string id = hash_bytes(edit_data["file"].get_ref<const std::string&>());
   Json data = {{"id", id},
-               {"editFile", to_edit_json(edit)},
+               {"edit", std::move(edit_data)},
                {"fps", edit.rate.fps()},
                {"startFrame", edit.start_frame},
                {"dropFrame", edit.drop_frame},
                {"doubt", doubt},
-               {"words", timed_words(edit)},
+
                {"sound", to_json(media.sound)},
                {"waveform", media.waveform}};
   for (int camera = 0; const Proxy& angle : media.angles) {
     data["angles"].emplace_back(to_json(angle))["pictures"] = pictures_of(edit, camera++);
   }
-  return fill_page("review", {{"nonce", id}, {"data", to_inert_text(data)}});
+  if (tool) {
+    data["tool"] = {{"fileName", tool->file_name},
+                    {"page", tool->page},
+                    {"exports", tool->exports},
+                    {"closeUpBias", tool->close_up_bias}};
+  }
+  return fill_page("review", {{"nonce", id}, {"connect", tool ? "'self'" : "'none'"}, {"data", to_inert_text(data)}});
 }
 
 }  // namespace sav

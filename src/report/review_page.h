@@ -1,8 +1,11 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
+
+#include <nlohmann/json_fwd.hpp>
 
 #include "sav/edit.h"
 
@@ -20,11 +23,22 @@ struct ReviewMedia {
   std::string waveform;  ///< Of `sound`, from to_waveform().
 };
 
+/// What a page needs to know of the tool that serves it.
+struct ReviewTool {
+  std::string file_name;
+  int64_t page = 0;  ///< Tells this page's saves from another's.
+  std::vector<std::string> exports;
+  double close_up_bias = 0;
+};
+
 /// A letter for each peak, from 'a' for silence to 'z' for full scale.
 std::string to_waveform(std::span<const float> peaks);
 
+/// The edit as the page takes it in: its file's text, and the times of its words.
+nlohmann::json review_edit_data(const Edit& edit);
+
 /// The page that plays and changes `edit`: see docs/review.md. It marks the shots with less confidence than `doubt`.
-/// The browser keeps unsaved work under `id`, which is hex digits and differs between edits.
-std::string review_page_html(const Edit& edit, const ReviewMedia& media, double doubt, const std::string& id);
+std::string review_page_html(const Edit& edit, const ReviewMedia& media, double doubt,
+                             const std::optional<ReviewTool>& tool = {});
 
 }  // namespace sav

@@ -1,6 +1,7 @@
 #include "story/tightening.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <iterator>
 #include <utility>
@@ -19,8 +20,8 @@ using namespace std::chrono_literals;
 
 /// Left round what is said. Together they are the usual pause between sentences in edited videos.
 constexpr Time kLeadIn = 200ms, kLeadOut = 300ms;
-/// Nine in ten such pauses are under 0.8 s, so one of this length is a wait.
-constexpr Time kLongPause = 1300ms;
+
+constexpr std::string_view kBeforeStart = "before the start", kAfterEnd = "after the end", kPause = "pause";
 
 /// `spans`, with the gaps under `least` between them filled.
 TimeSpans bridged(const TimeSpans& spans, Time least) {
@@ -50,12 +51,12 @@ TimeSpans doings(const StoryEvidence& evidence) {
 
 /// The parts of the silence between two phrases that stay. Null stands for the start or the end of the shoot.
 TimeSpans kept_of_silence(TimeSpan silence, const SpokenPhrase* before, const SpokenPhrase* after,
-                          const TimeSpans& work, Time least_work) {
+                          const TimeSpans& work, Time least_work, Time long_pause) {
   const bool is_first_kept = before != nullptr && before->fault.empty(),
              is_second_kept = after != nullptr && after->fault.empty();
-  if (is_first_kept && is_second_kept && silence.length() < kLongPause) return {silence};
+  if (is_first_kept && is_second_kept && silence.length() < long_pause) return {silence};
   const bool is_edge = (before == nullptr && is_second_kept) || (after == nullptr && is_first_kept);
-  if (is_edge && silence.length() < kLongPause / 2) return {silence};
+  if (is_edge && silence.length() < long_pause / 2) return {silence};
   // One sample that differs is a flicker.
   const TimeSpans done = intersection_of({silence}, work);
   TimeSpans kept = at_least(bridged(done, 2s), std::max<Time>(least_work, 700ms));
@@ -64,7 +65,8 @@ TimeSpans kept_of_silence(TimeSpan silence, const SpokenPhrase* before, const Sp
   if (is_first_kept)
     kept.push_back({silence.begin, silence.begin + std::min(after == nullptr ? 2 * kLeadOut : kLeadOut, room)});
   if (is_second_kept) kept.push_back({silence.end - std::min(kLeadIn, room), silence.end});
-  kept = bridged(union_of(std::move(kept)), 600ms * (is_first_kept && is_second_kept ? 1 : 0));
+  const Time least_removal = std::min<Time>(600ms, long_pause - kLeadIn - kLeadOut);
+  kept = bridged(union_of(std::move(kept)), is_first_kept && is_second_kept ? least_removal : Time{});
   const Time margin = std::min<Time>(100ms, room);
   if (before != nullptr && !is_first_kept) kept = without(kept, {{silence.begin, silence.begin + margin}});
   if (after != nullptr && !is_second_kept) kept = without(kept, {{silence.end - margin, silence.end}});
@@ -116,7 +118,7 @@ TimeSpan body_of(const std::vector<SpokenPhrase>& phrases, TimeSpan whole) {
 }
 
 FrameSet unwanted_frames(const std::vector<SpokenPhrase>& phrases, const StoryEvidence& evidence, const TimeSpans& work,
-                         FrameRate rate) {
+                         FrameRate rate, Time long_pause) {
   const TimeSpan body = body_of(phrases, evidence.span);
   std::vector<FrameSpan> kept;
   for (size_t i = 0; i <= phrases.size(); ++i) {
@@ -132,7 +134,7 @@ FrameSet unwanted_frames(const std::vector<SpokenPhrase>& phrases, const StoryEv
     };
     const bool is_by_outtake = is_slip(before) || is_slip(after);
     const Time least_work = silence.overlap(body).empty() ? 6s : is_by_outtake ? 3s : 0s;
-    for (const TimeSpan span : kept_of_silence(silence, before, after, work, least_work))
+    for (const TimeSpan span : kept_of_silence(silence, before, after, work, least_work, long_pause))
       kept.push_back(rate.nearest_frames(span));
   }
   return without({rate.nearest_frames(evidence.span)}, union_of(std::move(kept)));
@@ -174,7 +176,7 @@ std::vector<NotedRange> place_outtakes(const std::vector<NotedRange>& said, cons
 
 }  // namespace
 
-Tightening tighten(const StoryEvidence& evidence, FrameRate rate) {
+Tightening tighten(const StoryEvidence& evidence, FrameRate rate, Time long_pause) {
   std::vector<SpokenPhrase> phrases = phrases_of(evidence);
   find_fillers(phrases);
   const TimeSpans work = doings(evidence);
@@ -184,16 +186,20 @@ Tightening tighten(const StoryEvidence& evidence, FrameRate rate) {
   spare_joined(phrases);
   forget_stray_sounds(phrases);
 
-  const FrameSet unwanted = unwanted_frames(phrases, evidence, work, rate);
+  const FrameSet unwanted = unwanted_frames(phrases, evidence, work, rate, long_pause);
   Tightening found{.outtakes = place_outtakes(runs_of(phrases, &SpokenPhrase::fault, rate), unwanted, rate),
                    .doubts = ranges_outside(runs_of(phrases, &SpokenPhrase::doubt, rate), unwanted)};
   const FrameSpan body = rate.nearest_frames(body_of(phrases, evidence.span));
   for (const FrameSpan part : without(unwanted, frames_of(found.outtakes))) {
-    found.dead_time.push_back({part, part.end <= body.begin   ? "before the start"
-                                     : part.begin >= body.end ? "after the end"
-                                                              : "pause"});
+    const std::string_view reason = part.end <= body.begin ? kBeforeStart : part.begin >= body.end ? kAfterEnd : kPause;
+    found.dead_time.push_back({part, std::string(reason)});
   }
   return found;
+}
+
+bool is_tightening_reason(std::string_view reason) {
+  return std::ranges::count(std::array{kChatter, kFiller, kFalseStart, kEarlierTake, kBeforeStart, kAfterEnd, kPause},
+                            reason) > 0;
 }
 
 FrameSet long_silences(const StoryEvidence& evidence, const FrameSet& kept, FrameRate rate, double speed) {

@@ -41,7 +41,7 @@ def taught(shared_data, cache, tmp_path_factory):
     assert 4 <= len(commands) < 10
     for command in commands:
         if "--edit review.json" in command:  # What Save gives when nothing was changed.
-            (folder / "review.json").write_text(page_data(folder / "review.html")["editFile"])
+            (folder / "review.json").write_text(page_data(folder / "review.html")["edit"]["file"])
         line = f"{shlex.quote(str(ROOT / 'scripts/run'))} {command}"
         subprocess.run(line, shell=True, cwd=folder, env=environment_with_cache(folder), check=True)
     return folder

@@ -4,16 +4,14 @@
 
 #include <spdlog/spdlog.h>
 
-#include "analysis/shoot_analyzer.h"
+#include "commands/select/edit_analysis.h"
 #include "commands/select/shot_chooser.h"
 #include "commands/select/story_planner.h"
 #include "director/decided_shots.h"
 #include "export/outputs.h"
-#include "ingest/soundtrack.h"
 #include "sav/select.h"
 #include "story/transcript.h"
 #include "timeline/edit_file/edit_file.h"
-#include "timeline/frame_grid.h"
 #include "timeline/media_files.h"
 #include "timeline/shot_clock.h"
 
@@ -42,13 +40,6 @@ SelectOptions with_framing_applied(SelectOptions options, Edit& edit) {
   return options;
 }
 
-Trimming begin_revision(const Edit& edit, const SelectOptions& options) {
-  const FrameSet shown = shown_frames(edit.shots);
-  const FrameSet footage =
-      Coverage(edit.shoot, edit.rate, union_of(shown, {editable_frames(edit.shoot, edit.rate)})).stretches;
-  return {edit, footage, shown, options.story, options.rules.pins};
-}
-
 /// Cuts the shots to what is kept, without leaving flashes of a few frames.
 void trim_shots(Edit& edit, const Trimming& trimming, const FrameSet& fast = {}, double speed = 1) {
   trimming.store(edit);
@@ -64,25 +55,14 @@ void revise_with_analysis(Edit& edit, Trimming& trimming, const SelectOptions& o
   const ShotChooser chooser(model, context);
   const StoryPlanner planner(options, context);
 
-  const Footage footage = footage_of(edit.shoot);
-  ShootAnalyzer analyzer(context.analysis(), model);
-  AnalyzedShoot analyzed = std::move(analyzer.analyze({footage}).front());
-  analyzed.shoot = edit.shoot;
-  Narration narration = to_narration(edit.transcript);
-  std::vector<Burst> bursts;
-  if (follows_story(options)) {
-    bursts = Soundtrack(footage, context.cache).bursts(context.cache, soundtrack_start(edit.shoot));
-    narration = fit_to_bursts(narration, bursts);
-    edit.transcript = to_transcript(narration);
-  }
-  if (chooser.uses_narration() || follows_story(options)) analyzer.add_narration(analyzed, narration);
+  EditAnalysis analyzed = analyze_edit(edit, model, context, follows_story(options), chooser.uses_narration());
+  if (follows_story(options)) edit.transcript = to_transcript(analyzed.narration);
 
-  const std::vector<SentenceCues> cues = sentence_cues(analyzed.narration, model);
-  const std::vector<RatedSentence> sentences = rate_sentences(edit.transcript, cues);
-  const FrameSet fast = planner.plan(analyzed, sentences, std::move(bursts), trimming, edit);
-  const Framer framer(analyzed, cues, edit, options.framing);
+  const std::vector<RatedSentence> sentences = rate_sentences(edit.transcript, analyzed.cues);
+  const FrameSet fast = planner.plan(analyzed.shoot, sentences, std::move(analyzed.bursts), trimming, edit);
+  const Framer framer(analyzed.shoot, analyzed.cues, edit, options.framing);
   trim_shots(edit, trimming, fast, options.story.fast_forward.value_or(1));
-  edit.shots = chooser.revise(analyzed, narration, framer, edit.rate, options.rules, edit.shots);
+  edit.shots = chooser.revise(analyzed.shoot, analyzed.narration, framer, edit.rate, options.rules, edit.shots);
   if (lists_chapters(options.outputs)) add_chapters(edit, sentences, options.outputs);
 }
 
@@ -94,7 +74,7 @@ SelectResult revise_edit(const fs::path& edit_file, const SelectOptions& options
   for (const MediaInfo* media : files_of(edit.shoot)) inputs.push_back(media->path);
   EditOutputs writer(options.outputs, std::move(inputs), options.run.force);
   const SelectOptions revision = with_framing_applied(options, edit);
-  Trimming trimming = begin_revision(edit, revision);
+  Trimming trimming(edit, revisable_frames(edit), shown_frames(edit.shots), revision.story, revision.rules.pins);
 
   Outputs outputs = options.outputs;
   const MediaUse use = needs_analysis(revision) ? MediaUse::kRender : media_use(outputs);

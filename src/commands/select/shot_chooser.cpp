@@ -1,6 +1,7 @@
 #include "commands/select/shot_chooser.h"
 
 #include <algorithm>
+#include <cmath>
 #include <iterator>
 
 #include "core/whole_frames.h"
@@ -46,6 +47,34 @@ FrameSet flashes_beside_rules(std::span<const Shot> decided, const Shoot& shoot,
   return union_of(std::move(flashes));
 }
 
+/// For one of the forward passes of an edit that has `length` frames.
+EditRequest request_for(std::span<const Shot> pass, int64_t length, FrameRate rate, const Rules& rules) {
+  EditRequest request{rate, shown_frames({pass.begin(), pass.end()}), rules};
+  request.rules.wide_opening = std::max(rules.wide_opening - rate.time_of(pass.front().finished.begin), Time{});
+  request.rules.wide_ending = std::max(rules.wide_ending - rate.time_of(length - pass.back().finished.end), Time{});
+  for (const Shot& shot : pass) {
+    request.beats.push_back({rate.time_of(shot.shoot.begin), rate.time_of(shot.shoot.begin)});
+    request.cuts.push_back(shot.shoot.begin);
+    if (shot.speed != 1) request.retimings.push_back({shot.shoot, shot.speed});
+  }
+  return request;
+}
+
+/// Turns the director's angles into cameras and crops. The shots of `decided` stand where the two agree.
+void add_framed(const std::vector<Shot>& angles, std::span<const Shot> decided, const Framer& framer, FrameRate rate,
+                Time min_shot, std::vector<Shot>& shots) {
+  for (Shot directed : angles) {
+    const Angle angle = framer.angles()[directed.camera];
+    directed.camera = angle.camera;
+    const auto least = static_cast<int64_t>(frames_at_least(min_shot, rate) * directed.speed);
+    for (Shot& shot : merge_decided(directed, decided, least)) {
+      if (angle.subject != Angle::Subject::kWhole)
+        shot = {shot.camera, shot.shoot, {}, shot.confidence, directed.reason, {}, shot.speed};
+      std::ranges::move(framer.frame(shot, angle.subject, min_shot), std::back_inserter(shots));
+    }
+  }
+}
+
 }  // namespace
 
 ShotChooser::ShotChooser(const StoredModel& model, const RunContext& context)
@@ -57,8 +86,10 @@ ShotChooser::ShotChooser(const StoredModel& model, const RunContext& context)
 }
 
 std::vector<Shot> ShotChooser::choose(const AnalyzedShoot& analyzed, const Narration& narration, const Framer& framer,
-                                      EditRequest request) const {
-  std::vector<Shot> shots = direct_pass(analyzed, narration, framer, std::move(request), {});
+                                      const EditRequest& request) const {
+  std::vector<Shot> shots;
+  add_framed(direct_pass(analyzed, narration, framer, request, {}, 1), {}, framer, request.rate, request.rules.min_shot,
+             shots);
   lay_out(shots);
   return shots;
 }
@@ -67,24 +98,37 @@ std::vector<Shot> ShotChooser::revise(const AnalyzedShoot& analyzed, const Narra
                                       FrameRate rate, const Rules& rules, const std::vector<Shot>& decided) const {
   std::vector<Shot> shots;
   for (const std::span<const Shot> pass : forward_passes(decided)) {
-    EditRequest request{rate, shown_frames({pass.begin(), pass.end()}), rules};
-    request.rules.wide_opening = std::max(rules.wide_opening - rate.time_of(pass.front().finished.begin), Time{});
-    request.rules.wide_ending =
-        std::max(rules.wide_ending - rate.time_of(decided.back().finished.end - pass.back().finished.end), Time{});
-    for (const Shot& shot : pass) {
-      request.beats.push_back({rate.time_of(shot.shoot.begin), rate.time_of(shot.shoot.begin)});
-      request.cuts.push_back(shot.shoot.begin);
-      if (shot.speed != 1) request.retimings.push_back({shot.shoot, shot.speed});
-    }
-    std::ranges::move(direct_pass(analyzed, narration, framer, std::move(request), pass), std::back_inserter(shots));
+    const EditRequest request = request_for(pass, decided.back().finished.end, rate, rules);
+    add_framed(direct_pass(analyzed, narration, framer, request, pass, {}), pass, framer, rate, rules.min_shot, shots);
   }
   lay_out(shots);
   return shots;
 }
 
+std::vector<Shot> ShotChooser::fill_in(const AnalyzedShoot& analyzed, const Narration& narration, const Framer& framer,
+                                       FrameRate rate, Rules rules, const std::vector<Shot>& shots, double pace) const {
+  rules.min_shot = std::min(std::chrono::round<Time>(rules.min_shot / pace),
+                            std::max(rules.min_shot, rules.max_shot.value_or(kMaxTime) / 2));
+  std::vector<Shot> filled;
+  for (const std::span<const Shot> pass : forward_passes(shots)) {
+    std::vector<Shot> own;
+    std::ranges::copy_if(pass, std::back_inserter(own), [](const Shot& shot) { return shot.camera != kUndecided; });
+    std::vector<Shot> joined = own;
+    for (Shot& shot : own) shot.confidence = 1;  // So that no bias opens it.
+    const EditRequest request = request_for(pass, shots.back().finished.end, rate, rules);
+    const std::vector<Shot> angles = direct_pass(analyzed, narration, framer, request, own, pace);
+    add_framed(with_kept_frames(angles, without(shown_frames(angles), shown_frames(own))), {}, framer, rate,
+               rules.min_shot, joined);
+    std::ranges::sort(joined, {}, [](const Shot& shot) { return shot.shoot.begin; });
+    std::ranges::move(joined, std::back_inserter(filled));
+  }
+  lay_out(filled);
+  return filled;
+}
+
 std::vector<Shot> ShotChooser::direct_pass(const AnalyzedShoot& analyzed, const Narration& narration,
-                                           const Framer& framer, EditRequest request,
-                                           std::span<const Shot> decided) const {
+                                           const Framer& framer, EditRequest request, std::span<const Shot> decided,
+                                           std::optional<double> pace) const {
   request.words = spoken_spans(narration);
   std::vector<TimeSpan> sentences;
   for (const Utterance& sentence : to_sentences(narration)) sentences.push_back(sentence.span);
@@ -107,19 +151,12 @@ std::vector<Shot> ShotChooser::direct_pass(const AnalyzedShoot& analyzed, const 
   AngleScorer scorer(
       cameras, angles, [&](Angle angle, Time time) { return framer.rate_crop(angle, time); }, is_overruled);
 
-  std::vector<Shot> shots;
-  for (Shot directed : style_&& decided.empty() ? direct_in_style(offered, request, scorer, options_, *style_)
-                                                : direct(offered, request, scorer, options_)) {
-    const Angle angle = angles[directed.camera];
-    directed.camera = angle.camera;
-    const auto least = static_cast<int64_t>(frames_at_least(request.rules.min_shot, request.rate) * directed.speed);
-    for (Shot& shot : merge_decided(directed, decided, least)) {
-      if (angle.subject != Angle::Subject::kWhole)
-        shot = {shot.camera, shot.shoot, {}, shot.confidence, directed.reason, {}, shot.speed};
-      std::ranges::move(framer.frame(shot, angle.subject, request.rules.min_shot), std::back_inserter(shots));
-    }
-  }
-  return shots;
+  if (style_ && pace)
+    return direct_in_style(offered, request, scorer, options_, {style_->cuts_per_minute * *pace, style_->ego_share});
+  DirectorOptions options = options_;
+  options.cut_cost /= pace.value_or(1);
+  options.pace.tiring *= std::pow(pace.value_or(1), 2);
+  return direct(offered, request, scorer, options);
 }
 
 }  // namespace sav

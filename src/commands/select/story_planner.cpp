@@ -6,14 +6,19 @@
 
 #include "core/fail.h"
 #include "cues/subject_cues.h"
+#include "director/coverage.h"
 #include "export/outputs.h"
 #include "story/chapters.h"
-#include "story/tightening.h"
 #include "story/transcript.h"
 #include "timeline/frame_grid.h"
 #include "timeline/shot_clock.h"
 
 namespace sav {
+namespace {
+
+constexpr const char* kNoHighlight = "not a highlight";
+
+}  // namespace
 
 bool follows_story(const SelectOptions& options) {
   return options.keep || options.story.tighten || options.story.fast_forward;
@@ -45,7 +50,17 @@ void add_chapters(Edit& edit, const std::vector<RatedSentence>& sentences, const
   if (edit.chapters.size() < 3 && !lists_chapters(outputs)) edit.chapters.clear();
 }
 
-StoryPlanner::StoryPlanner(const SelectOptions& options, const RunContext& context) : options_(options.story) {
+FrameSet revisable_frames(const Edit& edit) {
+  const FrameSet all = union_of(shown_frames(edit.shots), {editable_frames(edit.shoot, edit.rate)});
+  return Coverage(edit.shoot, edit.rate, all).stretches;
+}
+
+bool is_planned_removal(const NotedRange& range) {
+  return range.reason == kNoHighlight || is_tightening_reason(range.reason);
+}
+
+StoryPlanner::StoryPlanner(const SelectOptions& options, const RunContext& context, Time long_pause)
+    : options_(options.story), long_pause_(long_pause) {
   constexpr double kLeastFast = 1.5;
   if (const double speed = options_.fast_forward.value_or(kLeastFast);
       std::isnan(speed) || speed < kLeastFast || speed > kMostSpeed) {
@@ -55,7 +70,8 @@ StoryPlanner::StoryPlanner(const SelectOptions& options, const RunContext& conte
 }
 
 FrameSet StoryPlanner::plan(const AnalyzedShoot& analyzed, const std::vector<RatedSentence>& sentences,
-                            std::vector<Burst> bursts, Trimming& trimming, Edit& edit) const {
+                            std::vector<Burst> bursts, Trimming& trimming, Edit& edit,
+                            const FrameSet& favourites) const {
   if (!picker_ && !options_.tighten && !options_.fast_forward) return {};
   // A take that is left out anyway must not count as the good one.
   std::vector<RatedSentence> kept_sentences;
@@ -74,7 +90,7 @@ FrameSet StoryPlanner::plan(const AnalyzedShoot& analyzed, const std::vector<Rat
     retimed.push_back(shot.shoot);
   }
   const int64_t whole = std::llround(footage.played_length(trimming.kept()));
-  const Tightening found = options_.tighten || picker_ ? tighten(evidence, edit.rate) : Tightening{};
+  const Tightening found = options_.tighten || picker_ ? tighten(evidence, edit.rate, long_pause_) : Tightening{};
   trimming.remove(found.outtakes);
   if (options_.tighten) {
     trimming.remove(found.dead_time);
@@ -88,11 +104,12 @@ FrameSet StoryPlanner::plan(const AnalyzedShoot& analyzed, const std::vector<Rat
   }
   if (picker_ && !trimming.kept().empty()) {
     footage.stretches = trimming.kept();
+    footage.held = union_of(footage.held, favourites);
     footage.dead = frames_of(found.dead_time);
     std::vector<NotedRange> rest;
     for (const FrameSpan part :
          without(footage.stretches, picker_->choose(analyzed, sentences, footage, edit.rate, whole)))
-      rest.push_back({part, "not a highlight"});
+      rest.push_back({part, kNoHighlight});
     trimming.remove(rest);
     edit.made_with["highlights"] = picker_->scorer_name();
   }

@@ -2,9 +2,14 @@
 
 const byId = (id) => document.getElementById(id);
 const clamp = (value, least, most) => Math.min(Math.max(value, least), most);
-const holds = (span, frame) => span.begin <= frame && frame < span.end;
 const percent = (share) => `${Math.round(100 * share)}%`;
 const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+
+/** Remembers the result for each object that `work` is given first. Its other arguments must follow from that one. */
+function memoized(work) {
+  const results = new WeakMap();
+  return (key, ...rest) => results.get(key) ?? results.set(key, work(key, ...rest)).get(key);
+}
 
 /** Strings among `children` become text, never markup. */
 function element(tag, className, ...children) {
@@ -40,6 +45,16 @@ function lastAtOrBefore(items, value, key = (item) => item) {
 function revealRow(list, top, height) {
   if (top >= list.scrollTop && top + height <= list.scrollTop + list.clientHeight) return;
   list.scrollTop = top - list.clientHeight / 3;
+}
+
+/** Calls `commit` once, when the field loses the keyboard. Enter leaves it, and Escape puts its text back first. */
+function commitOnLeaving(field, commit) {
+  const earlier = field.value;
+  field.onkeydown = (event) => {
+    if (event.key === "Escape") field.value = earlier;
+    if (event.key === "Enter" && !event.isComposing) field.blur();
+  };
+  field.addEventListener("blur", () => commit(field.value), { once: true });
 }
 
 let noticeTimer;

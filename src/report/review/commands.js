@@ -6,8 +6,14 @@ const KEY_LABELS = {
 };
 
 /** By group and name: what it does, its keys and its action. One without an action is only listed. */
-function makeCommands(editor, timeline) {
+function makeCommands({ editor, text, transcript, chapters, cropEditor, timeline, exporter, recutter }) {
   const { player, project } = editor;
+  const inPanel = (id, action) => () => {
+    showPanel(id);
+    action();
+  };
+  const inText = (action) => inPanel("transcript-panel", action);
+  const remove = () => (text.selection ? text.deleteSelection() : editor.range ? editor.removeRange() : editor.removeCut());
   const step = (frames) => () => editor.stopAt(player.frame + frames);
   return {
     Cut: {
@@ -15,14 +21,41 @@ function makeCommands(editor, timeline) {
       moreAngles: ["The same for angles 11 to 20", ["Shift+1 … 0"]],
       keep: ["Keep the shot as it is, and clear its doubt", ["Enter"], () => editor.keepShot()],
       addCut: ["Add a cut at the playhead", ["C"], () => editor.addCut()],
-      removeCut: ["Remove the nearest cut", ["Delete", "Backspace"], () => editor.removeCut()],
+      removeCut: ["Remove the nearest cut, if nothing is selected", ["Delete"], () => editor.removeCut()],
       nudgeBack: ["Move the nearest cut a frame earlier", [","], () => editor.nudgeCut(-1)],
       nudgeOn: ["Move the nearest cut a frame later", ["."], () => editor.nudgeCut(1)],
       shoveBack: ["Move it ten frames earlier", ["<"], () => editor.nudgeCut(-10)],
       shoveOn: ["Move it ten frames later", [">"], () => editor.nudgeCut(10)],
+      markIn: ["Set the in point; Delete removes the range", ["I"], () => editor.mark("in")],
+      markOut: ["Set the out point", ["O"], () => editor.mark("out")],
+      crop: ["Move or resize the shot's crop", ["F"], () => cropEditor.toggle()],
+      speed: ["Set the shot's speed", ["S"], () => byId("shot-speed").focus()],
+      addChapter: ["Add a chapter at the playhead", ["M"], inPanel("chapters", () => chapters.add())],
+    },
+    Text: {
+      nextLine: ["Select the next line", ["Ctrl+ArrowDown"], inText(() => text.stepLine(1))],
+      previousLine: ["Select the previous line", ["Ctrl+ArrowUp"], inText(() => text.stepLine(-1))],
+      nextWord: ["Select the next word", ["Ctrl+ArrowRight"], inText(() => text.stepWord(1))],
+      previousWord: ["Select the previous word", ["Ctrl+ArrowLeft"], inText(() => text.stepWord(-1))],
+      linesOn: ["Select a line more", ["Ctrl+Shift+ArrowDown"], inText(() => text.stepLine(1, true))],
+      linesBack: ["The same, backwards", ["Ctrl+Shift+ArrowUp"], inText(() => text.stepLine(-1, true))],
+      wordsOn: ["Select a word more", ["Ctrl+Shift+ArrowRight"], inText(() => text.stepWord(1, true))],
+      wordsBack: ["The same, backwards", ["Ctrl+Shift+ArrowLeft"], inText(() => text.stepWord(-1, true))],
+      remove: ["Delete what is selected", ["Delete", "Backspace"], remove],
+      restore: ["Restore the selected words", ["R"], inText(() => text.restore())],
+      swap: ["Swap in another take of the line", ["T"], inText(() => text.swap())],
+      correct: ["Correct the selected words", ["E", "F2"], inText(() => transcript.beginCorrection())],
+      search: ["Search; Enter goes to the next", ["Ctrl+F", "/"], inText(() => byId("search").focus() ?? byId("search").select())],
+    },
+    Edit: {
       undo: ["Undo", ["Ctrl+Z"], () => editor.stepHistory(-1)],
       redo: ["Redo", ["Ctrl+Shift+Z", "Ctrl+Y"], () => editor.stepHistory(1)],
+      deselect: ["Clear the selection and the range", ["Escape"], () => editor.clearRange()],
       save: ["Save the edit file", ["Ctrl+S"], () => editor.save()],
+      ...(project.tool && {
+        export: ["Export", ["Ctrl+E"], () => exporter.open()],
+        recut: ["Cut again with other settings", ["Shift+C"], () => recutter.open()],
+      }),
     },
     Play: {
       play: ["Play or pause", ["Space"], () => player.play(player.speed === 0 ? 1 : 0)],
@@ -47,6 +80,8 @@ function makeCommands(editor, timeline) {
       keys: ["List the keys", ["?"], () => byId("keys").showModal()],
     },
     Pointer: {
+      words: ["Select words; a whole line", ["Drag", "Double-click"]],
+      restoreByClick: ["Restore", ["Click the reason"]],
       click: ["Choose an angle", ["Click its picture"]],
       lane: ["Choose an angle in the timeline", ["Double-click its lane"]],
       drag: ["Move a cut", ["Drag it"]],
@@ -82,25 +117,47 @@ function listKeys(groups) {
 
 const keyLabel = (key) => key.replace(/Arrow\w+|Ctrl/g, (name) => KEY_LABELS[name]);
 
-function bindCommands(editor, timeline) {
-  const groups = makeCommands(editor, timeline);
-  const commands = Object.assign({}, ...Object.values(groups));
+function bindCommands(parts) {
+  const { editor, text, cropEditor } = parts;
+  const groups = makeCommands(parts);
+  // Delete must never take words that the user has since moved away from.
+  const leavingText = (action) => () => {
+    text.clear();
+    action();
+  };
+  const commands = {};
+  for (const [group, members] of Object.entries(groups)) {
+    for (const [name, [what, keys, action]] of Object.entries(members)) {
+      const keepsSelection = group === "Text" || ["play", "undo", "redo", "save", "keys"].includes(name);
+      commands[name] = [what, keys, keepsSelection || !action ? action : leavingText(action)];
+    }
+  }
+  // Of two commands with one key, the later has it.
   const actions = new Map(Object.values(commands).flatMap(([, keys, action]) => keys.map((key) => [key, action])));
   listKeys(groups);
+  for (const id of ["tracks", "angles", "shots"]) byId(id).addEventListener("pointerdown", () => text.clear());
 
   for (const button of document.querySelectorAll("[data-command]")) {
+    button.hidden = !(button.dataset.command in commands);
+    if (button.hidden) continue;
     const [what, [key], action] = commands[button.dataset.command];
     button.title = `${what} (${keyLabel(key)})`;
     button.addEventListener("click", action);
   }
   // A button that took the focus from a click would take Space and Enter with it.
-  document.addEventListener("mousedown", (event) => event.target.closest("button") && event.preventDefault());
+  document.addEventListener("mousedown", (event) => {
+    if (!event.target.closest("button") || event.target.closest("dialog")) return;
+    event.preventDefault();
+    document.activeElement.blur();
+  });
 
   document.addEventListener("keydown", (event) => {
-    const pressesButton = event.target.matches("button") && (event.key === " " || event.key === "Enter");
-    if (byId("keys").open || event.altKey || pressesButton || editor.dragging) return;
+    if (document.querySelector("dialog[open]") || event.altKey || editor.dragging) return;
+    if (event.target.matches("input")) return event.key === "Escape" && event.target.blur();
+    if (event.target.matches("button") && (event.key === " " || event.key === "Enter")) return;
     const camera = editor.project.cameras[angleOfKey(event)];
-    const action = camera ? () => editor.chooseAngle(camera) : actions.get(keyName(event));
+    const framing = editor.isFraming && cropEditor.keys.get(keyName(event));
+    const action = framing || (camera ? leavingText(() => editor.chooseAngle(camera)) : actions.get(keyName(event)));
     if (!action) return;
     event.preventDefault();
     action();

@@ -3,16 +3,43 @@
 class Editor {
   #views = [];
   #drawRequested = false;
+  #edit;
+  #narration;
+  /** The in and out points, as frames of the finished video. Either may be undefined. */
+  #marks = {};
+  /** Whether the programme shows the whole picture, with the crop as a frame over it. */
+  isFraming = false;
 
   constructor(project) {
     this.project = project;
-    this.history = new EditHistory(project);
-    this.player = new Player(project, this.history.sequence, () => this.redraw());
+    this.store = project.tool ? new FileStore(project, () => this.redraw()) : new BrowserStore(project);
+    this.history = new EditHistory(project.edit, this.store);
+    this.#edit = this.history.edit;
+    this.player = new Player(project, this.sequence, () => this.redraw());
   }
 
-  /** What is on screen. While a cut is dragged, that is not in the history yet. */
+  /** What is on screen. While something is dragged, that is not in the history yet. */
+  get edit() {
+    return this.#edit;
+  }
+
   get sequence() {
-    return this.player.sequence;
+    return sequenceOf(this.#edit.shots);
+  }
+
+  get narration() {
+    return (this.#narration ??= narrationOf(this.#edit, this.project));
+  }
+
+  /** The size of the picture of the camera that is on air. */
+  get picture() {
+    return pictureAt(this.project.cameraOf(this.shot), this.player.shootFrame);
+  }
+
+  /** From the in point to the out point, or as far as the video goes where only one is set. */
+  get range() {
+    const { begin, end } = this.#marks;
+    return begin === undefined && end === undefined ? undefined : { begin: begin ?? 0, end: end ?? this.sequence.length };
   }
 
   get shotIndex() {
@@ -27,7 +54,7 @@ class Editor {
     return this.sequence.nearestCut(this.player.frame);
   }
 
-  /** A view has `draw()`, called on every frame, and may have `arrange()`, called first when the sequence is new. */
+  /** A view has `draw()`, called on every frame, and may have `arrange()`, called first when the edit is new. */
   attach(...views) {
     this.#views.push(...views.map((view) => ({ view, arranged: null })));
     this.redraw();
@@ -40,8 +67,8 @@ class Editor {
       this.#drawRequested = false;
       this.player.tick(now);
       for (const entry of this.#views) {
-        if (entry.arranged !== this.sequence) entry.view.arrange?.();
-        entry.arranged = this.sequence;
+        if (entry.arranged !== this.#edit) entry.view.arrange?.();
+        entry.arranged = this.#edit;
         entry.view.draw();
       }
       if (this.player.speed !== 0) this.redraw();
@@ -52,55 +79,85 @@ class Editor {
   chooseAngle(camera) {
     const { frame, speed } = this.player;
     const { begin, end } = this.shot;
-    if (!this.#change((sequence) => setAngle(this.project, sequence, frame, camera, speed > 0))) return;
+    if (!this.change(onShots((sequence) => setAngle(this.project, sequence, frame, camera, speed > 0)))) return;
     if (speed === 0 && (this.shot.begin !== begin || this.shot.end !== end)) {
       notify(`${camera.name} rolls for only a part of that shot; the rest keeps its angle`);
     }
   }
 
   keepShot() {
-    this.#change((sequence) => keepShot(sequence, this.player.frame));
+    this.change(onShots((sequence) => keepShot(sequence, this.player.frame)));
+  }
+
+  /** The playhead stays on the moment that it shows. */
+  setSpeed(speed) {
+    const { shotIndex, player } = this;
+    const passed = player.shootFrame - this.shot.begin;
+    if (!this.change(onShots((sequence) => setSpeed(sequence, player.frame, speed)))) return;
+    player.seek(this.sequence.starts[shotIndex] + Math.min(passed / speed, finishedLength(this.sequence.shots[shotIndex]) - 1));
   }
 
   addCut() {
-    this.#change((sequence) => addCut(sequence, this.player.frame));
+    this.change(onShots((sequence) => addCut(sequence, this.player.frame)));
   }
 
   removeCut() {
     const cut = this.nearestCut;
-    this.#change((sequence) => removeCut(this.project, sequence, cut), this.sequence.starts[cut]);
+    this.change(onShots((sequence) => removeCut(this.project, sequence, cut)), this.sequence.starts[cut]);
   }
 
   nudgeCut(frames) {
     const cut = this.nearestCut;
     const nudge = (sequence) => {
       const moved = moveCut(this.project, sequence, cut, frames);
-      if (moved === sequence) throw new Refusal("The cut can go no further: a shot or its footage ends there");
+      if (moved === sequence.shots) throw new Refusal("The cut can go no further: a shot or its footage ends there");
       return moved;
     };
-    if (this.#change(nudge, this.sequence.starts[cut])) this.stopAt(this.sequence.starts[cut]);
+    if (this.change(onShots(nudge), this.sequence.starts[cut])) this.stopAt(this.sequence.starts[cut]);
   }
 
   /** Shows a cut at another frame, until endDrag(). */
   dragCut(cut, frame) {
-    const { sequence } = this.history;
-    this.player.sequence = moveCut(this.project, sequence, cut, frame - sequence.starts[cut]);
+    this.preview(onShots((sequence) => moveCut(this.project, sequence, cut, frame - sequence.starts[cut])));
     this.stopAt(this.sequence.starts[cut]);
   }
 
+  /** Shows a change without making it, until endDrag(). */
+  preview(make) {
+    this.#show(make(this.history.edit));
+  }
+
   endDrag() {
-    this.#change(() => this.sequence);
+    this.change(() => this.#edit);
   }
 
   get dragging() {
-    return this.sequence !== this.history.sequence;
+    return this.#edit !== this.history.edit;
+  }
+
+  /** The out point includes the frame at the playhead. A point on the wrong side of the other replaces it. */
+  mark(side) {
+    const { frame } = this.player;
+    const { begin, end } = this.#marks;
+    this.#marks = side === "in" ? { begin: frame, end: end > frame ? end : undefined } : { begin: begin <= frame ? begin : undefined, end: frame + 1 };
+    this.redraw();
+  }
+
+  clearRange() {
+    this.#marks = {};
+    this.redraw();
+  }
+
+  removeRange() {
+    const { range } = this;
+    if (this.change((edit) => removeRange(this.project, edit, range), range.begin)) this.player.seek(range.begin);
   }
 
   /** Undoes with -1 and redoes with 1, and goes to the place. */
   stepHistory(direction) {
     if (!(direction < 0 ? this.history.canUndo : this.history.canRedo)) return;
     const frame = this.history.step(direction);
-    this.player.sequence = this.history.sequence;
+    this.#show(this.history.edit);
     this.player.seek(frame);
   }
 
@@ -132,27 +189,31 @@ class Editor {
   }
 
   save() {
-    const file = new Blob([this.project.editFileWith(this.history.sequence.shots)], { type: "application/json" });
-    const link = Object.assign(element("a", ""), { href: URL.createObjectURL(file), download: `${this.project.name}.json` });
-    link.click();
-    this.history.markSaved();
-    notify(`${link.download} is in your downloads. Export it with sav-select --edit FILE -o cut.otio`, 10);
+    this.store.save(this.history.edit);
     this.redraw();
   }
 
-  /** Whether it changed anything. `frame` is where undo and redo take the playhead. */
-  #change(make, frame = this.player.frame) {
+  /** `make` turns the edit into another. Gives whether it did. `frame` is where undo and redo take the playhead. */
+  change(make, frame = this.player.frame) {
     try {
-      const sequence = make(this.history.sequence);
-      if (sequence === this.history.sequence) return false;
-      this.history.push(sequence, frame);
-      this.player.sequence = sequence;
-      this.redraw();
+      const edit = make(this.history.edit);
+      if (edit === this.history.edit) return false;
+      this.history.push(edit, frame);
+      this.#show(edit);
       return true;
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       notify(error.message);
       return false;
     }
+  }
+
+  #show(edit) {
+    // The points would be at other moments of the shoot.
+    if (sequenceOf(edit.shots).length !== this.sequence.length) this.#marks = {};
+    this.#edit = edit;
+    this.#narration = undefined;
+    this.player.sequence = this.sequence;
+    this.redraw();
   }
 }

@@ -6,6 +6,8 @@ const WHOLE_PICTURE = { x: 0, y: 0, width: 1, height: 1 };
 const aspectOf = ({ width, height }) => width / height;
 const isSameShape = (a, b) => Math.abs(Math.log(aspectOf(a) / aspectOf(b))) < 0.01;
 
+const isSameCrop = (a, b) => Object.keys(WHOLE_PICTURE).every((key) => a?.[key] === b?.[key]);
+
 /** The size of the camera's rotated picture at a frame of the shoot's clock. Its files may differ in shape. */
 function pictureAt(camera, frame) {
   return camera.pictures[Math.max(lastAtOrBefore(camera.pictures, frame, (picture) => picture.begin), 0)];

@@ -14,9 +14,16 @@ class Inspector {
     document.title = `${title} – review`;
     setText(byId("title"), title);
     setText(byId("format"), `${width} × ${height}  ·  ${Number(fps.toFixed(3))} fps${dropFrame ? " drop-frame" : ""}`);
-    // The page gives no crop or speed to an edit that has none.
-    byId("shot-crop").parentNode.hidden = !editor.project.fillsFrame;
-    byId("shot-speed").parentNode.hidden = editor.project.shots.every((shot) => speedOf(shot) === 1);
+    const field = byId("shot-speed");
+    field.addEventListener("focus", () => {
+      editor.player.play(0);
+      const earlier = field.value;
+      field.select();
+      commitOnLeaving(field, (typed) => {
+        if (typed !== earlier) editor.setSpeed(parseFloat(typed.replace(",", ".")));
+        editor.redraw();
+      });
+    });
   }
 
   arrange() {
@@ -29,19 +36,20 @@ class Inspector {
   }
 
   draw() {
-    const { project, player, history } = this.#editor;
+    const { project, player, history, store } = this.#editor;
     setText(byId("timecode"), project.timecode.format(player.frame));
     setText(byId("speed"), player.speed === 0 || player.speed === 1 ? "" : `${player.speed}×`.replace("-", "−"));
     document.body.classList.toggle("playing", player.speed !== 0);
-    setText(byId("save-state"), history.unsaved ? "Unsaved changes" : history.canUndo ? "Saved" : "");
-    byId("save-state").classList.toggle("unsaved", history.unsaved);
+    setText(byId("save-state"), store.state);
+    byId("save-state").classList.toggle("unsaved", store.unsaved && store.failed !== false);
+    document.querySelector("[data-command=save]").hidden = store.failed === false;
     document.querySelector("[data-command=undo]").disabled = !history.canUndo;
     document.querySelector("[data-command=redo]").disabled = !history.canRedo;
     this.#drawShot();
   }
 
   #drawShot() {
-    const { project, player, sequence, shot, shotIndex } = this.#editor;
+    const { project, sequence, shot, shotIndex, picture } = this.#editor;
     const camera = project.cameraOf(shot);
     byId("shot").classList.toggle("doubtful", project.isDoubtful(shot));
     byId("shot").classList.toggle("reviewed", isReviewed(shot));
@@ -52,10 +60,9 @@ class Inspector {
     setText(byId("shot-key"), camera.key);
     setText(byId("shot-camera"), camera.name);
     setText(byId("shot-length"), `${(finishedLength(shot) / project.fps).toFixed(2)} s`);
-    setText(byId("shot-speed"), speedLabel(shot));
-    const seen = shot.crop && visiblePart(shot.crop, pictureAt(camera, player.shootFrame), project);
-    setText(byId("shot-crop"), seen ? `${percent(seen.width)} × ${percent(seen.height)}` : "–");
-    byId("shot-crop").title = seen ? `Of the picture, ${percent(seen.x)} from its left and ${percent(seen.y)} from its top` : "";
+    if (document.activeElement !== byId("shot-speed")) byId("shot-speed").value = speedLabel(shot);
+    const seen = shot.crop && visiblePart(shot.crop, picture, project);
+    setText(byId("shot-crop"), seen ? `${percent(seen.width)} × ${percent(seen.height)}` : "None");
     setText(byId("shot-confidence"), percent(shot.confidence));
     setText(byId("shot-reason"), shot.reason || "–");
   }

@@ -18,8 +18,6 @@ class Monitors {
   constructor(editor) {
     this.#editor = editor;
     const { cameras } = editor.project;
-    const { width, height } = fitted(PROGRAMME_BOX, aspectOf(editor.project));
-    Object.assign(this.#programme.canvas, { width: Math.round(width), height: Math.round(height) });
     this.#tiles = cameras.map((camera) => this.#makeTile(camera));
     byId("angles").append(...this.#tiles);
     const share = cameras.length <= 3 ? 24 : Math.min(28 + 3 * cameras.length, 54);
@@ -28,7 +26,8 @@ class Monitors {
   }
 
   draw() {
-    const { project, player, shot } = this.#editor;
+    const { project, player, shot, picture, isFraming } = this.#editor;
+    this.#shapeProgramme(isFraming ? picture : project);
     const chosen = project.cameraOf(shot);
     for (const camera of project.cameras) {
       const tile = this.#tiles[camera.index];
@@ -37,7 +36,7 @@ class Monitors {
       tile.classList.toggle("absent", !rolling || !player.angles[camera.index].usable);
       setText(tile.querySelector(".absence"), rolling ? "No proxy" : "Not rolling");
     }
-    this.#copyToProgramme(player.angles[chosen.index], pictureAt(chosen, player.shootFrame), shot.crop);
+    this.#copyToProgramme(player.angles[chosen.index], picture, isFraming ? undefined : shot.crop);
     byId("angles").ariaBusy = player.speed === 0 && player.busy;
     setText(byId("angle-hint"), player.speed > 0 ? "A number cuts at the playhead" : "A number changes this shot");
   }
@@ -57,6 +56,13 @@ class Monitors {
     };
     watch();
     return tile;
+  }
+
+  #shapeProgramme(shape) {
+    const { canvas } = this.#programme;
+    const box = fitted(PROGRAMME_BOX, aspectOf(shape));
+    const [width, height] = [Math.round(box.width), Math.round(box.height)];
+    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
   }
 
   #copyToProgramme({ element: video, usable }, picture, crop) {

@@ -1,12 +1,9 @@
-// What sav-select put into the page, and the edit file that goes back to it.
+// What sav-select put into the page, and no change to the edit alters.
 
 const CAMERA_COLOURS = [
   "#4fa3e8", "#4cbf94", "#b48cf0", "#ec8f5e", "#e57fb0", "#a9c454",
   "#52c7d6", "#8794f2", "#c9a982", "#93a7b8", "#d67ae0", "#74cc6a",
 ];
-
-/** The edit file's list of shots. No text can look like it, since JSON has no line ends inside a string. */
-const SHOT_LIST = /^ {2}"shots": \[\n.*?\n {2}\]/ms;
 
 /** 1 to 9 and 0, then the same with Shift. */
 function cameraKey(index) {
@@ -14,13 +11,15 @@ function cameraKey(index) {
 }
 
 class Project {
-  #editFile;
-
   constructor(data) {
-    const file = JSON.parse(data.editFile);
-    this.#editFile = data.editFile;
+    /** The edit that the page opens with. */
+    this.edit = readEdit(data.edit);
+    const file = JSON.parse(`${this.edit.before}${this.edit.between}}`);
     this.id = data.id;
-    this.name = decodeURIComponent(location.pathname.split("/").pop()).replace(/\.[^.]*$/, "") || "review";
+    /** Absent in a page that was opened from a file. */
+    this.tool = data.tool;
+    const fileName = data.tool?.fileName ?? decodeURIComponent(location.pathname.split("/").pop());
+    this.name = fileName.replace(/\.[^.]*$/, "") || "review";
     this.title = file.title || this.name;
     this.width = file.width;
     this.height = file.height;
@@ -28,10 +27,8 @@ class Project {
     this.dropFrame = data.dropFrame;
     this.timecode = new Timecode(data.fps, data.dropFrame, data.startFrame);
     this.doubt = data.doubt;
-    /** As in the edit file: `camera` is a name, and `begin` and `end` are frames of the shoot's clock. */
-    this.shots = file.shots;
     /** An edit with crops shows no camera between black bars. */
-    this.fillsFrame = file.shots.some((shot) => shot.crop);
+    this.fillsFrame = this.edit.shots.some((shot) => shot.crop);
     /** `spans` are the frames of the shoot's clock in which it rolls, and `pictures` its sizes there. */
     this.cameras = file.cameras.map(({ name, view }, index) => ({
       ...data.angles[index],
@@ -44,7 +41,6 @@ class Project {
     this.cameraByName = new Map(this.cameras.map((camera) => [camera.name, camera]));
     this.sound = data.sound;
     this.waveform = data.waveform;
-    this.transcript = readLines(file, data.words, data.fps);
   }
 
   cameraOf(shot) {
@@ -55,16 +51,13 @@ class Project {
     return shot.confidence < this.doubt;
   }
 
-  /** The edit file with other shots. Every byte outside their list stays as it was. */
-  editFileWith(shots) {
-    const member = ([key, value]) => `${JSON.stringify(key)}: ${write(value)}`;
-    const write = (value) => (typeof value === "object" ? `{${Object.entries(value).map(member).join(", ")}}` : JSON.stringify(value));
-    const lines = shots.map((shot) => `    ${write(shot)}`);
-    return this.#editFile.replace(SHOT_LIST, () => `  "shots": [\n${lines.join(",\n")}\n  ]`);
+  /** The root of the sound's peak in a frame of its proxy, from 0 to 1. */
+  levelAt(frame) {
+    return (this.waveform.charCodeAt(frame) - 97) / 25 || 0; // From "a" to "z".
   }
 }
 
 /** The span in which `camera` rolls at a frame of the shoot's clock, if it does. */
-function rollingSpan(camera, frame) {
-  return camera.spans.find((span) => holds(span, frame));
-}
+const rollingSpan = (camera, frame) => spanAt(camera.spans, frame);
+
+const rollsThrough = (camera, span) => rollingSpan(camera, span.begin)?.end >= span.end;

@@ -8,6 +8,16 @@ const MAX_CATCH_UP = 0.5;
 /** Browsers refuse a higher playbackRate. */
 const MAX_RATE = 16;
 
+/** Where a place on the shoot's clock is in a file of these spans, in frames. In a gap, that is where the next begins. */
+function locate(spans, place) {
+  let passed = 0;
+  for (const { begin, end } of spans) {
+    if (place < end) return { frame: passed + Math.max(place - begin, 0), rolling: place >= begin };
+    passed += end - begin;
+  }
+  return { frame: passed - 1, rolling: false };
+}
+
 class ProxyMedia {
   #spans;
   #fps;
@@ -29,27 +39,17 @@ class ProxyMedia {
     return this.usable && (this.element.seeking || this.element.readyState < HTMLMediaElement.HAVE_CURRENT_DATA);
   }
 
-  /** Where a place on the shoot's clock is in the file, in frames. In a gap, that is where the next span begins. */
-  locate(place) {
-    let passed = 0;
-    for (const { begin, end } of this.#spans) {
-      if (place < end) return { frame: passed + Math.max(place - begin, 0), rolling: place >= begin };
-      passed += end - begin;
-    }
-    return { frame: passed - 1, rolling: false };
-  }
-
   /** How many frames the element is ahead of `place`, or 0 if it is not playing. */
   lead(place) {
     if (this.element.paused || this.element.seeking || !this.usable) return 0;
-    return this.element.currentTime * this.#fps - this.locate(place).frame;
+    return this.element.currentTime * this.#fps - locate(this.#spans, place).frame;
   }
 
   /** Stands still on the frame at `place`. A seek under way ends first, so call this until the element is not busy. */
   park(place) {
     if (!this.usable) return;
     this.element.pause();
-    const frame = Math.floor(this.locate(place).frame);
+    const frame = Math.floor(locate(this.#spans, place).frame);
     if (frame === this.#parkedAt || this.element.seeking) return;
     this.#parkedAt = frame;
     // The middle of a frame is safe from the browser's rounding.
@@ -62,7 +62,7 @@ class ProxyMedia {
    */
   run(place, speed) {
     const { element } = this;
-    const { frame, rolling } = this.locate(place);
+    const { frame, rolling } = locate(this.#spans, place);
     if (!rolling || !this.usable || speed > MAX_RATE) return this.park(place);
     if (element.seeking) return;
     const error = element.currentTime - frame / this.#fps;

@@ -8,6 +8,8 @@ const speedOf = (shot) => shot.speed ?? 1;
 const finishedLength = (shot) => Math.max(Math.floor((shot.end - shot.begin) / speedOf(shot) + SPEED_ROUNDING), 1);
 
 class Sequence {
+  #shown;
+
   constructor(shots) {
     this.shots = shots;
     /** Where each shot begins in the finished video. Cut `i` lies between shots `i - 1` and `i`. */
@@ -28,6 +30,11 @@ class Sequence {
       this.starts.push(start);
       this.length = stop;
     }
+  }
+
+  /** The frames of the shoot that any shot shows. */
+  get shown() {
+    return (this.#shown ??= unionOf(this.runs));
   }
 
   indexAt(frame) {
@@ -51,7 +58,7 @@ class Sequence {
 
   /** The runs that hold some of a span of the shoot's clock. */
   runsOver(span) {
-    return this.runs.filter((run) => run.begin < span.end && span.begin < run.end);
+    return this.runs.filter((run) => overlaps(run, span));
   }
 
   /** Each stretch of the finished video that shows some of a span of the shoot's clock. A fast one may be empty. */
@@ -74,8 +81,10 @@ class Sequence {
     return cut > 0 && this.shots[cut - 1].end !== this.shots[cut].begin;
   }
 
-  /** A new sequence, with `shots` in the place of `count` shots from `index` on. */
+  /** The list of shots, with `shots` in the place of `count` from `index` on. */
   replacing(index, count, ...shots) {
-    return new Sequence([...this.shots.slice(0, index), ...shots, ...this.shots.slice(index + count)]);
+    return this.shots.toSpliced(index, count, ...shots);
   }
 }
+
+const sequenceOf = memoized((shots) => new Sequence(shots));

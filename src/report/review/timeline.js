@@ -14,6 +14,8 @@ class Timeline {
   /** The stretch in sight, in frames. */
   #first = 0;
   #span;
+  /** Of the edit, when it was last arranged. */
+  #length;
   #layout = null;
   #stale = true;
   /** The frame that was last kept in sight. Scrolling away from a playhead that stands still is allowed. */
@@ -23,8 +25,8 @@ class Timeline {
 
   constructor(editor) {
     this.#editor = editor;
-    const { project, player, sequence } = editor;
-    this.#painter = new TimelinePainter(project, player.sound);
+    const { project, sequence } = editor;
+    this.#painter = new TimelinePainter(project);
     this.#span = Math.min(sequence.length, OPENING_SECONDS * project.fps);
     this.#heads = project.cameras.map((camera) => {
       const meter = element("span", "meter", element("span", ""));
@@ -50,6 +52,10 @@ class Timeline {
 
   arrange() {
     const { project, sequence } = this.#editor;
+    // A view of the whole edit goes on showing all of it.
+    this.#span = this.#span === this.#length ? sequence.length : Math.min(this.#span, sequence.length);
+    this.#length = sequence.length;
+    this.#first = Math.min(this.#first, sequence.length - this.#span);
     const frames = project.cameras.map(() => 0);
     for (const shot of sequence.shots) frames[project.cameraOf(shot).index] += finishedLength(shot);
     this.#heads.forEach((head, index) => {
@@ -62,10 +68,10 @@ class Timeline {
 
   draw() {
     if (!this.#layout) return;
-    const { player, sequence, nearestCut } = this.#editor;
+    const { player, sequence, nearestCut, range, edit } = this.#editor;
     if (player.frame !== this.#followed && !this.#drag) this.#follow(player.frame);
     this.#followed = player.frame;
-    if (this.#stale) this.#painter.paint(sequence, { ...this.#layout, first: this.#first, scale: this.#scale });
+    if (this.#stale) this.#painter.paint(edit, { ...this.#layout, first: this.#first, scale: this.#scale });
     this.#stale = false;
     const place = (id, frame) => {
       byId(id).style.transform = `translateX(${Math.round((frame - this.#first) * this.#scale)}px)`;
@@ -73,6 +79,10 @@ class Timeline {
     place("playhead", player.frame);
     place("near-cut", sequence.starts[nearestCut]);
     byId("near-cut").hidden = nearestCut === 0 || player.speed !== 0;
+    byId("range").hidden = !range;
+    if (!range) return;
+    const [left, right] = [range.begin, range.end].map((frame) => clamp((frame - this.#first) * this.#scale, -2, this.#layout.width + 2));
+    Object.assign(byId("range").style, { left: `${left}px`, width: `${right - left}px` });
   }
 
   /** Keeps `anchor` where it is on the screen, or brings it to the middle if it is out of sight. */
@@ -125,7 +135,7 @@ class Timeline {
   }
 
   #press(event) {
-    if (event.button !== 0) return;
+    if (event.button !== 0 || event.target.matches("button")) return;
     const point = this.#pointOf(event);
     this.#drag = this.#dragFrom(point);
     this.#tracks.setPointerCapture(event.pointerId);

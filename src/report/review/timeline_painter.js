@@ -9,15 +9,13 @@ const MIN_LABEL_PIXELS = 96;
 
 class TimelinePainter {
   #project;
-  #sound;
   #context = byId("track-canvas").getContext("2d");
   #theme = {};
   #sequence;
   #view;
 
-  constructor(project, sound) {
+  constructor(project) {
     this.#project = project;
-    this.#sound = sound;
     const style = getComputedStyle(document.documentElement);
     for (const name of ["seam", "panel", "line", "text", "dim", "faint", "doubt", "wave", "sans"]) {
       this.#theme[name] = style.getPropertyValue(`--${name}`);
@@ -25,7 +23,8 @@ class TimelinePainter {
   }
 
   /** `view` has the `first` frame in sight, a `scale` in pixels a frame, and the canvas's size and rows. */
-  paint(sequence, view) {
+  paint(edit, view) {
+    const sequence = sequenceOf(edit.shots);
     this.#sequence = sequence;
     this.#view = view;
     const context = this.#context;
@@ -41,6 +40,7 @@ class TimelinePainter {
     const last = sequence.indexAt(view.first + view.width / view.scale);
     for (let index = sequence.indexAt(view.first); index <= last; ++index) this.#paintShot(index);
     this.#paintSound(sound);
+    this.#paintChapters(finishedChapters(edit), sound);
     this.#paintOverview(overview);
   }
 
@@ -144,16 +144,23 @@ class TimelinePainter {
     if (!waveform) return this.#label("No sound", "11px", this.#theme.faint, 8, width, middle + 1);
     for (let x = 0; x < width && first + x / scale < this.#sequence.length; ++x) {
       const shown = Math.floor(first + x / scale);
-      const begin = this.#sound.locate(this.#sequence.toShoot(shown)).frame;
+      const begin = locate(this.#project.sound.spans, this.#sequence.toShoot(shown)).frame;
       const { speed } = this.#sequence.runAt(shown);
       let level = 0;
       for (let frame = begin; frame < begin + speed * Math.max(1 / scale, 1) && frame < waveform.length; ++frame) {
-        level = Math.max(level, (waveform.charCodeAt(frame) - 97) / 25); // From "a" to "z".
+        level = Math.max(level, this.#project.levelAt(frame));
       }
-      // The letters stand for the root of the level.
       const half = Math.max(level * Math.sqrt(volumeAt(speed)) * (row.height / 2 - 2), 0.5);
       this.#fill(this.#theme.wave, x, middle - half, 1, 2 * half);
     }
+  }
+
+  #paintChapters(chapters, row) {
+    chapters.forEach(({ chapter, frame }, index) => {
+      const [left, right] = [this.#x(frame), this.#x(chapters[index + 1]?.frame ?? this.#sequence.length)];
+      this.#fill(this.#theme.text, left, row.top + 1, 2, row.height - 1);
+      this.#label(chapter.title, "600 10px", this.#theme.text, Math.max(left, 0) + 6, right - 3, row.top + 8);
+    });
   }
 
   /** The whole edit, with a frame around the part in sight. */

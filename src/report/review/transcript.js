@@ -1,86 +1,186 @@
-// The narration, which follows the playhead. Words that are left out are struck through. A click on a line goes to it.
+// Shows the narration, which follows the playhead. What is left out is struck through. Only the words near sight exist.
 
-/** Joins neighbouring words that are alike: left out for one reason, doubted for one reason, or neither. */
-function stretchesOf(words, runs) {
-  const stretches = [];
-  for (const word of words) {
-    // As in the captions, a word is kept if its middle is.
-    const kept = runs.some((run) => holds(run, word.frame));
-    const tag = !kept ? "del" : word.doubt ? "mark" : "span";
-    const reason = (kept ? word.doubt : word.removal)?.reason ?? "";
-    const last = stretches.at(-1);
-    if (last?.tag === tag && last.reason === reason) last.text += word.gap + word.text;
-    else stretches.push({ ...word, tag, reason });
-  }
-  return stretches;
-}
+/** The list is made of blocks, each with the lines that begin in this much of the shoot. */
+const BLOCK_SECONDS = 30;
 
 class Transcript {
   #editor;
+  #text;
   #list = byId("transcript");
-  /** A line with its `row`, and the `stretches` that the row was filled with, as text. */
-  #entries;
-  /** Those that the edit shows some of, each with the `frame` of its first kept word. */
-  #kept = [];
-  #current;
-  /** The runs that the rows were worked out for. */
-  #runs = "";
+  /** By number: its `node`, its span of `lines`, and whether it `isFilled`. */
+  #blocks = new Map();
+  #sight;
+  /** What the marks on the words were worked out for. */
+  #marked = "";
+  /** The line at the playhead and the selection's end, when they were last brought into sight. */
+  #followed = {};
+  #isDragging = false;
 
-  constructor(editor) {
+  constructor(editor, text) {
     this.#editor = editor;
-    this.#entries = editor.project.transcript.map((line) => {
-      const entry = { ...line, row: element("div", "row line", element("span", "timecode"), userText("p", "", "")) };
-      this.#list.appendChild(entry.row).addEventListener("click", () => this.#goTo(entry));
-      return entry;
-    });
-    if (this.#entries.length === 0) this.#list.append(element("p", "empty", "This edit has no transcript."));
+    this.#text = text;
+    this.#sight = new IntersectionObserver((entries) => this.#see(entries), { root: this.#list, rootMargin: "300px" });
+    this.#list.addEventListener("mousedown", (event) => this.#press(event));
+    this.#list.addEventListener("mousemove", (event) => this.#drag(event));
+    document.addEventListener("mouseup", () => (this.#isDragging = false));
+    const search = byId("search");
+    search.addEventListener("input", () => text.search(search.value));
+    search.addEventListener("keydown", (event) => event.key === "Enter" && text.goToMatch(event.shiftKey ? -1 : 1));
   }
 
   arrange() {
-    const runs = JSON.stringify(this.#editor.sequence.runs);
-    if (runs === this.#runs) return;
-    this.#runs = runs;
-    for (const entry of this.#entries) this.#fill(entry);
-    this.#kept = this.#entries.filter((entry) => entry.frame !== undefined);
+    const { lines } = this.#editor.narration;
+    const spans = new Map();
+    lines.forEach((line, index) => {
+      const number = this.#numberOf(line);
+      spans.set(number, { begin: spans.get(number)?.begin ?? index, end: index + 1 });
+    });
+    let previous = byId("no-transcript");
+    previous.hidden = lines.length > 0;
+    for (const [number, span] of spans) {
+      if (!this.#blocks.has(number)) this.#addBlock(number, lines.slice(span.begin, span.end), previous);
+      previous = this.#blocks.get(number).node;
+    }
+    for (const [number, block] of this.#blocks) {
+      block.lines = spans.get(number) ?? { begin: 0, end: 0 };
+      if (block.isFilled) this.#fill(block);
+    }
   }
 
   draw() {
-    const index = lastAtOrBefore(this.#kept, this.#editor.player.shootFrame, (entry) => entry.begin);
-    const row = this.#list.hidden ? undefined : this.#kept[index]?.row;
-    if (row === this.#current) return;
-    this.#current?.classList.remove("current");
-    this.#current = row;
-    row?.classList.add("current");
-    if (row) revealRow(this.#list, row.offsetTop, row.offsetHeight);
+    if (byId("transcript-panel").hidden) {
+      this.#followed = {};
+      return;
+    }
+    const { narration, player } = this.#editor;
+    const { selection, focus, matches } = this.#text;
+    const heard = narration.indexAt(player.shootFrame);
+    const line = narration.lineOf(heard);
+    if (focus >= 0 && narration.words[focus] !== this.#followed.word && !this.#isDragging) this.#reveal(focus);
+    else if (heard >= 0 && line !== this.#followed.line && (focus < 0 || player.speed !== 0)) this.#reveal(heard);
+    this.#followed = { line, word: narration.words[focus] };
+
+    const found = matches.findIndex(({ begin }) => begin === selection?.begin) + 1;
+    setText(byId("search-count"), !byId("search").value ? "" : found ? `${found} of ${matches.length}` : `${matches.length} found`);
+    for (const button of byId("text-tools").children) button.disabled = !selection;
+    const wanted = `${heard} ${selection?.begin} ${selection?.end} ${byId("search").value}`;
+    if (wanted === this.#marked) return;
+    this.#marked = wanted;
+    for (const row of this.#list.querySelectorAll(".line")) row.classList.toggle("current", row.line === line);
+    for (const node of this.#list.querySelectorAll(".word")) {
+      node.classList.toggle("heard", node.index === heard);
+      node.classList.toggle("selected", selection !== undefined && holds(selection, node.index));
+      node.classList.toggle("found", spanAt(matches, node.index) !== undefined);
+    }
   }
 
-  #fill(entry) {
-    const { project, sequence } = this.#editor;
-    const { row, words } = entry;
-    const frames = words.map((word) => word.frame);
-    const stretches = stretchesOf(words, sequence.runsOver({ begin: Math.min(...frames), end: Math.max(...frames) + 1 }));
-    entry.frame = stretches.find(({ tag }) => tag !== "del")?.frame;
-    const [first] = this.#showings(entry);
-    row.classList.toggle("left-out", !first);
-    setText(row.firstChild, first ? project.timecode.format(first.begin).slice(0, 8) : "left out");
-    // Dragging a cut changes few lines of a long transcript.
-    const packed = JSON.stringify(stretches);
-    if (packed === entry.stretches) return;
-    entry.stretches = packed;
-    const nodes = ({ gap, tag, text, reason }) => [gap, element(tag, "", text), reason && userText("small", "", reason)];
-    row.lastChild.replaceChildren(...stretches.flatMap(nodes));
+  /** Opens a field over the selected words. */
+  beginCorrection() {
+    const words = this.#text.correctable;
+    if (words.length === 0) return notify("Select the word to correct first");
+    this.#editor.player.play(0);
+    const node = this.#reveal(this.#text.selection.begin);
+    const field = Object.assign(byId("correction"), { hidden: false, value: joinWords(words.map(({ text }) => text)) });
+    field.style.top = `${node.offsetTop + node.offsetHeight + 2}px`;
+    field.focus();
+    field.select();
+    commitOnLeaving(field, (typed) => {
+      field.hidden = true;
+      this.#text.correct(words, typed);
+    });
   }
 
-  /** Where the line is heard, up to its first kept word. */
-  #showings({ begin, frame }) {
-    return frame === undefined ? [] : this.#editor.sequence.showings({ begin: Math.min(begin, frame), end: frame + 1 });
+  #numberOf(line) {
+    return Math.floor(line.begin / this.#editor.project.fps / BLOCK_SECONDS);
   }
 
-  /** A line that the edit repeats is heard several times: this takes the nearest. */
-  #goTo(entry) {
-    const { player } = this.#editor;
-    const distance = ({ begin }) => Math.abs(begin - player.frame);
-    const [nearest] = this.#showings(entry).sort((a, b) => distance(a) - distance(b));
-    if (nearest) player.seek(nearest.begin);
+  #addBlock(number, lines, previous) {
+    const node = Object.assign(element("div", "block"), { number });
+    // A guess, until it has been seen.
+    node.style.height = `${lines.reduce((sum, { words }) => sum + 20 + 3 * words.length, 0)}px`;
+    previous.after(node);
+    this.#blocks.set(number, { node, isFilled: false });
+    this.#sight.observe(node);
+  }
+
+  #see(entries) {
+    for (const { target, isIntersecting, boundingClientRect } of entries) {
+      const block = this.#blocks.get(target.number);
+      if (isIntersecting && !block.isFilled) this.#fill(block);
+      // A hidden panel has no heights to keep.
+      if (isIntersecting || !block.isFilled || boundingClientRect.height === 0) continue;
+      target.style.height = `${boundingClientRect.height}px`;
+      target.replaceChildren();
+      block.isFilled = false;
+    }
+    this.#editor.redraw();
+  }
+
+  #fill(block) {
+    const rows = [];
+    for (let line = block.lines.begin; line < block.lines.end; ++line) rows.push(this.#makeRow(line));
+    block.node.replaceChildren(...rows);
+    block.node.style.height = "";
+    block.isFilled = true;
+    this.#marked = "";
+  }
+
+  #makeRow(line) {
+    const { project, narration, sequence } = this.#editor;
+    const stretches = narration.stretchesOf(line);
+    const first = narration.words[stretches.find(({ kept }) => kept)?.begin];
+    const [shown] = first ? sequence.showings({ begin: Math.floor(first.begin), end: first.frame + 1 }) : [];
+    const time = element("span", "timecode", shown ? project.timecode.format(shown.begin).slice(0, 8) : "left out");
+    time.title = "Select this line";
+    const text = userText("p", "", "");
+    const last = narration.wordsOf(line).end - 1;
+    for (const stretch of stretches) {
+      const holder = text.appendChild(element(!stretch.kept ? "del" : stretch.reason ? "mark" : "span", ""));
+      for (let index = stretch.begin; index < stretch.end; ++index) {
+        const word = narration.words[index].text;
+        holder.append(Object.assign(element("span", "word", word + (index < last ? spaceAfter(word) : "")), { index }));
+      }
+      text.append(...this.#tagsOf(stretch));
+    }
+    return Object.assign(element("div", `row line${shown ? "" : " left-out"}`, time, text), { line });
+  }
+
+  #tagsOf(stretch) {
+    if (stretch.kept) return stretch.reason ? [userText("small", "tag", stretch.reason)] : [];
+    const button = (className, label, title, action) => {
+      // The keys reach these through the selection, so Tab need not visit each.
+      const made = Object.assign(userText("button", `tag ${className}`, label), { title, tabIndex: -1 });
+      made.addEventListener("click", action);
+      return made;
+    };
+    const tags = [button("restore", stretch.reason || "left out", "Restore", () => this.#text.restore(stretch))];
+    if (keptTakeOf(this.#editor.narration, stretch)) {
+      tags.push(button("swap", "Use this take", "Play this in the place of the take that is kept", () => this.#text.swap(stretch)));
+    }
+    return tags;
+  }
+
+  /** Scrolls to a word, and gives its node. */
+  #reveal(index) {
+    const { narration } = this.#editor;
+    const block = this.#blocks.get(this.#numberOf(narration.lines[narration.lineOf(index)]));
+    if (!block.isFilled) this.#fill(block);
+    const node = [...block.node.querySelectorAll(".word")].find((word) => word.index === index);
+    revealRow(this.#list, node.offsetTop - 24, node.offsetHeight + 72);
+    return node;
+  }
+
+  #press(event) {
+    const row = event.target.closest(".line");
+    if (!row || event.button !== 0 || event.target.matches("button")) return;
+    const { index } = event.target;
+    if (event.shiftKey) this.#text.extendTo(index ?? this.#editor.narration.wordsOf(row.line).end - 1);
+    else if (index === undefined || event.detail > 1) this.#text.selectLine(row.line);
+    else this.#text.select(index);
+    this.#isDragging = event.detail === 1;
+  }
+
+  #drag({ target, buttons }) {
+    if (this.#isDragging && buttons === 1 && target.index !== undefined) this.#text.extendTo(target.index);
   }
 }

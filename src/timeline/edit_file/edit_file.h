@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <string>
+#include <string_view>
 
 #include "sav/edit.h"
 
@@ -13,5 +14,8 @@ std::string to_edit_json(const Edit& edit);
 /// Gives a valid edit, or throws an Error that names the file, the place and the remedy.
 /// Warns where two shots overlap or skip footage, since that is what a cut moved on one side only looks like.
 Edit read_edit_json(const std::filesystem::path& path);
+
+/// The same for the text of the file `path`, without that warning.
+Edit parse_edit_json(std::string_view text, const std::filesystem::path& path);
 
 }  // namespace sav

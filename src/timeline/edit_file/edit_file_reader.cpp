@@ -364,11 +364,15 @@ void warn_of_jumps(const Edit& edit, const fs::path& path) {
 }  // namespace
 
 Edit read_edit_json(const fs::path& path) {
-  const Json json = read_json(path);
+  Edit edit = parse_edit_json(read_text(path), path);
+  warn_of_jumps(edit, path);
+  return edit;
+}
+
+Edit parse_edit_json(std::string_view text, const fs::path& path) {
+  const Json json = parse_json(text, path);
   try {
-    Edit edit = read_edit(json, fs::absolute(path).parent_path());
-    warn_of_jumps(edit, path);
-    return edit;
+    return read_edit(json, fs::absolute(path).parent_path());
   } catch (const Error& error) {
     fail_in(path, "{}", error.what());
   }

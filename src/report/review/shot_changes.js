@@ -1,8 +1,14 @@
-// Every change that can be made to a sequence. Each gives a sequence that sav-select accepts, or throws a Refusal. Its
-// length stays the same, unless the change is to a shot at another speed.
+// Changes to the shots of a sequence. Each gives a list of shots that sav-select accepts, or throws a Refusal.
 
 class Refusal extends Error {}
 
+/** Makes a change to the whole edit out of one of these. */
+const onShots = (make) => (edit) => {
+  const shots = make(sequenceOf(edit.shots));
+  return shots === edit.shots ? edit : { ...edit, shots };
+};
+
+/** Cutting again leaves these shots alone: see src/commands/serve/recutter.cpp. */
 const isReviewed = (shot) => /(set|kept) in review$/.test(shot.reason);
 
 function withNote(shot, note) {
@@ -13,12 +19,16 @@ function withNote(shot, note) {
 /** A trimmed shot keeps its confidence, since nobody has judged its angle yet. */
 const trimmed = (shot, range) => ({ ...withNote(shot, "cut set in review"), ...range });
 
-/** A crop is made for one camera's picture, so another camera does not inherit it. */
-function reangled(project, { speed }, camera, span) {
+/** What a camera needs so as not to stand between black bars, in an edit that has none. */
+function fillingCrop(project, camera, span) {
   const differs = (frame) => !isSameShape(pictureAt(camera, frame), project);
   const frames = [span.begin, ...camera.pictures.map(({ begin }) => begin).filter((frame) => holds(span, frame))];
-  const crop = project.fillsFrame && frames.some(differs) && WHOLE_PICTURE;
-  return { camera: camera.name, ...span, confidence: 1, reason: "set in review", ...(crop && { crop }), ...(speed && { speed }) };
+  return project.fillsFrame && frames.some(differs) ? WHOLE_PICTURE : undefined;
+}
+
+/** A crop is made for one camera's picture, so another camera does not inherit it. */
+function reangled(project, { speed }, camera, span) {
+  return { camera: camera.name, ...span, confidence: 1, reason: "set in review", crop: fillingCrop(project, camera, span), speed };
 }
 
 /**
@@ -31,7 +41,7 @@ function setAngle(project, sequence, frame, camera, fromHere) {
   const here = sequence.toShoot(frame);
   const span = rollingSpan(camera, here);
   if (!span) throw new Refusal(`${camera.name} is not rolling here`);
-  if (shot.camera === camera.name) return sequence;
+  if (shot.camera === camera.name) return sequence.shots;
   const begin = fromHere ? here : Math.max(shot.begin, span.begin);
   const end = Math.min(shot.end, span.end);
   const pieces = [
@@ -46,8 +56,26 @@ function setAngle(project, sequence, frame, camera, fromHere) {
 function keepShot(sequence, frame) {
   const index = sequence.indexAt(frame);
   const shot = sequence.shots[index];
-  if (shot.confidence === 1) return sequence;
+  if (shot.confidence === 1) return sequence.shots;
   return sequence.replacing(index, 1, { ...withNote(shot, "kept in review"), confidence: 1 });
+}
+
+/** Without a `crop`, the shot at `frame` shows the whole picture. */
+function setCrop(project, sequence, frame, crop) {
+  const index = sequence.indexAt(frame);
+  const { speed, ...shot } = sequence.shots[index];
+  const wanted = crop ?? fillingCrop(project, project.cameraOf(shot), shot);
+  if (isSameCrop(wanted, shot.crop)) return sequence.shots;
+  return sequence.replacing(index, 1, { ...withNote(shot, "crop set in review"), crop: wanted, speed });
+}
+
+function setSpeed(sequence, frame, speed) {
+  // As in src/timeline/shot_clock.h.
+  if (!(speed >= 0.5 && speed <= 100)) throw new Refusal("Type a speed from 0.5 to 100");
+  const index = sequence.indexAt(frame);
+  const shot = sequence.shots[index];
+  if (speed === speedOf(shot)) return sequence.shots;
+  return sequence.replacing(index, 1, { ...withNote(shot, "speed set in review"), speed: speed === 1 ? undefined : speed });
 }
 
 function addCut(sequence, frame) {
@@ -69,7 +97,7 @@ function moveCut(project, sequence, cut, frames) {
   const earliest = Math.max(before.begin + 1 - before.end, footage(after).begin - after.begin);
   const latest = Math.min(after.end - 1 - after.begin, footage(before).end - before.end);
   const by = clamp(Math.sign(frames) * Math.round(Math.abs(frames) * speedOf(before)), earliest, latest);
-  if (by === 0) return sequence;
+  if (by === 0) return sequence.shots;
   return sequence.replacing(cut - 1, 2, trimmed(before, { end: before.end + by }), trimmed(after, { begin: after.begin + by }));
 }
 

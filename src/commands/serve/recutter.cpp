@@ -1,0 +1,99 @@
+#include "commands/serve/recutter.h"
+
+#include <algorithm>
+#include <iterator>
+
+#include "commands/select/story_planner.h"
+#include "director/decided_shots.h"
+#include "story/transcript.h"
+#include "timeline/shot_clock.h"
+
+namespace sav {
+namespace {
+
+/// Whether the shot was set in the review page, pinned, or typed into the file.
+bool is_users_shot(const Shot& shot, const Shoot& shoot) {
+  if (shot.reason.empty() || shot.reason == "pinned" || shot.reason.ends_with(" in review")) return true;
+  return shot.confidence == 1 && shoot.cameras.size() > 1 && !shot.reason.starts_with("only camera");
+}
+
+/// Takes the tool's own removals off the edit's list, and gives their frames. Those within a passage that the user
+/// removed stay as they are.
+FrameSet reopen_removals(Edit& edit) {
+  std::vector<NotedRange> tools, users;
+  std::ranges::partition_copy(edit.removed, std::back_inserter(tools), std::back_inserter(users), is_planned_removal);
+  const FrameSet unwanted = frames_of(users);
+  FrameSet open = frames_of(tools);
+  std::erase_if(open, [&](FrameSpan span) { return span_at(unwanted, span.begin - 1) && span_at(unwanted, span.end); });
+  edit.removed = ranges_outside(edit.removed, open);
+  return open;
+}
+
+/// Leaves the cameras open, other than in the user's shots, and joins the shots that then run on.
+std::vector<Shot> with_open_cameras(const std::vector<Shot>& shots, const Shoot& shoot) {
+  std::vector<Shot> result;
+  for (const Shot& shot : shots) {
+    if (shot.camera != kUndecided && is_users_shot(shot, shoot)) {
+      result.push_back(shot);
+    } else if (!result.empty() && result.back().camera == kUndecided && result.back().speed == shot.speed &&
+               result.back().shoot.end == shot.shoot.begin) {
+      result.back().shoot.end = shot.shoot.end;
+    } else {
+      result.push_back({.camera = kUndecided, .shoot = shot.shoot, .speed = shot.speed});
+    }
+  }
+  lay_out(result);
+  return result;
+}
+
+/// An edit that has punch-ins goes on having them.
+FramingOptions framing_of(const Edit& edit, FramingOptions framing) {
+  const auto is_punch_in = [](const Shot& shot) { return shot.reason.starts_with("punch-in"); };
+  framing.punch_in = framing.punch_in || std::ranges::any_of(edit.shots, is_punch_in);
+  return framing;
+}
+
+}  // namespace
+
+Recutter::Recutter(const Edit& edit, const SelectOptions& options)
+    : options_(options),
+      model_(load_editing_model(options.model)),
+      context_(options.run, model_.settings),
+      chooser_(model_, context_),
+      analyzed_(analyze_edit(edit, model_, context_, /*follows_story=*/true, /*reads_words=*/true)),
+      framer_(analyzed_.shoot, analyzed_.cues, edit, framing_of(edit, options.framing)) {
+  // The edit has the ranges and the pins by now, as far as the user has left them there.
+  options_.story = {};
+  options_.rules.pins.clear();
+  if (options_.rules.min_shot == Time{}) options_.rules.min_shot = Rules{}.min_shot;
+}
+
+Edit Recutter::recut(Edit edit, const RecutSettings& settings) const {
+  SelectOptions options = options_;
+  options.story.tighten = settings.long_pause.has_value();
+  options.keep = settings.length ? std::optional(Keep{.length = settings.length}) : std::nullopt;
+  options.rules.close_up_bias = settings.close_up_bias;
+  if (follows_story(options))
+    edit.transcript = to_transcript(fit_to_bursts(to_narration(edit.transcript), analyzed_.bursts));
+
+  std::vector<Shot> own;
+  std::ranges::copy_if(edit.shots, std::back_inserter(own),
+                       [&](const Shot& shot) { return is_users_shot(shot, edit.shoot); });
+  const FrameSet footage = revisable_frames(edit);
+  const FrameSet kept = union_of(shown_frames(edit.shots), intersection_of(reopen_removals(edit), footage));
+  edit.made_with.erase("highlights");
+  Trimming trimming(edit, footage, kept, {}, {});
+  const StoryPlanner planner(options, context_, settings.long_pause.value_or(kLongPause));
+  std::ignore = planner.plan(analyzed_.shoot, rate_sentences(edit.transcript, analyzed_.cues), analyzed_.bursts,
+                             trimming, edit, shown_frames(own));
+  trimming.store(edit);
+
+  const std::vector<Shot> open = with_open_cameras(with_kept_frames(edit.shots, trimming.kept()), edit.shoot);
+  edit.shots =
+      chooser_.fill_in(analyzed_.shoot, analyzed_.narration, framer_, edit.rate, options.rules, open, settings.pace);
+  absorb_remnants(edit.shots, own, edit.shoot, edit.rate);
+  lay_out(edit.shots);
+  return edit;
+}
+
+}  // namespace sav

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <mutex>
+#include <string>
+#include <utility>
+
+#include "sav/edit.h"
+
+namespace sav {
+
+/// The edit file that review pages work on. No save replaces a version that its page has not seen. Safe from any
+/// thread.
+class SavedEdit {
+ public:
+  /// `edit` is what `file` holds, with its media found.
+  SavedEdit(const std::filesystem::path& file, const Edit& edit);
+
+  [[nodiscard]] const std::filesystem::path& file() const { return file_; }
+
+  /// The edit as the file has it now, and a number for the page that is to show it.
+  std::pair<Edit, int64_t> open_page();
+
+  /// A page's edit file. Throws an Error if it is invalid, or names other footage.
+  [[nodiscard]] Edit parse(std::string_view text) const;
+
+  /// A page counts its changes, since they may arrive out of order.
+  void save(int64_t page, int64_t change, std::string_view text);
+
+ private:
+  [[nodiscard]] bool was_changed_outside() const;
+
+  const std::filesystem::path file_;
+  const Edit first_;
+  std::mutex mutex_;
+  Edit edit_;
+  std::string text_;  ///< Of the file, when it was last read or written.
+  int64_t pages_ = 0;
+  int64_t outdated_pages_ = 0;  ///< Those up to this number were opened before the last change.
+  int64_t writer_ = 0, change_ = 0;
+};
+
+}  // namespace sav

@@ -1,0 +1,130 @@
+#include "commands/serve/serve.h"
+
+#include <mutex>
+#include <optional>
+
+#include <nlohmann/json.hpp>
+#include <spdlog/sinks/callback_sink.h>
+#include <spdlog/spdlog.h>
+
+#include "commands/serve/exports.h"
+#include "commands/serve/recutter.h"
+#include "commands/serve/saved_edit.h"
+#include "core/fail.h"
+#include "core/progress.h"
+#include "core/text.h"
+#include "export/relink.h"
+#include "export/review.h"
+#include "report/review_page.h"
+#include "server/local_server.h"
+#include "timeline/edit_file/edit_file.h"
+
+namespace sav {
+namespace {
+
+using Request = LocalServer::Request;
+using Send = LocalServer::Send;
+
+/// Those of the job that this thread is running.
+thread_local std::vector<std::string> job_warnings;
+
+/// While it lives, warnings are also kept in job_warnings.
+struct WarningCollector {
+  WarningCollector() {
+    const auto keep = [](const spdlog::details::log_msg& message) {
+      job_warnings.emplace_back(message.payload.begin(), message.payload.end());
+    };
+    spdlog::default_logger()
+        ->sinks()
+        .emplace_back(std::make_shared<spdlog::sinks::callback_sink_mt>(keep))
+        ->set_level(spdlog::level::warn);
+  }
+  ~WarningCollector() { spdlog::default_logger()->sinks().pop_back(); }
+  WarningCollector(const WarningCollector&) = delete;
+  WarningCollector& operator=(const WarningCollector&) = delete;
+};
+
+std::string text_in(const Request& request, const std::string& key) {
+  const auto found = request.query.find(key);
+  return found == request.query.end() ? "" : found->second;
+}
+
+double number_in(const Request& request, const std::string& key, double least, double most) {
+  const std::optional<double> number = parse_number(text_in(request, key));
+  if (!number || *number < least || *number > most) fail("the {} must be a number from {} to {}", key, least, most);
+  return *number;
+}
+
+RecutSettings recut_settings(const Request& request) {
+  const auto time_in = [&](const std::string& key, double least) -> std::optional<Time> {
+    if (text_in(request, key).empty()) return std::nullopt;
+    return from_seconds(number_in(request, key, least, to_seconds(kMaxTime)));
+  };
+  return {number_in(request, "pace", 0.25, 4), number_in(request, "bias", -10, 10), time_in("pause", 0.7),
+          time_in("length", 1)};
+}
+
+}  // namespace
+
+void serve_edit(const ServeOptions& options) {
+  Edit edit = parse_edit_json(read_text(options.file), options.file);
+  Outputs outputs = options.select.outputs;
+  relink(edit.shoot, options.file, outputs.dialect.path_maps, MediaUse::kRender);
+  SavedEdit saved(options.file, edit);
+  const fs::path folder = saved.file().parent_path();
+  const ReviewMedia media = make_proxies(edit, folder);
+
+  LocalServer server(options.explain);
+  for (const Proxy& proxy : media.angles) server.add_media(proxy.url, folder / proxy.url);
+  server.add_media(media.sound.url, folder / media.sound.url);
+  server.set_page([&] {
+    const auto [current, page] = saved.open_page();
+    return review_page_html(
+        current, media, outputs.dialect.mark_below,
+        ReviewTool{saved.file().filename().string(), page, export_names(), options.select.rules.close_up_bias});
+  });
+  server.add_action("save", [&](const Request& request) {
+    const auto count = [&](const std::string& key) { return static_cast<int64_t>(number_in(request, key, 1, 1e15)); };
+    saved.save(count("page"), count("change"), request.body);
+  });
+
+  // A job sends {"label", "share"} as it goes, and ends with {"result", "warnings"}.
+  const auto add_job = [&](const std::string& name, std::function<nlohmann::json(const Request&)> work) {
+    server.add_job(name, [&options, work = std::move(work)](const Request& request, const Send& send) {
+      const ProgressWatcher watcher(
+          [&](const std::string& label, double share) { send({{"label", label}, {"share", share}}); });
+      job_warnings.clear();
+      const nlohmann::json result = work(request);
+      for (std::string& warning : job_warnings) warning = options.explain(warning);
+      send({{"result", result}, {"warnings", job_warnings}});
+    });
+  };
+  add_job("export", [&](const Request& request) {
+    std::vector<std::string> paths;
+    for (const fs::path& path :
+         export_beside(saved.file(), saved.parse(request.body), text_in(request, "format"), outputs)) {
+      spdlog::info("Wrote {}", paths.emplace_back(path.string()));
+    }
+    return paths;
+  });
+
+  // The models are loaded when the user opens the settings, and not for one who only edits.
+  std::mutex recutting;
+  std::optional<Recutter> recutter;
+  const auto with_recutter = [&](const auto& use) -> nlohmann::json {
+    const std::scoped_lock lock(recutting);
+    return use(recutter ? *recutter : recutter.emplace(edit, options.select));
+  };
+  add_job("prepare", [&](const Request&) { return with_recutter([](const Recutter&) { return true; }); });
+  add_job("recut", [&](const Request& request) {
+    const RecutSettings settings = recut_settings(request);
+    const Edit current = saved.parse(request.body);
+    return with_recutter([&](const Recutter& ready) { return review_edit_data(ready.recut(current, settings)); });
+  });
+
+  const WarningCollector collector;
+  options.on_ready(server.url(), server.one_time_url());
+  server.run();
+}
+
+}  // namespace sav

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <string>
+
+#include "sav/select.h"
+
+namespace sav {
+
+struct ServeOptions {
+  std::filesystem::path file;  ///< The edit file, which the page saves to. Exports and proxies go beside it.
+  SelectOptions select;        ///< The models, rules and dialect, for exporting and for cutting again.
+  /// Puts a message of the library into the user's terms.
+  std::function<std::string(const std::string&)> explain;
+  /// Is given the page's address, and one that leads there only once.
+  std::function<void(const std::string& url, const std::string& one_time_url)> on_ready;
+};
+
+/// Serves the review page of the edit file until Ctrl-C.
+void serve_edit(const ServeOptions& options);
+
+}  // namespace sav
