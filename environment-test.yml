@@ -22,6 +22,7 @@ dependencies:
   - shellcheck
   - pip
   - pip:
+      - marionette-driver==3.8.0 # Drives the system's Firefox.
       - opentimelineio==0.18.1
       - otio-cmx3600-adapter==1.0.0
       - otio-fcp-adapter==1.0.0

@@ -51,7 +51,7 @@ struct DetectorTrainingOptions {
 
 /// An edit as its editor finished it.
 struct FinalEdit {
-  std::filesystem::path timeline;  ///< An edit file, or an EDL, OTIO or FCP7 XML from an editing program.
+  std::filesystem::path timeline;  ///< An edit file, or an FCPXML, FCP7 XML, OTIO or EDL timeline.
   /// For the latter: the edit file that sav-select wrote for the shoot, or a folder of its cameras.
   std::filesystem::path shoot;
 };

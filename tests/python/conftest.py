@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from material import ffmpeg
 from playwright.sync_api import expect, sync_playwright
+from review_page import Review
 from support import ROOT, Edit, cut_between_cameras
 
 # The workers take whole files in this order and then the rest, so that neither is left alone with a long one.
@@ -24,6 +25,7 @@ LONGEST_FIRST = [
     "sound",
     "faults",
     "outputs",
+    "review_editing",
     "encoders",
     "highlights",
     "story",
@@ -168,3 +170,30 @@ def browser():
     with sync_playwright() as playwright:
         expect.set_options(timeout=30_000)
         yield playwright.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture
+def visit(browser, studio):
+    """Opens a review page in the folder of the module's `studio`, or at an address. At the end it checks that no page
+    logged an error or asked for anything outside its own folder."""
+    context = browser.new_context(viewport={"width": 1280, "height": 720})
+    errors, requests, folders = [], [], []
+    context.on("console", lambda message: message.type == "error" and errors.append(message.text))
+    context.on("weberror", lambda error: errors.append(str(error.error)))
+    context.on("request", lambda request: requests.append(request.url))
+    context.on("dialog", lambda dialog: dialog.accept())
+
+    def open_page(name="review.html"):
+        url = name if name.startswith("http:") else (studio.folder / name).as_uri()
+        folders.append(url[: url.rindex("/") + 1])
+        review = Review(context.new_page())
+        review.page.goto(url)
+        review.settle()
+        review.errors = errors
+        return review
+
+    yield open_page
+    context.close()
+    assert errors == []
+    assert any(url.endswith(".mp4") for url in requests)
+    assert [url for url in requests if not url.startswith((*folders, "blob:", "data:"))] == []

@@ -102,6 +102,27 @@ class Studio:
             ],
         } | changes
 
+    def raw_edit(self, **changes):
+        """Has a line of which an earlier take is left out, and a word every 0.3 s."""
+
+        def line(begin, text):
+            times = [[round(begin + 0.3 * i, 2), round(begin + 0.3 * i + 0.25, 2)] for i in range(len(text.split()))]
+            return {"begin_s": begin, "end_s": times[-1][1], "text": text, "word_times": times}
+
+        shots = [("wide", 0, 55), ("head", 125, 170), ("wide", 170, 330)]
+        return self.edit(
+            [{"camera": name, "begin": a, "end": b, "confidence": 0.8, "reason": "suits"} for name, a, b in shots],
+            transcript=[
+                line(0.2, "Fold it, um, over."),
+                line(2.1, "Press the cheese into the oven."),
+                line(4.4, "Then wait a bit."),
+                line(6.1, "Press the cheese into the sauce."),
+                {"begin_s": 9.5, "end_s": 10.5, "text": "Bake it now."},
+            ],
+            removed=[{"begin": 55, "end": 125, "reason": "earlier take", "text": "Press the cheese into the oven."}],
+            **changes,
+        )
+
     def hostile_edit(self):
         """Markup, quotes and other scripts wherever a user's text goes."""
         edit = self.edit(title=HOSTILE[2] + HOSTILE[0])

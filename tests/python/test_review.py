@@ -1,34 +1,26 @@
 """The review page, opened from a file in headless Chromium."""
 
-import io
 import json
 import random
 import re
 import shutil
 from fractions import Fraction
-from pathlib import Path
 
 import numpy as np
 import opentimelineio as otio
 import pytest
 from material import ffmpeg
-from PIL import Image
 from playwright.sync_api import expect
 from studio import (
-    BAR,
     BEEP_S,
-    BITS,
     CAMERAS,
-    HEIGHT,
     HOSTILE,
     JUMPING_SHOTS,
     RATE,
     SHOTS,
-    START,
     Studio,
     cuts,
     frames_in,
-    read_bars,
 )
 from support import page_data, read_frames
 from timecode import Timecode
@@ -63,93 +55,6 @@ def exported(studio):
     for name, begin, end in cuts(shots):
         frames[name] |= {frame: next(shown) for frame in range(begin, end)}
     return frames
-
-
-class Review:
-    """The page, as its user sees it."""
-
-    def __init__(self, page):
-        self.page = page
-
-    def press(self, *keys):
-        for key in keys:
-            self.page.keyboard.press(key)
-
-    def settle(self):
-        drawn = "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
-        self.page.evaluate(drawn)
-        expect(self.page.locator("#angles")).to_have_attribute("aria-busy", "false")
-        self.page.evaluate(drawn)
-
-    def frame(self):
-        self.settle()
-        return Timecode("29.97", self.page.inner_text("#timecode")).frames - Timecode("29.97", START).frames
-
-    def point(self, frame, row="#ruler-head", length=330):
-        tracks, head = self.page.locator("#tracks").bounding_box(), self.page.locator(row).bounding_box()
-        return tracks["x"] + tracks["width"] * frame / length, head["y"] + head["height"] / 2
-
-    def go_to(self, frame, length=330):
-        self.page.mouse.click(*self.point(frame + 0.1, length=length))
-        assert self.frame() == frame
-
-    def programme(self):
-        """Its grey levels, as they are drawn."""
-        self.settle()
-        box = self.page.locator("#programme").bounding_box()
-        aspect = self.page.eval_on_selector("#programme", "(canvas) => canvas.width / canvas.height")
-        width = min(box["width"], box["height"] * aspect)
-        height = width / aspect
-        left, top = box["x"] + (box["width"] - width) / 2, box["y"] + (box["height"] - height) / 2
-        picture = self.page.screenshot(clip={"x": left, "y": top, "width": width, "height": height})
-        return Image.open(io.BytesIO(picture)).convert("L")
-
-    def pictures(self):
-        """What the screen shows for each camera, or None if it says that it is not rolling; and the programme."""
-        self.settle()
-        screen = np.asarray(Image.open(io.BytesIO(self.page.screenshot())).convert("L"))
-
-        def read(locator):
-            box = locator.bounding_box()
-            width = min(box["width"], box["height"] * BITS * BAR / HEIGHT)
-            left = box["x"] + (box["width"] - width) / 2
-            return read_bars(screen[round(box["y"] + 0.4 * box["height"]), round(left) : round(left + width)])[0]
-
-        tiles = zip(CAMERAS, self.page.locator(".angle").all(), strict=True)
-        angles = {name: None if tile.get_by_text("Not rolling").is_visible() else read(tile) for name, tile in tiles}
-        return angles, read(self.page.locator("#programme"))
-
-    def save(self):
-        with self.page.expect_download() as download:
-            self.press("Control+s")
-        return Path(download.value.path()).read_text()
-
-    def shots(self):
-        return json.loads(self.save())["shots"]
-
-
-@pytest.fixture
-def visit(browser, studio):
-    """Opens a page, and at the end checks that it logged no error and asked for nothing outside its folder."""
-    context = browser.new_context(viewport={"width": 1280, "height": 720})
-    errors, requests = [], []
-    context.on("console", lambda message: message.type == "error" and errors.append(message.text))
-    context.on("weberror", lambda error: errors.append(str(error.error)))
-    context.on("request", lambda request: requests.append(request.url))
-    context.on("dialog", lambda dialog: dialog.accept())
-
-    def open_page(name="review.html"):
-        review = Review(context.new_page())
-        review.page.goto((studio.folder / name).as_uri())
-        review.settle()
-        review.errors = errors
-        return review
-
-    yield open_page
-    context.close()
-    assert errors == []
-    assert any(url.endswith(".mp4") for url in requests)
-    assert [url for url in requests if not url.startswith((studio.folder.as_uri() + "/", "blob:", "data:"))] == []
 
 
 def test_proxies_hold_the_frames_that_the_exports_use(studio, exported):
@@ -336,11 +241,11 @@ def test_unsaved_work_survives_a_reload_and_a_close(visit):
 def test_the_transcript_follows_the_playhead_and_moves_it(visit):
     review = visit("jumping.html")
     expect(review.page.locator(".line.left-out")).to_contain_text("Take the dough.")
-    review.page.get_by_text("Fold it over.").click()
+    review.word("Fold").click()
     assert review.frame() == 30 + 210 - 200
     expect(review.page.locator(".line.current")).to_contain_text("Fold it over.")
     review.press("End")
-    review.page.get_by_text("Fold it over.").click()
+    review.word("Fold").click()
     assert review.frame() == 150 + 210 - 100
     review.go_to(18, length=300)
     expect(review.page.locator(".line.current")).to_contain_text("Hello.")
@@ -356,7 +261,8 @@ def test_speeds_give_the_frames_of_the_export(visit, studio):
         review.go_to(frame, length=len(rendered))
         assert review.pictures()[1] == rendered[frame]
     review.go_to(35, length=len(rendered))
-    expect(review.page.locator("#shot")).to_contain_text(re.compile("0.73 s.*4×", re.DOTALL))
+    expect(review.page.locator("#shot-length")).to_have_text("0.73 s")
+    expect(review.page.locator("#shot-speed")).to_have_value("4×")
     assert review.page.evaluate("editor.player.sound.element.volume") == pytest.approx(10 ** (-15 / 20))
     review.press("Space")
     expect(review.page.locator("#shot-camera")).to_have_text("phone")
@@ -427,10 +333,10 @@ def test_the_transcript_tells_what_is_left_out_and_what_is_doubted(visit, studio
     studio.export(edit, "tight.html", "tight.json")
     review = visit("tight.html")
     page = review.page
-    assert page.locator(".line del").all_text_contents() == ["um,", "<b>Sorry</b>, again.", "(3.0 s)"]
+    assert review.texts(".line del") == ["um,", "<b>Sorry</b>, again.", "(3.0 s)"]
     assert page.locator(".line mark").all_text_contents() == ["Is that right?"]
-    assert page.locator(".line small").all_text_contents() == ["filler", HOSTILE[0], "pause", "may be an outtake"]
-    page.get_by_text("Is that right?").click()
+    assert page.locator(".line .tag").all_text_contents() == ["filler", HOSTILE[0], "pause", "may be an outtake"]
+    review.word("Is").click()
     assert review.frame() == 75 + 246 - 240
     assert review.save() == (studio.folder / "tight.json").read_text()
 
@@ -456,7 +362,7 @@ def test_markup_in_names_reasons_and_narration_stays_text(visit, studio):
     assert page.text_content("#title") == edit["title"]
     assert page.locator(".angle .name").all_text_contents() == names
     assert page.locator("#lane-heads .name").all_text_contents() == names
-    assert page.locator(".line p").all_text_contents() == HOSTILE
+    assert review.texts(".line p") == [" ".join(text.split()) for text in HOSTILE]
     page.get_by_role("tab", name="Shots").click()
     review.settle()
     assert page.locator(".shot .reason").all_text_contents() == HOSTILE

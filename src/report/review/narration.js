@@ -13,6 +13,9 @@ const plainText = (text) => text.normalize("NFKD").toLowerCase().replace(/[\p{M}
 const OWN_LINE_SECONDS = 2;
 const BREATH_SECONDS = 0.5;
 
+/** The frames from a word's beginning to its middle. */
+const openingOf = ({ begin, frame }) => ({ begin: Math.min(Math.round(begin), frame), end: frame + 1 });
+
 const wordTimesOf = (line) => estimatedWordTimes.get(line) ?? line.word_times ?? [];
 
 /**

@@ -174,7 +174,7 @@ class TextEditor {
   #goTo(word) {
     const { player, sequence, narration } = this.#editor;
     const distance = ({ begin }) => Math.abs(begin - player.frame);
-    const showings = narration.isKept(word) ? sequence.showings({ begin: Math.floor(word.begin), end: word.frame + 1 }) : [];
+    const showings = narration.isKept(word) ? sequence.showings(openingOf(word)) : [];
     const [nearest] = showings.sort((a, b) => distance(a) - distance(b));
     if (nearest) player.seek(nearest.begin);
     this.#editor.redraw();

@@ -129,7 +129,7 @@ class Transcript {
     const { project, narration, sequence } = this.#editor;
     const stretches = narration.stretchesOf(line);
     const first = narration.words[stretches.find(({ kept }) => kept)?.begin];
-    const [shown] = first ? sequence.showings({ begin: Math.floor(first.begin), end: first.frame + 1 }) : [];
+    const [shown] = first ? sequence.showings(openingOf(first)) : [];
     const time = element("span", "timecode", shown ? project.timecode.format(shown.begin).slice(0, 8) : "left out");
     time.title = "Select this line";
     const text = userText("p", "", "");
