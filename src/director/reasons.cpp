@@ -77,6 +77,8 @@ std::vector<Shot> to_shots(const Path& path, const std::vector<Step>& steps, con
     if (!rule && follows_jump && shot.reason == kPaceReason) shot.reason = "hides a jump in time";
     // Three decimals keep the edit file readable.
     shot.confidence = std::round(1000 * confident_frames / shot.shoot.length()) / 1000;
+    // Where there was a choice, 1 is kept for the user's own.
+    if (!shot.reason.starts_with("only camera")) shot.confidence = std::min(shot.confidence, 0.999);
     if (rule && rule->kind == FrameRule::Kind::kPin) shot.confidence = 1;
     shots.push_back(std::move(shot));
   }

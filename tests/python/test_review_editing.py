@@ -133,7 +133,7 @@ def test_search_selects_each_match_whatever_its_case_and_marks(visit):
     assert review.texts(".selected") == ["into", "the", "sauce."]
     review.page.locator("#search").fill("it")
     review.press("Enter")
-    expect(review.page.locator("#search-count")).to_have_text("1 of 3")
+    expect(review.page.locator("#search-count")).to_have_text("1 of 4")
     review.press("Shift+Enter", "Escape", "Delete")
     assert review.texts(".line del")[-1] == "it"
 
@@ -213,6 +213,8 @@ def test_any_keys_give_the_words_that_the_page_shows_and_undo_gives_back_the_fir
     moves += ["Shift+ArrowRight", "Shift+ArrowLeft", "ArrowDown", "Home", "Control+ArrowDown", "Control+ArrowRight"]
     changes = ["Delete", "Delete", "r", "r", "t", "i", "o", "c", "2", "3", ">", "Control+z", "f + Enter", "s 2 Enter"]
     review.press(*" ".join(random.Random(seed).choices(moves + changes, k=250)).split())
+    review.word("Fold").click()
+    review.press("r")  # Captions need a word.
     edit, words = finish(review)
     assert any(removal["reason"] == "deleted" for removal in edit["removed"]) and edit["held"]
     shown = [word for word in review.texts(KEPT_WORDS) if not word.startswith("(")]

@@ -12,9 +12,8 @@ namespace sav {
 namespace {
 
 /// Whether the shot was set in the review page, pinned, or typed into the file.
-bool is_users_shot(const Shot& shot, const Shoot& shoot) {
-  if (shot.reason.empty() || shot.reason == "pinned" || shot.reason.ends_with(" in review")) return true;
-  return shot.confidence == 1 && shoot.cameras.size() > 1 && !shot.reason.starts_with("only camera");
+bool is_users_shot(const Shot& shot) {
+  return shot.reason.ends_with(" in review") || (shot.confidence == 1 && !shot.reason.starts_with("only camera"));
 }
 
 /// Takes the tool's own removals off the edit's list, and gives their frames. Those within a passage that the user
@@ -30,10 +29,10 @@ FrameSet reopen_removals(Edit& edit) {
 }
 
 /// Leaves the cameras open, other than in the user's shots, and joins the shots that then run on.
-std::vector<Shot> with_open_cameras(const std::vector<Shot>& shots, const Shoot& shoot) {
+std::vector<Shot> with_open_cameras(const std::vector<Shot>& shots) {
   std::vector<Shot> result;
   for (const Shot& shot : shots) {
-    if (shot.camera != kUndecided && is_users_shot(shot, shoot)) {
+    if (shot.camera != kUndecided && is_users_shot(shot)) {
       result.push_back(shot);
     } else if (!result.empty() && result.back().camera == kUndecided && result.back().speed == shot.speed &&
                result.back().shoot.end == shot.shoot.begin) {
@@ -77,8 +76,7 @@ Edit Recutter::recut(Edit edit, const RecutSettings& settings) const {
     edit.transcript = to_transcript(fit_to_bursts(to_narration(edit.transcript), analyzed_.bursts));
 
   std::vector<Shot> own;
-  std::ranges::copy_if(edit.shots, std::back_inserter(own),
-                       [&](const Shot& shot) { return is_users_shot(shot, edit.shoot); });
+  std::ranges::copy_if(edit.shots, std::back_inserter(own), is_users_shot);
   const FrameSet footage = revisable_frames(edit);
   const FrameSet kept = union_of(shown_frames(edit.shots), intersection_of(reopen_removals(edit), footage));
   edit.made_with.erase("highlights");
@@ -88,7 +86,7 @@ Edit Recutter::recut(Edit edit, const RecutSettings& settings) const {
                              trimming, edit, shown_frames(own));
   trimming.store(edit);
 
-  const std::vector<Shot> open = with_open_cameras(with_kept_frames(edit.shots, trimming.kept()), edit.shoot);
+  const std::vector<Shot> open = with_open_cameras(with_kept_frames(edit.shots, trimming.kept()));
   edit.shots =
       chooser_.fill_in(analyzed_.shoot, analyzed_.narration, framer_, edit.rate, options.rules, open, settings.pace);
   absorb_remnants(edit.shots, own, edit.shoot, edit.rate);

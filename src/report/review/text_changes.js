@@ -93,10 +93,11 @@ function keptTakeOf(narration, stretch) {
 /** Plays the removed stretch in the place of the take that is kept. */
 function swapTake(project, edit, stretch) {
   const narration = narrationOf(edit, project);
-  const unwanted = spanToDelete(project, edit, keptTakeOf(narration, stretch));
-  const [place] = without([unwanted], without([unwanted], sequenceOf(edit.shots).shown));
+  const kept = keptTakeOf(narration, stretch);
+  const unwanted = spanToDelete(project, edit, kept);
+  const place = Math.max(unwanted.begin, edit.shots.find((shot) => holds(shot, narration.words[kept.begin].frame)).begin);
   const wanted = without([spanOfWords(project, narration, stretch)], [unwanted])[0];
-  return removeSpan(project, restoreSpan(project, edit, wanted, place.begin), unwanted, "other take");
+  return removeSpan(project, restoreSpan(project, edit, wanted, place), unwanted, "other take");
 }
 
 /** Replaces `old`, which are neighbours in one line of the transcript. The new words share their time by their length. */
