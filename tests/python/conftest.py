@@ -1,3 +1,4 @@
+import fcntl
 import os
 import shutil
 import subprocess
@@ -7,7 +8,7 @@ import pytest
 from material import ffmpeg
 from playwright.sync_api import expect, sync_playwright
 from review_page import Review
-from support import ROOT, Edit, cut_between_cameras
+from support import ROOT, Edit, cut_between_cameras, environment_with_cache
 
 # The workers take whole files in this order and then the rest, so that neither is left alone with a long one.
 LONGEST_FIRST = [
@@ -110,6 +111,17 @@ def site(bin_dir, cameras, tmp_path_factory):
     subprocess.run([bin_dir / "sav-train", "classifier", "labels.csv", "-o", "cheap", *cheap], cwd=folder, check=True)
     labelling = [folder / "videos", "--classifier", folder / "cheap", "-o", "corpus"]
     subprocess.run([bin_dir / "sav-pseudolabel", *labelling], cwd=folder, check=True)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def demo(cache):
+    """The folder that scripts/demo fills. Like the cache, it is made once for all workers."""
+    folder = cache.parent / "demo"
+    with (cache.parent / "demo.lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not (folder / "cut.json").exists():
+            subprocess.run([ROOT / "scripts/demo", folder], env=environment_with_cache(folder), check=True)
     return folder
 
 

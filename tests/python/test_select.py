@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from material import FRAME_MODEL, ffmpeg, model_folder
 from raw_takes import score
-from support import ROOT, Edit, environment_with_cache
+from support import ROOT, Edit
 
 OUTPUTS = ["-o", "out/cut.edl", "-o", "out/cut.mp4"]
 
@@ -22,14 +22,13 @@ def assert_refused(result, *words):
 
 
 @pytest.mark.slow
-def test_the_demo_is_tightened_and_cuts_between_the_hands_and_the_presenter(tmp_path):
-    subprocess.run([ROOT / "scripts/demo", tmp_path], env=environment_with_cache(tmp_path), check=True)
-    rows, _ = score(ROOT / "tools/demo/voice.csv", tmp_path / "cut.json")
+def test_the_demo_is_tightened_and_cuts_between_the_hands_and_the_presenter(demo):
+    rows, _ = score(ROOT / "tools/demo/voice.csv", demo / "cut.json")
     assert [row for row in rows if not row.right] == []
-    edit = Edit(tmp_path / "cut.json")
+    edit = Edit(demo / "cut.json")
     assert edit.seconds("exo", 8.5, 11.4) > 2 and edit.seconds("hands", 73, 85) > 6
     assert any(shot.get("speed") == 4 for shot in edit.json["shots"])
-    assert all((tmp_path / name).stat().st_size > 0 for name in ("cut.mp4", "cut.srt", "review.html"))
+    assert all((demo / name).stat().st_size > 0 for name in ("cut.mp4", "cut.srt", "review.html"))
 
 
 def test_rules_reach_the_edit_and_the_summary_tells_of_it(sav, cameras):

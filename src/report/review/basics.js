@@ -3,6 +3,7 @@
 const byId = (id) => document.getElementById(id);
 const clamp = (value, least, most) => Math.min(Math.max(value, least), most);
 const percent = (share) => `${Math.round(100 * share)}%`;
+const capitalised = (text) => text.replace(/^./u, (letter) => letter.toUpperCase());
 const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 
 /** Remembers the result for each object that `work` is given first. Its other arguments must follow from that one. */

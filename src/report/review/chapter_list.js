@@ -57,7 +57,8 @@ class ChapterList {
     const begin = player.shootFrame;
     const words = narration.spokenIn({ begin, end: begin + 10 * this.#editor.project.fps }).filter((word) => narration.isKept(word));
     const sentence = words.filter(({ source }) => source === words[0].source).slice(0, TITLE_WORDS);
-    const chapter = { begin, title: joinWords(sentence.map(({ text }) => text)).replace(/[,.;:]$/, "") || "Chapter" };
+    const title = joinWords(sentence.map(({ text }) => text)).replace(/[,.;:]$/, "");
+    const chapter = { begin, title: capitalised(title) || "Chapter" };
     const opening = edit.chapters.length === 0 && player.frame > 0 ? [{ begin: sequence.shown[0].begin, title: "Introduction" }] : [];
     player.play(0);
     if (this.#change((chapters) => [...opening, ...chapters, chapter])) this.#toName = chapter;

@@ -32,6 +32,15 @@ function makeCommands({ editor, text, transcript, chapters, cropEditor, timeline
       speed: ["Set the shot's speed", ["S"], () => byId("shot-speed").focus()],
       addChapter: ["Add a chapter at the playhead", ["M"], inPanel("chapters", () => chapters.add())],
     },
+    Pointer: {
+      words: ["Select words; a whole line", ["Drag", "Double-click"]],
+      restoreByClick: ["Restore", ["Click the reason"]],
+      click: ["Choose an angle", ["Click its picture"]],
+      lane: ["Choose an angle in the timeline", ["Double-click its lane"]],
+      drag: ["Move a cut", ["Drag it"]],
+      scroll: ["Scroll the timeline", ["Wheel", "Drag the bottom strip"]],
+      pinch: ["Zoom the timeline", ["Ctrl+wheel", "Pinch"]],
+    },
     Text: {
       nextLine: ["Select the next line", ["Ctrl+ArrowDown"], inText(() => text.stepLine(1))],
       previousLine: ["Select the previous line", ["Ctrl+ArrowUp"], inText(() => text.stepLine(-1))],
@@ -78,15 +87,6 @@ function makeCommands({ editor, text, transcript, chapters, cropEditor, timeline
       zoomOut: ["Zoom out", ["-"], () => timeline.zoom(0.5)],
       zoomFit: ["Fit the whole edit", ["Shift+Z"], () => timeline.zoom(0)],
       keys: ["List the keys", ["?"], () => byId("keys").showModal()],
-    },
-    Pointer: {
-      words: ["Select words; a whole line", ["Drag", "Double-click"]],
-      restoreByClick: ["Restore", ["Click the reason"]],
-      click: ["Choose an angle", ["Click its picture"]],
-      lane: ["Choose an angle in the timeline", ["Double-click its lane"]],
-      drag: ["Move a cut", ["Drag it"]],
-      scroll: ["Scroll the timeline", ["Wheel", "Drag the bottom strip"]],
-      pinch: ["Zoom the timeline", ["Ctrl+wheel", "Pinch"]],
     },
   };
 }

@@ -49,7 +49,7 @@ class Inspector {
   }
 
   #drawShot() {
-    const { project, sequence, shot, shotIndex, picture } = this.#editor;
+    const { project, sequence, shot, shotIndex, picture, isFraming } = this.#editor;
     const camera = project.cameraOf(shot);
     byId("shot").classList.toggle("doubtful", project.isDoubtful(shot));
     byId("shot").classList.toggle("reviewed", isReviewed(shot));
@@ -62,7 +62,7 @@ class Inspector {
     setText(byId("shot-length"), `${(finishedLength(shot) / project.fps).toFixed(2)} s`);
     if (document.activeElement !== byId("shot-speed")) byId("shot-speed").value = speedLabel(shot);
     const seen = shot.crop && visiblePart(shot.crop, picture, project);
-    setText(byId("shot-crop"), seen ? `${percent(seen.width)} × ${percent(seen.height)}` : "None");
+    setText(byId("shot-crop"), isFraming ? "Done" : seen ? `${percent(seen.width)} × ${percent(seen.height)}` : "None");
     setText(byId("shot-confidence"), percent(shot.confidence));
     setText(byId("shot-reason"), shot.reason || "–");
   }

@@ -67,9 +67,11 @@ class Narration {
     return { begin, end: begin + this.lines[line].words.length };
   }
 
-  /** The index of the last word that has begun by the end of a frame of the shoot, or -1. */
+  /** The index of the last word that has begun by the end of a frame of the shoot, or -1. After a removal, the next. */
   indexAt(frame) {
-    return lastAtOrBefore(this.words, frame + 0.999, ({ begin }) => begin);
+    const index = lastAtOrBefore(this.words, frame + 0.999, ({ begin }) => begin);
+    const [last, next] = [this.words[index], this.words[index + 1]];
+    return last && next && !this.isKept(last) && this.isKept(next) ? index + 1 : index;
   }
 
   spokenIn({ begin, end }) {

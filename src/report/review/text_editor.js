@@ -161,13 +161,12 @@ class TextEditor {
     return word ? this.#editor.narration.words.indexOf(word) : -1;
   }
 
-  /** The word being said. In a pause, the nearer of its neighbours that the edit has. */
+  /** The word being said. In a pause, the nearer of its neighbours. */
   #atPlayhead() {
     const { narration, player } = this.#editor;
     const index = narration.indexAt(player.shootFrame);
     const [last, next] = [narration.words[index], narration.words[index + 1]];
-    const isNext = !last || (next && (!narration.isKept(last) || next.begin - player.shootFrame < player.shootFrame - last.end));
-    return isNext ? index + 1 : index;
+    return !last || next?.begin - player.shootFrame < player.shootFrame - last.end ? index + 1 : index;
   }
 
   /** A word that the edit repeats is heard several times: this takes the nearest. */

@@ -1,7 +1,7 @@
 // Changes that leave time out of an edit or bring it back, and note that as src/story/trimming.cpp does.
 
-/** As kFlash in src/director/decided_shots.h. */
-const FLASH_SECONDS = 0.4;
+/** What is left of a shot looks like a fault if it is shorter. Less will do in a shot that the user chose. */
+const flashSeconds = (shot) => (isReviewed(shot) ? 0.4 : 1);
 
 /** The parts of removals or doubts that lie outside `holes`. One that is cut short has only its own words. */
 function notesOutside(narration, notes, holes) {
@@ -13,13 +13,13 @@ function noted(narration, { begin, end }, reason) {
   return { begin, end, reason, text: joinWords(narration.spokenIn({ begin, end }).map(({ text }) => text)) || undefined };
 }
 
-/** Gives each flash of a few frames that is not among the `earlier` shots to the shot that it runs into. */
+/** Gives each flash that is not among the `earlier` shots to the shot that it runs into. */
 function withoutFlashes(project, shots, earlier) {
   const untouched = new Set(earlier);
   const result = [...shots];
   for (let i = result.length - 1; i >= 0; --i) {
     const flash = result[i];
-    if (untouched.has(flash) || finishedLength(flash) >= FLASH_SECONDS * project.fps) continue;
+    if (untouched.has(flash) || finishedLength(flash) >= flashSeconds(flash) * project.fps) continue;
     for (const side of [i - 1, i + 1]) {
       const [before, after] = [result[Math.min(i, side)], result[Math.max(i, side)]];
       if (!result[side] || before.end !== after.begin || speedOf(before) !== speedOf(after)) continue;

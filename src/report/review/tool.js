@@ -47,7 +47,7 @@ class JobBar {
   }
 }
 
-const asSentence = (text) => `${text[0].toUpperCase()}${text.slice(1)}.`;
+const asSentence = (text) => `${capitalised(text)}.`;
 
 class Exporter {
   #editor;
