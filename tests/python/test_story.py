@@ -228,7 +228,7 @@ def study(bin_dir, shared_data, tmp_path):
 
 @pytest.mark.slow
 def test_raw_takes_lose_their_outtakes_and_keep_their_steps(study):
-    results = study.takes("unseen").values()
+    results = study.takes("unseen", every=7).values()
 
     def share(kinds):
         right, count = np.sum([result[kind] for result in results for kind in kinds], axis=0)

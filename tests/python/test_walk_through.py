@@ -1,6 +1,8 @@
 """The demo's raw take is finished in the served page by keyboard alone, in each browser."""
 
+import base64
 import contextlib
+import io
 import json
 import shutil
 import time
@@ -11,6 +13,7 @@ import pytest
 from lxml import etree
 from marionette_driver.keys import Keys
 from marionette_driver.marionette import Marionette
+from PIL import Image
 from review_page import KEPT_WORDS, Served, caption_words
 from support import Edit, read_frames
 
@@ -20,12 +23,11 @@ SIZE = (64, 36)
 # An index is a property of the page's own, which Firefox hides from other scripts.
 INDEXED_WORDS = f"""[...document.querySelectorAll("{KEPT_WORDS}")].map(
     (word) => [(word.wrappedJSObject ?? word).index, word.textContent.trim()])"""
-PROGRAMME = f"""(() => {{
-    const small = new OffscreenCanvas{SIZE}.getContext("2d");
-    small.imageSmoothingQuality = "high";
-    small.drawImage(document.querySelector("#programme"), 0, 0, ...{list(SIZE)});
-    return [...small.getImageData(0, 0, ...{list(SIZE)}).data];
-}})()"""
+
+
+def programme(evaluate):
+    png = base64.b64decode(evaluate("document.querySelector('#programme').toDataURL()").partition(",")[2])
+    return np.asarray(Image.open(io.BytesIO(png)).convert("RGB").resize(SIZE))
 
 
 @contextlib.contextmanager
@@ -102,7 +104,7 @@ def test_the_demo_is_finished_without_the_terminal(request, opened, bin_dir, dem
         while len(shown) < len(Edit(tmp_path / "cut.json").shots):
             wait_for("#angles[aria-busy=false]")
             _, minutes, seconds, frames = map(int, texts("#timecode")[0].split(":"))
-            shown[25 * (60 * minutes + seconds) + frames] = np.reshape(evaluate(PROGRAMME), (*SIZE[::-1], 4))[..., :3]
+            shown[25 * (60 * minutes + seconds) + frames] = programme(evaluate)
             # Only the lines near sight exist.
             words |= dict(evaluate(INDEXED_WORDS))
             press("ArrowDown")
@@ -112,8 +114,8 @@ def test_the_demo_is_finished_without_the_terminal(request, opened, bin_dir, dem
     for frame, picture in shown.items():
         errors = np.abs(rendered - picture).mean((1, 2, 3))
         assert errors[frame] < 8 and (frame == 0 or errors[frame] < errors[frame - 1])
-    said = " ".join(caption_words(tmp_path / "cut.srt"))
-    assert said == " ".join(text for _, text in sorted(words.items()))
+    said = " ".join(caption_words(tmp_path / "cut.srt")).lower()  # A caption after a removal gets a capital.
+    assert said == " ".join(text for _, text in sorted(words.items())).lower()
     assert "grandmother" not in said and " um" in said and "cheese into the oven" in said
     assert "cheese into the sauce" not in said and Edit(tmp_path / "cut.json").shots[0][0] == "side"
     sequence = etree.parse(tmp_path / "cut.fcpxml").find(".//project/sequence")
