@@ -83,7 +83,7 @@ void run_check(const SelectOptions& select) {
 void run(Arguments& arguments) {
   SelectOptions& select = arguments.select;
   if (arguments.check) return run_check(select);
-  const std::filesystem::path served = arguments.serve ? choose_served_file(arguments.edit, select.outputs) : "";
+  const std::filesystem::path served = arguments.serve ? choose_served_file(arguments.edit, select) : "";
   if (select.outputs.files.empty() && !arguments.serve) fail("there is no file to write; name one, as in -o cut.otio");
   const SelectResult result = arguments.edit.empty() ? select_views(select) : revise_edit(arguments.edit, select);
   print_result(result);

@@ -154,9 +154,10 @@ def test_no_save_replaces_a_version_that_its_page_has_not_seen(served, tmp_path)
     assert "another tab" in save(first, 4, "stale") and save(third, 1, "new") == "new"
 
 
-def test_options_do_not_change_the_edit_file_in_place(sav, studio):
+def test_neither_options_nor_a_new_edit_replace_earlier_work(sav, studio, cameras):
     Path("cut.json").write_text(text := json.dumps(studio.edit()))
     assert "-o new.json" in sav("select", "--edit", "cut.json", "--drop=1-2", "--serve", code=2).stderr
+    assert "--edit cut.json --serve" in sav("select", *cameras, "--serve", code=2).stderr
     assert Path("cut.json").read_text() == text
 
 

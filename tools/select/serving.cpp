@@ -48,11 +48,16 @@ void require_unchanged(const fs::path& file, const Edit& edit) {
 
 }  // namespace
 
-fs::path choose_served_file(const fs::path& edit_file, Outputs& outputs) {
-  std::vector<fs::path>& files = outputs.files;
-  if (const auto json = std::ranges::find(files, ".json", extension_of); json != files.end()) return *json;
-  if (!edit_file.empty()) return edit_file;
-  return files.emplace_back(files.empty() ? "cut.json" : fs::path(files.front()).replace_extension(".json"));
+fs::path choose_served_file(const fs::path& edit_file, SelectOptions& options) {
+  std::vector<fs::path>& files = options.outputs.files;
+  auto json = std::ranges::find(files, ".json", extension_of);
+  if (json == files.end()) {
+    if (!edit_file.empty()) return edit_file;
+    json = files.insert(json, files.empty() ? "cut.json" : fs::path(files.front()).replace_extension(".json"));
+  }
+  if (std::error_code absent; !options.run.force && fs::exists(*json, absent))
+    fail_in(*json, "already exists; go on with it by --edit {} --serve, or name another file with -o", json->string());
+  return *json;
 }
 
 void serve_in_browser(const fs::path& file, const Edit& edit, const SelectOptions& options) {
