@@ -67,6 +67,7 @@ def export(tool: Path, video: Path, size: tuple[int, int], seconds: int, cameras
     """Every camera is the same file, so one proxy serves all of them; the page still plays it once for each."""
     clip = {"path": str(video), "offset_s": 0, "duration_s": seconds}
     picture = {"width": size[0], "height": size[1], "rate": str(FPS)}
+    filmed = picture | {"rate": str(1 if seconds == LONG_S else FPS)}
     length = seconds * FPS // shots
     # Eleven words in every four seconds. The last half second of each shot is left out.
     words = "Then we fold sheet number {} over, and press it flat."
@@ -84,9 +85,9 @@ def export(tool: Path, video: Path, size: tuple[int, int], seconds: int, cameras
             for i in range(shots)
         ],
         "cameras": [
-            {"name": f"camera {i + 1}", "view": "exo", "clips": [clip | {"video": picture}]} for i in range(cameras)
+            {"name": f"camera {i + 1}", "view": "exo", "clips": [clip | {"video": filmed}]} for i in range(cameras)
         ],
-        "sound": [clip | {"video": picture, "audio": {"sample_rate": 48000, "channels": 1}}],
+        "sound": [clip | {"video": filmed, "audio": {"sample_rate": 48000, "channels": 1}}],
         "transcript": lines,
         "removed": [{"begin": i * length - gap, "end": i * length, "reason": "filler"} for i in range(1, shots) if gap],
     }
@@ -152,7 +153,7 @@ def measure_step(tool: Path, source: Path, folder: Path) -> None:
 def measure_long(tool: Path, _source: Path, folder: Path) -> None:
     video = folder / "long.mov"
     if not video.exists():
-        inputs = f"-f lavfi -i testsrc2=s=64x36:r=1:d={LONG_S} -f lavfi -i sine=r=8000:d=60:b=4"
+        inputs = f"-f lavfi -i testsrc2=s=64x36:r=1:d={LONG_S} -f lavfi -i sine=r=48000:d=60:b=4"
         ffmpeg(*inputs.split(), "-c:a", "pcm_s16le", "-preset", "ultrafast", video)
     export(tool, video, (64, 36), LONG_S, 9, LONG_SHOTS)
     jobs = {
@@ -211,7 +212,7 @@ def measure_recut(tool: Path, source: Path, folder: Path) -> None:
             page.fill(f"[name={name}]", value)
             start = time.perf_counter()
             page.press(f"[name={name}]", "Enter")
-            page.wait_for_function("!document.querySelector('#recut').open", timeout=0)
+            page.wait_for_selector("#recut", state="hidden", timeout=0)
             print(f"{name} {value}: {time.perf_counter() - start:.2f} s. {page.inner_text('#notice')}", flush=True)
 
 
