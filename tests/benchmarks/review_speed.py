@@ -172,9 +172,13 @@ def measure_long(tool: Path, _source: Path, folder: Path) -> None:
             page.keyboard.press("Shift+Z")
             page.evaluate(TIME_KEYS)
             for job, keys in jobs.items():
-                for key in keys * (42 // len(keys)):
+                for key in keys * (21 // len(keys)):
                     page.keyboard.press(key)
-                    page.wait_for_timeout(150)
+                    # The angles and the save of one key are done before the next.
+                    page.wait_for_timeout(100)
+                    page.wait_for_selector("#angles[aria-busy=false]")
+                    page.wait_for_selector("#save-state:text('Saving')", state="detached")
+                    page.wait_for_timeout(100)
                 waits = sorted(page.evaluate("waits.splice(0)"))
                 print(
                     f"{kind}, {job}: median {statistics.median(waits):.0f} ms,",

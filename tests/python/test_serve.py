@@ -164,13 +164,14 @@ def test_neither_options_nor_a_new_edit_replace_earlier_work(sav, studio, camera
 def test_the_page_saves_as_it_goes_and_exports_what_it_shows(served, visit, tmp_path):
     review = visit(served.url)
     page = review.page
-    review.press("Control+ArrowDown", "Delete", "End", "2")
+    review.press("Control+ArrowDown", "Delete", "End", "Control+ArrowLeft", "e", *"soon", "Enter", "End", "2")
     expect(page.locator("#save-state")).to_have_text("Saved to cut.json")
     assert cuts(Edit(tmp_path / "cut.json").json["shots"]) == [("head", 125, 170), ("head", 170, 330)]
     for presses, name in ((0, "cut.mp4"), (8, "cut.srt")):
         review.press("Control+e", *["ArrowDown"] * presses, "Enter")
         expect(page.locator("#notice")).to_contain_text(f"Wrote {tmp_path.resolve() / name}")
     page.reload()
+    assert review.texts(KEPT_WORDS)[-1] == "soon"
     assert caption_words(tmp_path / "cut.srt") == review.texts(KEPT_WORDS)
     rendered = frames_in(tmp_path / "cut.mp4")
     for frame in (0, 45, 204):

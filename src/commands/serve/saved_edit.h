@@ -25,8 +25,9 @@ class SavedEdit {
   /// A page's edit file. Throws an Error if it is invalid, or names other footage.
   [[nodiscard]] Edit parse(std::string_view text) const;
 
-  /// A page counts its changes, since they may arrive out of order.
-  void save(int64_t page, int64_t change, std::string_view text);
+  /// A page counts its changes, since they may arrive out of order. With `same_transcript`, `text` leaves
+  /// that out.
+  void save(int64_t page, int64_t change, std::string_view text, bool same_transcript);
 
  private:
   [[nodiscard]] bool was_changed_outside() const;
@@ -34,8 +35,8 @@ class SavedEdit {
   const std::filesystem::path file_;
   const Edit first_;
   std::mutex mutex_;
-  Edit edit_;
-  std::string text_;  ///< Of the file, when it was last read or written.
+  std::string text_;      ///< Of the file, when it was last read or written.
+  std::string laid_out_;  ///< The same edit, from to_edit_json().
   int64_t pages_ = 0;
   int64_t outdated_pages_ = 0;  ///< Those up to this number were opened before the last change.
   int64_t writer_ = 0, change_ = 0;

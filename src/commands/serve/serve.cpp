@@ -85,7 +85,7 @@ void serve_edit(const ServeOptions& options) {
   });
   server.add_action("save", [&](const Request& request) {
     const auto count = [&](const std::string& key) { return static_cast<int64_t>(number_in(request, key, 1, 1e15)); };
-    saved.save(count("page"), count("change"), request.body);
+    saved.save(count("page"), count("change"), request.body, text_in(request, "transcript") == "same");
   });
 
   // A job sends {"label", "share"} as it goes, and ends with {"result", "warnings"}.

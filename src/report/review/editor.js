@@ -4,7 +4,6 @@ class Editor {
   #views = [];
   #drawRequested = false;
   #edit;
-  #narration;
   /** The in and out points, as frames of the finished video. Either may be undefined. */
   #marks = {};
   /** Whether the programme shows the whole picture, with the crop as a frame over it. */
@@ -28,7 +27,7 @@ class Editor {
   }
 
   get narration() {
-    return (this.#narration ??= narrationOf(this.#edit, this.project));
+    return narrationOf(this.#edit, this.project);
   }
 
   /** The size of the picture of the camera that is on air. */
@@ -212,7 +211,6 @@ class Editor {
     // The points would be at other moments of the shoot.
     if (sequenceOf(edit.shots).length !== this.sequence.length) this.#marks = {};
     this.#edit = edit;
-    this.#narration = undefined;
     this.player.sequence = this.sequence;
     this.redraw();
   }

@@ -8,6 +8,7 @@ const joinWords = (texts) => texts.map((text, i) => (i > 0 ? spaceAfter(texts[i 
 
 /** For comparing: without case, accents or punctuation. */
 const plainText = (text) => text.normalize("NFKD").toLowerCase().replace(/[\p{M}\p{P}]/gu, "");
+const plainWord = memoized((word) => plainText(word.text));
 
 /** A removed silence of this length has a line of its own, and a pause under the second is not worth showing. */
 const OWN_LINE_SECONDS = 2;
@@ -24,14 +25,13 @@ const wordTimesOf = (line) => estimatedWordTimes.get(line) ?? line.word_times ??
  * is its `source`. A removal or a doubt that holds no word counts as a word without a source.
  */
 class Narration {
-  #edit;
   #spoken;
   #notes;
   #lineStarts = [];
 
   /** `spoken` is from spokenWords(). */
   constructor(edit, spoken, fps) {
-    this.#edit = edit;
+    this.edit = edit;
     this.#spoken = spoken.byFrame;
     this.#notes = { removed: [...edit.removed].sort(byBegin), doubts: [...edit.doubts].sort(byBegin) };
     this.lines = [...spoken.lines];
@@ -81,7 +81,7 @@ class Narration {
 
   /** As in the captions, a word is kept if its middle is. */
   isKept(word) {
-    return spanAt(sequenceOf(this.#edit.shots).shown, word.frame) !== undefined;
+    return spanAt(sequenceOf(this.edit.shots).shown, word.frame) !== undefined;
   }
 
   removalOf(word) {
@@ -126,4 +126,10 @@ const spokenWords = memoized((transcript, fps) => {
   return { lines, byFrame: lines.flatMap(({ words }) => words).sort((a, b) => a.frame - b.frame) };
 });
 
-const narrationOf = (edit, { fps }) => new Narration(edit, spokenWords(edit.transcript, fps), fps);
+/** Only the latest is remembered, since the history has many edits and each narration lists every word. */
+let latestNarration;
+
+function narrationOf(edit, { fps }) {
+  if (latestNarration?.edit !== edit) latestNarration = new Narration(edit, spokenWords(edit.transcript, fps), fps);
+  return latestNarration;
+}

@@ -79,11 +79,14 @@ class FileStore {
   #sent = 0;
   #written = 0;
   #underWay = 0;
+  /** The last change to the transcript, which is most of a long edit, and is sent only until that has been written. */
+  #reworded = 0;
   failed = false;
 
   constructor(project, onChange) {
     this.#project = project;
     this.#onChange = onChange;
+    this.#edit = project.edit;
   }
 
   get unsaved() {
@@ -97,9 +100,12 @@ class FileStore {
   draft() {}
 
   keep(edit) {
-    this.#edit = edit;
     ++this.#made;
-    this.#send();
+    if (edit.transcript !== this.#edit.transcript) this.#reworded = this.#made;
+    this.#edit = edit;
+    // Drawing the change comes first. A hidden page is not drawn.
+    if (document.hidden) this.#send();
+    else requestAnimationFrame(() => setTimeout(() => this.#send()));
   }
 
   /** Only needed once the tool cannot write the file. */
@@ -112,7 +118,9 @@ class FileStore {
     const change = (this.#sent = this.#made);
     ++this.#underWay;
     try {
-      await askTool("save", { page: this.#project.tool.page, change }, this.#edit);
+      const query = { page: this.#project.tool.page, change };
+      if (this.#written < this.#reworded) await askTool("save", query, this.#edit);
+      else await askTool("save", { ...query, transcript: "same" }, { ...this.#edit, transcript: [] });
       this.#written = Math.max(this.#written, change);
       this.failed = false;
     } catch (error) {

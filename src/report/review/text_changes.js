@@ -65,9 +65,9 @@ const TAKE_REACH = 6;
 
 /** Twice the words that both have, over the words of both. */
 function likeness(a, b) {
-  const unmatched = b.map(({ text }) => plainText(text));
-  for (const { text } of a) {
-    const index = unmatched.indexOf(plainText(text));
+  const unmatched = b.map((word) => plainWord(word));
+  for (const word of a) {
+    const index = unmatched.indexOf(plainWord(word));
     if (index >= 0) unmatched.splice(index, 1);
   }
   return (2 * (b.length - unmatched.length)) / (a.length + b.length);

@@ -1,7 +1,5 @@
 // What the user can do in the transcript: select, search, delete, restore, swap takes and correct.
 
-const searchText = memoized((word) => plainText(word.text));
-
 class TextEditor {
   #editor;
   /** The words at which the selection began and ends. They outlast changes, which their indices do not. */
@@ -151,7 +149,7 @@ class TextEditor {
     const fits = (text, i) => (query.length === 1 ? text.includes(query[0]) : i + 1 < query.length ? text === query[i] : text.startsWith(query[i]));
     for (let begin = 0; query.length > 0 && begin + query.length <= words.length; ++begin) {
       let count = 0;
-      while (count < query.length && words[begin + count].source && fits(searchText(words[begin + count]), count)) ++count;
+      while (count < query.length && words[begin + count].source && fits(plainWord(words[begin + count]), count)) ++count;
       if (count === query.length) matches.push({ begin, end: begin + count });
     }
     return matches;

@@ -6,11 +6,14 @@ const RULER_STEPS = [
   [3600, 6], [7200, 4], [21600, 6], [86400, 4],
 ];
 const MIN_LABEL_PIXELS = 96;
+const MOST_LEVELS_A_PIXEL = 32;
 
 class TimelinePainter {
   #project;
   #context = byId("track-canvas").getContext("2d");
   #theme = {};
+  #colour;
+  #font;
   #sequence;
   #view;
 
@@ -28,17 +31,21 @@ class TimelinePainter {
     this.#sequence = sequence;
     this.#view = view;
     const context = this.#context;
-    context.canvas.width = Math.round(view.width * devicePixelRatio);
-    context.canvas.height = Math.round(view.height * devicePixelRatio);
-    context.scale(devicePixelRatio, devicePixelRatio);
+    const [width, height] = [view.width, view.height].map((length) => Math.round(length * devicePixelRatio));
+    if (context.canvas.width !== width || context.canvas.height !== height) Object.assign(context.canvas, { width, height });
+    context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
+    context.clearRect(0, 0, view.width, view.height);
     context.textBaseline = "middle";
+    this.#colour = this.#font = undefined;
 
     const { ruler, programme, lanes, sound, overview } = view.rows;
     this.#paintRuler(ruler);
     for (const row of [programme, ...lanes, sound, overview]) this.#fill(this.#theme.seam, 0, row.top, view.width, 1);
     for (const camera of this.#project.cameras) this.#paintFootage(camera, lanes[camera.index]);
     const last = sequence.indexAt(view.first + view.width / view.scale);
-    for (let index = sequence.indexAt(view.first); index <= last; ++index) this.#paintShot(index);
+    // Of the shots that begin within one pixel, the last would cover the others.
+    const isSeen = (index) => index === last || this.#x(sequence.starts[index]) < this.#x(sequence.starts[index + 1]);
+    for (let index = sequence.indexAt(view.first); index <= last; ++index) if (isSeen(index)) this.#paintShot(index);
     this.#paintSound(sound);
     this.#paintChapters(finishedChapters(edit), sound);
     this.#paintOverview(overview);
@@ -49,26 +56,31 @@ class TimelinePainter {
     return clamp(Math.round((frame - this.#view.first) * this.#view.scale), -200, this.#view.width + 200);
   }
 
+  /** Reading a colour costs more than filling a bar with it. */
+  #use(colour, alpha = 1) {
+    if (colour !== this.#colour) this.#context.fillStyle = this.#colour = colour;
+    this.#context.globalAlpha = alpha;
+    return this.#context;
+  }
+
   #fill(colour, x, y, width, height, alpha = 1) {
-    Object.assign(this.#context, { fillStyle: colour, globalAlpha: alpha });
-    this.#context.fillRect(x, y, width, height);
-    this.#context.globalAlpha = 1;
+    this.#use(colour, alpha).fillRect(x, y, width, height);
   }
 
   #block(colour, left, right, row, alpha = 1) {
     const inset = row.height > 20 ? 3 : 1;
     const box = [left, row.top + 1 + inset, Math.max(right - left, 1), row.height - 1 - 2 * inset];
     if (right - left < 8) return this.#fill(colour, ...box, alpha);
-    const context = Object.assign(this.#context, { fillStyle: colour, globalAlpha: alpha });
+    const context = this.#use(colour, alpha);
     context.beginPath();
     context.roundRect(box[0] + 1, box[1], box[2] - 1, box[3], 2);
     context.fill();
-    context.globalAlpha = 1;
   }
 
   /** Cuts the text short to end before `right`. */
   #label(text, font, colour, left, right, y) {
-    const context = Object.assign(this.#context, { font: `${font} ${this.#theme.sans}`, fillStyle: colour });
+    const context = this.#use(colour);
+    if (font !== this.#font) context.font = `${(this.#font = font)} ${this.#theme.sans}`;
     const letters = [...text].slice(0, (right - left) / 3);
     let shown = text;
     while (context.measureText(shown).width > right - left) {
@@ -97,7 +109,7 @@ class TimelinePainter {
   }
 
   #paintFootage(camera, row) {
-    for (const { begin, end } of camera.spans.flatMap((span) => this.#sequence.showings(span))) {
+    for (const { begin, end } of unionOf(camera.spans.flatMap((span) => this.#sequence.showings(span)))) {
       this.#block(camera.colour, this.#x(begin), this.#x(end), row, 0.13);
     }
   }
@@ -114,7 +126,7 @@ class TimelinePainter {
     if (right - left >= 8) this.#fill(camera.colour, left + 1, programme.top + 4, right - left - 1, 2);
     if (right - Math.max(left, 0) > 24) this.#paintCaption(shot, Math.max(left, 0) + 7, right - 3, programme);
     if (this.#project.isDoubtful(shot)) this.#paintDoubt(left, right, programme.top);
-    if (this.#sequence.jumpsAt(index)) {
+    if (this.#sequence.jumpsAt(index) && right - left >= 8) {
       for (let y = programme.top; y < sound.top + sound.height; y += 6) this.#fill(this.#theme.text, left, y, 1, 3, 0.7);
     }
   }
@@ -129,10 +141,10 @@ class TimelinePainter {
 
   /** A diamond on the cut, and a line over the shot that follows it. */
   #paintDoubt(left, right, bottom) {
-    const radius = right - left < 4 ? 2.5 : 4.5;
-    const [x, y] = [left + 0.5, bottom - 3];
+    const [radius, x, y] = [4.5, left + 0.5, bottom - 3];
     this.#fill(this.#theme.doubt, left, y - 1, right - left, 2, 0.55);
-    this.#context.beginPath();
+    if (right - left < 4) return;
+    this.#use(this.#theme.doubt).beginPath();
     for (const [dx, dy] of [[0, -1], [1, 0], [0, 1], [-1, 0]]) this.#context.lineTo(x + radius * dx, y + radius * dy);
     this.#context.fill();
   }
@@ -147,7 +159,8 @@ class TimelinePainter {
       const begin = locate(this.#project.sound.spans, this.#sequence.toShoot(shown)).frame;
       const { speed } = this.#sequence.runAt(shown);
       let level = 0;
-      for (let frame = begin; frame < begin + speed * Math.max(1 / scale, 1) && frame < waveform.length; ++frame) {
+      const frames = speed * Math.max(1 / scale, 1);
+      for (let frame = begin; frame < begin + frames; frame += Math.ceil(frames / MOST_LEVELS_A_PIXEL)) {
         level = Math.max(level, this.#project.levelAt(frame));
       }
       const half = Math.max(level * Math.sqrt(volumeAt(speed)) * (row.height / 2 - 2), 0.5);

@@ -116,33 +116,41 @@ class Transcript {
     this.#editor.redraw();
   }
 
+  /** A row that looks the same stays, which spares the browser its layout. */
   #fill(block) {
-    const rows = [];
-    for (let line = block.lines.begin; line < block.lines.end; ++line) rows.push(this.#makeRow(line));
-    block.node.replaceChildren(...rows);
-    block.node.style.height = "";
+    const { node, lines } = block;
+    while (node.children.length > lines.end - lines.begin) node.lastChild.remove();
+    for (let line = lines.begin; line < lines.end; ++line) {
+      const time = Object.assign(element("span", "timecode"), { title: "Select this line" });
+      this.#fillRow(node.children[line - lines.begin] ?? node.appendChild(element("div", "row line", time, userText("p", "", ""))), line);
+    }
+    node.style.height = "";
     block.isFilled = true;
     this.#marked = "";
   }
 
-  #makeRow(line) {
+  #fillRow(row, line) {
     const { project, narration, sequence } = this.#editor;
-    const stretches = narration.stretchesOf(line);
+    const stretches = narration.stretchesOf(line).map((each) => ({ ...each, isTake: keptTakeOf(narration, each) !== undefined }));
     const first = narration.words[stretches.find(({ kept }) => kept)?.begin];
     const [shown] = first ? sequence.showings(openingOf(first)) : [];
-    const time = element("span", "timecode", shown ? project.timecode.format(shown.begin).slice(0, 8) : "left out");
-    time.title = "Select this line";
-    const text = userText("p", "", "");
-    const last = narration.wordsOf(line).end - 1;
-    for (const stretch of stretches) {
-      const holder = text.appendChild(element(!stretch.kept ? "del" : stretch.reason ? "mark" : "span", ""));
+    setText(row.firstChild, shown ? project.timecode.format(shown.begin).slice(0, 8) : "left out");
+    row.classList.toggle("left-out", !shown);
+    row.line = line;
+
+    const { begin, end } = narration.wordsOf(line);
+    const texts = narration.words.slice(begin, end).map(({ text }, i) => text + (begin + i + 1 < end ? spaceAfter(text) : ""));
+    const look = JSON.stringify([begin, texts, stretches]);
+    if (row.look === look) return;
+    row.look = look;
+    const nodes = stretches.flatMap((stretch) => {
+      const holder = element(!stretch.kept ? "del" : stretch.reason ? "mark" : "span", "");
       for (let index = stretch.begin; index < stretch.end; ++index) {
-        const word = narration.words[index].text;
-        holder.append(Object.assign(element("span", "word", word + (index < last ? spaceAfter(word) : "")), { index }));
+        holder.append(Object.assign(element("span", "word", texts[index - begin]), { index }));
       }
-      text.append(...this.#tagsOf(stretch));
-    }
-    return Object.assign(element("div", `row line${shown ? "" : " left-out"}`, time, text), { line });
+      return [holder, ...this.#tagsOf(stretch)];
+    });
+    row.lastChild.replaceChildren(...nodes);
   }
 
   #tagsOf(stretch) {
@@ -154,7 +162,7 @@ class Transcript {
       return made;
     };
     const tags = [button("restore", stretch.reason || "left out", "Restore", () => this.#text.restore(stretch))];
-    if (keptTakeOf(this.#editor.narration, stretch)) {
+    if (stretch.isTake) {
       tags.push(button("swap", "Use this take", "Play this in the place of the take that is kept", () => this.#text.swap(stretch)));
     }
     return tags;

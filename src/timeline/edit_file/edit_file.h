@@ -11,6 +11,9 @@ namespace sav {
 /// The project's own format, laid out for editing by hand: see docs/formats.md. Throws as validate() does.
 std::string to_edit_json(const Edit& edit);
 
+/// Adds the transcript of one text from to_edit_json() to another that has none. That spares laying it out again.
+std::string with_transcript_of(std::string_view earlier, std::string text);
+
 /// Gives a valid edit, or throws an Error that names the file, the place and the remedy.
 /// Warns where two shots overlap or skip footage, since that is what a cut moved on one side only looks like.
 Edit read_edit_json(const std::filesystem::path& path);

@@ -157,4 +157,11 @@ std::string to_edit_json(const Edit& edit) {
   return layout(to_json(edit), "") + '\n';
 }
 
+std::string with_transcript_of(std::string_view earlier, std::string text) {
+  // It is the last member, and no string holds a line end.
+  const size_t begin = earlier.find(",\n  \"transcript\": [");
+  if (begin != std::string_view::npos) text.replace(text.rfind("\n}"), std::string::npos, earlier.substr(begin));
+  return text;
+}
+
 }  // namespace sav
