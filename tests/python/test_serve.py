@@ -235,7 +235,8 @@ def test_cutting_again_follows_the_settings_and_keeps_what_the_user_did(
         assert own in close["shots"] and close["chapters"] == edit["chapters"]
         assert close["removed"] == edit["removed"][:3]
         assert cuts(close["shots"])[:3] == [("close", 0, 40), ("wide", 40, 55), ("close", 55, 100)]
-        assert {shot["camera"] for shot in recut(close, bias=-10)["shots"]} == {"wide"}
+        # One close-up stays, to hide the jump where the user deleted something.
+        assert [shot["camera"] for shot in recut(close, bias=-10)["shots"]] == ["wide", "wide", "close", "wide"]
         short = recut(close, length=3)
         assert own in short["shots"] and sum(end - begin for _, begin, end in cuts(short["shots"])) <= 85
         assert recut(short)["removed"] == close["removed"]
