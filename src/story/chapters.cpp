@@ -13,8 +13,6 @@
 namespace sav {
 namespace {
 
-/// YouTube refuses shorter ones.
-
 constexpr std::string_view kLeadIns =
     " okay ok alright all right so and but now then next first finally um uh well i im ill we were well you youre "
     "youll "

@@ -25,6 +25,12 @@ function userText(tag, className, text) {
   return Object.assign(element(tag, className, text), { dir: "auto" });
 }
 
+function actionButton(className, label, title, action) {
+  const made = Object.assign(element("button", className, label), { title });
+  made.addEventListener("click", action);
+  return made;
+}
+
 /** Leaves the page alone when nothing changes, so that it may be called on every frame. */
 function setText(node, text) {
   if (node.textContent !== text) node.textContent = text;

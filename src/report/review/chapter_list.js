@@ -74,11 +74,6 @@ class ChapterList {
 
   #makeRow(index) {
     const { player } = this.#editor;
-    const button = (className, label, title, action) => {
-      const made = Object.assign(element("button", className, label), { title });
-      made.addEventListener("click", action);
-      return made;
-    };
     const update = (members) => this.#change((chapters) => chapters.with(index, { ...chapters[index], ...members }));
     const title = Object.assign(userText("input", "", ""), { ariaLabel: "Title" });
     title.addEventListener("focus", () =>
@@ -88,9 +83,9 @@ class ChapterList {
         if (title.value !== earlier) update({ title: title.value });
       }),
     );
-    const time = button("timecode", "", "Go to this chapter", () => player.seek(time.frame));
-    const move = button("", "⇥", "Begin it at the playhead", () => update({ begin: player.shootFrame }));
-    const remove = button("", "✕", "Remove this chapter", () => this.#change((chapters) => chapters.toSpliced(index, 1)));
+    const time = actionButton("timecode", "", "Go to this chapter", () => player.seek(time.frame));
+    const move = actionButton("", "⇥", "Begin it at the playhead", () => update({ begin: player.shootFrame }));
+    const remove = actionButton("", "✕", "Remove this chapter", () => this.#change((chapters) => chapters.toSpliced(index, 1)));
     return element("div", "row chapter", time, title, move, remove);
   }
 }

@@ -33,3 +33,5 @@ function without(spans, holes) {
     return begin < span.end ? [...parts, { ...span, begin }] : parts;
   });
 }
+
+const intersectionOf = (set, other) => without(set, without(set, other));

@@ -102,7 +102,7 @@ function placeBeside(shots, span) {
 /** Brings back what is left out of a span, and holds it. With `before`, a frame of the shoot, it goes in front of that. */
 function restoreSpan(project, edit, span, before) {
   const footage = unionOf(project.cameras.flatMap((camera) => camera.spans));
-  const parts = without(without([span], without([span], footage)), sequenceOf(edit.shots).shown);
+  const parts = without(intersectionOf([span], footage), sequenceOf(edit.shots).shown);
   if (parts.length === 0) throw new Refusal("Nothing is left out there");
   const split = (shot) => (holds(shot, before) && shot.begin < before ? [{ ...shot, end: before }, { ...shot, begin: before }] : shot);
   let shots = edit.shots.flatMap(split);

@@ -55,11 +55,7 @@ class Exporter {
 
   constructor(editor) {
     this.#editor = editor;
-    const buttons = editor.project.tool.exports.map((format) => {
-      const button = element("button", "", format);
-      button.addEventListener("click", () => this.#export(format));
-      return button;
-    });
+    const buttons = editor.project.tool.exports.map((format) => actionButton("", format, "", () => this.#export(format)));
     byId("export-formats").append(...buttons);
     buttons[0].autofocus = true;
     byId("export").addEventListener("keydown", (event) => {

@@ -155,12 +155,8 @@ class Transcript {
 
   #tagsOf(stretch) {
     if (stretch.kept) return stretch.reason ? [userText("small", "tag", stretch.reason)] : [];
-    const button = (className, label, title, action) => {
-      // The keys reach these through the selection, so Tab need not visit each.
-      const made = Object.assign(userText("button", `tag ${className}`, label), { title, tabIndex: -1 });
-      made.addEventListener("click", action);
-      return made;
-    };
+    // The keys reach these through the selection, so Tab need not visit each.
+    const button = (className, ...rest) => Object.assign(actionButton(`tag ${className}`, ...rest), { dir: "auto", tabIndex: -1 });
     const tags = [button("restore", stretch.reason || "left out", "Restore", () => this.#text.restore(stretch))];
     if (stretch.isTake) {
       tags.push(button("swap", "Use this take", "Play this in the place of the take that is kept", () => this.#text.swap(stretch)));
