@@ -33,6 +33,7 @@ std::string with_flags(std::string message) {
       {"`max_shot`", "--max-shot"},
       {"`min_shot`", "--min-shot"},
       {"`min_votes`", "--min-votes"},
+      {"`model`", "--model"},
       {"`narration.clock`", "--narration-clock"},
       {"`narration.file`", "--narration"},
       {"`narration.language`", "--language"},

@@ -1,12 +1,14 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "sav/crop.h"
+#include "sav/rules.h"
 #include "sav/shoot.h"
 #include "sav/time.h"
 
@@ -42,11 +44,24 @@ struct NotedRange {
 };
 
 struct Chapter {
-  int64_t begin =
-      0;  ///< A frame of the shoot's clock. If that is left out, the chapter begins with the next one shown.
+  /// A frame of the shoot's clock. If that is left out, the chapter begins with the next one shown.
+  int64_t begin = 0;
   std::string title;
 
   bool operator==(const Chapter&) const = default;
+};
+
+/// What an edit was cut with. Cutting it again starts from these.
+struct CutSettings {
+  std::filesystem::path model, highlight_model;  ///< Empty for the shipped ones.
+  Rules rules;                                   ///< Without the pins, which the shots show.
+  double pace = 1;                               ///< 0.25-4. Above 1 gives more cuts.
+  std::optional<Time> long_pause;                ///< If set, outtakes go, and so do pauses of this length.
+  std::optional<Time> length;                    ///< If set, the edit is shortened to this.
+  bool punch_in = false;
+  bool fill_frame = false;  ///< A size was asked for, so cameras of another shape are cropped to it.
+
+  bool operator==(const CutSettings&) const = default;
 };
 
 /// The shots tile the finished video from frame 0. They may leave shoot time out.
@@ -64,6 +79,7 @@ struct Edit {
   std::vector<NotedRange> doubts;                ///< What may be an outtake, and was kept.
   std::vector<FrameSpan> held;                   ///< What the user does not want left out.
   std::vector<Chapter> chapters;                 ///< In order of time.
+  CutSettings settings;
 
   [[nodiscard]] int64_t frame_count() const { return shots.empty() ? 0 : shots.back().finished.end; }
   bool operator==(const Edit&) const = default;

@@ -12,6 +12,7 @@ namespace sav {
 struct CameraRange {
   std::string camera;
   TimeSpan span{Time{0}, kMaxTime};
+  bool operator==(const CameraRange&) const = default;
 };
 
 /// What an editor asks of an edit. Every rule but the bias is hard: it is obeyed, or the edit is refused.
@@ -23,6 +24,7 @@ struct Rules {
   Time wide_ending{};        ///< Likewise at the end.
   std::vector<CameraRange> pins;
   std::vector<CameraRange> bans;
+  bool operator==(const Rules&) const = default;
 };
 
 }  // namespace sav

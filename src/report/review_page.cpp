@@ -74,17 +74,13 @@ std::string review_page_html(const Edit& edit, const ReviewMedia& media, double 
                {"startFrame", edit.start_frame},
                {"dropFrame", edit.drop_frame},
                {"doubt", doubt},
-
                {"sound", to_json(media.sound)},
                {"waveform", media.waveform}};
   for (int camera = 0; const Proxy& angle : media.angles) {
     data["angles"].emplace_back(to_json(angle))["pictures"] = pictures_of(edit, camera++);
   }
   if (tool) {
-    data["tool"] = {{"fileName", tool->file_name},
-                    {"page", tool->page},
-                    {"exports", tool->exports},
-                    {"closeUpBias", tool->close_up_bias}};
+    data["tool"] = {{"fileName", tool->file_name}, {"page", tool->page}, {"exports", tool->exports}};
   }
   return fill_page("review", {{"nonce", id}, {"connect", tool ? "'self'" : "'none'"}, {"data", to_inert_text(data)}});
 }

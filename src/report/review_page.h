@@ -28,7 +28,6 @@ struct ReviewTool {
   std::string file_name;
   int64_t page = 0;  ///< Tells this page's saves from another's.
   std::vector<std::string> exports;
-  double close_up_bias = 0;
 };
 
 /// A letter for each peak, from 'a' for silence to 'z' for full scale.

@@ -3,6 +3,7 @@
 import http.client
 import json
 import os
+import random
 import re
 import time
 from pathlib import Path
@@ -50,6 +51,10 @@ def job(url, name, edit, **query):
     return json.loads(ask(url, f"{name}?{urlencode(query)}", json.dumps(edit)).text.splitlines()[-1])
 
 
+def setting(key, value):
+    return [{"op": "add", "path": f"/{key}", "value": value}]
+
+
 def files_in(folder):
     return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
@@ -66,8 +71,8 @@ def test_it_listens_on_loopback_alone_with_a_new_token_each_time(served, bin_dir
 def test_a_request_needs_the_token_the_host_and_the_origin(served, tmp_path):
     data, before = opened(served.url), files_in(tmp_path)
     address, proxy, edit = urlsplit(served.url), data["angles"][0]["url"], data["edit"]["file"]
-    save, export = "save?page=1&change=1", "export?format=EDL"
-    for path, body in (("", None), (proxy, None), (save, edit), (export, edit)):
+    save, export, change = "save?page=1&first=1", "export?format=EDL", json.dumps([setting("title", "new")])
+    for path, body in (("", None), (proxy, None), (save, change), (export, edit)):
         refusals = [
             ask(served.url, f"/{path}", body),
             ask(served.url, f"{address.path[:-2]}x/{path}", body),
@@ -80,7 +85,7 @@ def test_a_request_needs_the_token_the_host_and_the_origin(served, tmp_path):
         assert {response.status for response in refusals} == {403}
         assert not any(address.path in response.text + str(response.headers) for response in refusals)
     assert files_in(tmp_path) == before
-    assert ask(served.url, Host=f"localhost:{address.port}").status == ask(served.url, save, edit).status == 200
+    assert ask(served.url, Host=f"localhost:{address.port}").status == ask(served.url, save, change).status == 200
 
 
 def test_it_serves_only_this_shoots_proxies(served, tmp_path):
@@ -109,8 +114,8 @@ def test_it_writes_only_beside_the_edit_and_over_nothing(served, studio, tmp_pat
     other_footage = json.loads(data["edit"]["file"].replace("wide.mp4", "head1.mp4"))
     assert "no export called" in job(served.url, "export", edit, format="../x.edl")["error"]
     assert "the footage" in job(served.url, "export", other_footage, format="EDL")["error"]
-    for bad in (other_footage, edit | {"shots": []}, []):
-        assert job(served.url, "save", bad, page=1, change=1)["error"]
+    for bad in (("cameras", other_footage["cameras"]), ("settings", {"model": "other"}), ("shots", []), ("a/b", 1)):
+        assert job(served.url, "save", [setting(*bad)], page=1, first=1)["error"]
     assert files_in(tmp_path) == before
 
     written = [
@@ -139,13 +144,14 @@ def test_the_browser_is_sent_to_an_address_that_works_once(bin_dir, studio, tmp_
 
 
 def test_no_save_replaces_a_version_that_its_page_has_not_seen(served, tmp_path):
-    def save(page, change, title):
-        answer = job(served.url, "save", edit | {"title": title}, page=page["tool"]["page"], change=change)
+    def save(page, first, *titles):
+        patches = [setting("title", title) for title in titles]
+        answer = job(served.url, "save", patches, page=page["tool"]["page"], first=first)
         return answer.get("error", Edit(tmp_path / "cut.json").json["title"])
 
     first, second = opened(served.url), opened(served.url)
     edit = json.loads(first["edit"]["file"])
-    assert save(first, 2, "later") == save(first, 1, "earlier") == "later"
+    assert save(first, 1, "earlier", "later") == save(first, 1, "earlier") == "later"
     assert "another tab" in save(second, 1, "stale")
     (tmp_path / "cut.json").write_text(json.dumps(edit | {"title": "typed"}))
     assert "another tab or program" in save(first, 3, "stale")
@@ -215,7 +221,8 @@ def test_cutting_again_follows_the_settings_and_keeps_what_the_user_did(
     with Served(bin_dir, tmp_path, *footage) as tool:
 
         def recut(edit, **settings):
-            return json.loads(job(tool.url, "recut", edit, **{"pace": 1, "bias": 0} | settings)["result"]["file"])
+            answer = job(tool.url, "recut", edit | {"settings": first["settings"] | settings})
+            return answer.get("error") or json.loads(answer["result"]["file"])
 
         first = Edit(tmp_path / "cut.json").json
         assert recut(first) == first
@@ -231,13 +238,57 @@ def test_cutting_again_follows_the_settings_and_keeps_what_the_user_did(
             "removed": [{"begin": begin, "end": end, "reason": reason} for begin, end, reason in removed],
             "chapters": [{"begin": 0, "title": "Mine"}],
         }
-        close = recut(edit, bias=10)
+        close = recut(edit, close_up_bias=10)
         assert own in close["shots"] and close["chapters"] == edit["chapters"]
         assert close["removed"] == edit["removed"][:3]
         assert cuts(close["shots"])[:3] == [("close", 0, 40), ("wide", 40, 55), ("close", 55, 100)]
         # One close-up stays, to hide the jump where the user deleted something.
-        assert [shot["camera"] for shot in recut(close, bias=-10)["shots"]] == ["wide", "wide", "close", "wide"]
-        short = recut(close, length=3)
+        wide = recut(close, close_up_bias=-10)
+        assert [shot["camera"] for shot in wide["shots"]] == ["wide", "wide", "close", "wide"]
+        short = recut(close, length_s=3)
         assert own in short["shots"] and sum(end - begin for _, begin, end in cuts(short["shots"])) <= 85
         assert recut(short)["removed"] == close["removed"]
-        assert "the pace must be" in job(tool.url, "recut", edit, pace=0, bias=0)["error"]
+        assert "use 0.25 to 4" in recut(edit, pace=0)
+
+
+def test_another_day_the_page_cuts_with_the_settings_and_the_bans_of_the_first(
+    sav, bin_dir, cameras, tiny_starter, cache, visit
+):
+    footage = ["--ego", cameras[0], "--exo", cameras[1], "--no-transcribe", "--model", tiny_starter]
+    sav("select", *footage, "--ban=close@-4", "--close-up-bias=-3", "-o", "cut.json")
+    assert Edit("cut.json").shots == [("wide", 0, 8)]
+    with Served(bin_dir, ".", "--edit", "cut.json", "--cache", cache) as tool:
+        review = visit(tool.url)
+        page = review.page
+
+        def sliders():
+            review.press("Shift+C")
+            return [page.input_value(f"[name={name}]") for name in ("pace", "bias")]
+
+        assert sliders() == ["0", "-3"]
+        review.press("ArrowRight", "Tab", "End", "Enter")
+        expect(page.locator("#notice")).to_contain_text("Now ", timeout=60_000)
+        expect(page.locator("#save-state")).to_have_text("Saved to cut.json")
+        edit = Edit("cut.json")
+        assert edit.seconds("close", 0, 4) == 0 < edit.seconds("close", 4, 8)
+        review.press("Control+z")
+        assert sliders() == ["0", "-3"]
+        review.press("Escape", "Control+y")
+        review.settle()
+        expect(page.locator("#save-state")).to_have_text("Saved to cut.json")
+        page.reload()
+        assert sliders() == ["1", "3"]
+        page.close()
+
+
+def test_the_saved_file_follows_any_run_of_changes(sav, served, visit, tmp_path):
+    review = visit(served.url)
+    steps = ["Control+ArrowDown Delete", "Control+ArrowUp r", "t", "ArrowDown 2", "ArrowRight c", "Home .", "m Enter"]
+    steps += ["Control+ArrowRight e x Enter", "Control+z", "Control+z Control+z", "Control+y"]
+    for step in random.Random(1).choices(steps, k=60):
+        review.press(*step.split())
+    review.settle()
+    expect(review.page.locator("#save-state")).to_have_text("Saved to cut.json")
+    Path("page.json").write_text(review.page.evaluate("editFileText(editor.edit)"))
+    sav("select", "--edit", "page.json", "-o", "exported.json")
+    assert (tmp_path / "cut.json").read_text() == Path("exported.json").read_text()

@@ -75,6 +75,24 @@ def test_a_pin_on_an_edit_file_leaves_no_flash_and_is_remembered(select):
     assert kept_spans(select("--edit", save(pinned), "--keep=2s").json) == [(2, 4)]
 
 
+def test_a_ban_lasts_until_a_shot_or_a_pin_overrules_it(select):
+    banned = select("--ban=close@-6")
+    closer, doubtful = ["--close-up-bias=10", "--min-shot=1"], {"camera": "wide", "end": 200, "confidence": 0.5}
+    save(banned, shots=[doubtful | {"begin": 0}])
+    assert select("--edit", "in.json", *closer).shots == [("wide", 0, 6), ("close", 6, 8)]
+    assert select("--edit", "in.json", "--pin=close@2-4").shots == [("wide", 0, 2), ("close", 2, 4), ("wide", 4, 8)]
+    save(banned, shots=[*shots(("close", 0, 50)), doubtful | {"begin": 50}])
+    assert select("--edit", "in.json", *closer).shots == [("close", 0, 2), ("wide", 2, 6), ("close", 6, 8)]
+
+
+def test_an_edit_is_changed_with_its_own_model(sav, select):
+    save(select(), settings={"model": "taught"})
+    message = sav("select", "--edit", "in.json", "--max-shot=3", "-o", "new.json", code=2).stderr
+    assert "taught" in message and "name it with --model" in message
+    sav("select", "--edit", "in.json", "--drop=1-2", "-o", "new.json")
+    assert Edit("new.json").json["settings"] == {"model": str(Path("taught").resolve())}
+
+
 def test_a_removal_is_restored_and_then_stays(select):
     save(select("--pin=wide", "--drop=2-5"))
     restored = select("--edit", "in.json", "--hold=2-5")

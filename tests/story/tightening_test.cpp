@@ -66,6 +66,18 @@ TEST(Tightening, TheLastTakeOfALineStays) {
               ElementsAre("earlier take: " + line + " So glue the lid to your box."));
 }
 
+TEST(Tightening, EachLevelTakesThePausesFromItsLengthOnAndNoWord) {
+  SpokenTake take;
+  take.says("Glue the lid.", 100ms).says("Hold it shut.", 500ms).says("Sand each edge.", 900ms);
+  take.says("Paint it red.", 2s).says("Then fit both hinges.", 4s);
+  for (const auto& [level, pauses] : {std::pair{3000ms, 1}, {1300ms, 2}, {700ms, 3}}) {
+    const std::vector<NotedRange> gone = tighten(take.evidence(), kHundredths, level).dead_time;
+    EXPECT_THAT(gone, SizeIs(pauses));
+    for (const Burst& burst : take.evidence().bursts)
+      EXPECT_THAT(intersection_of({kHundredths.nearest_frames(burst.span)}, frames_of(gone)), IsEmpty());
+  }
+}
+
 TEST(Tightening, AFalseStartGoesThoughItWasGivenAFullStop) {
   EXPECT_THAT(SpokenTake().says("All you need is two.").says("All you need is 2 cups of flour.").outtakes(),
               ElementsAre("false start: All you need is two."));

@@ -68,7 +68,7 @@ void serve_in_browser(const fs::path& file, const Edit& edit, const SelectOption
     std::fflush(stdout);
     open_browser(one_time_url);
   };
-  serve_edit({file, options, with_flags, on_ready});
+  serve_edit(edit, {file, options.outputs, options.run, with_flags, on_ready});
 }
 
 }  // namespace sav

@@ -4,6 +4,7 @@
 
 #include <spdlog/spdlog.h>
 
+#include "commands/select/cut_settings.h"
 #include "commands/select/edit_analysis.h"
 #include "commands/select/shot_chooser.h"
 #include "commands/select/story_planner.h"
@@ -49,7 +50,9 @@ void trim_shots(Edit& edit, const Trimming& trimming, const FrameSet& fast = {},
   edit.shots = std::move(shots);
 }
 
-void revise_with_analysis(Edit& edit, Trimming& trimming, const SelectOptions& options) {
+void revise_with_analysis(Edit& edit, Trimming& trimming, const SelectOptions& given) {
+  SelectOptions options = with_models_of(edit.settings, given);
+  std::ranges::copy(standing_bans(edit, given.rules.pins), std::back_inserter(options.rules.bans));
   const StoredModel model = load_editing_model(options.model);
   const RunContext context(options.run, model.settings);
   const ShotChooser chooser(model, context);
@@ -82,11 +85,12 @@ SelectResult revise_edit(const fs::path& edit_file, const SelectOptions& options
   if (needs_analysis(revision)) {
     revise_with_analysis(edit, trimming, revision);
   } else {
-    if (!options.model.empty())
+    if (!options.model.empty() && !outputs.files.empty())
       spdlog::warn("{} is not used, since no option asks for a camera to be chosen", options.model.string());
     trim_shots(edit, trimming);
     if (lists_chapters(outputs)) add_chapters(edit, rate_sentences(edit.transcript, {}), outputs);
   }
+  add_settings(options, edit);
   std::vector<fs::path> files = writer.write(edit, outputs);
   return {std::move(edit), std::move(files), std::move(notes)};
 }

@@ -7,6 +7,7 @@
 #include "analysis/shoot_analyzer.h"
 #include "analysis/transcription/transcriber.h"
 #include "commands/select/begin_edit.h"
+#include "commands/select/cut_settings.h"
 #include "commands/select/shot_chooser.h"
 #include "commands/select/story_planner.h"
 #include "core/files.h"
@@ -146,6 +147,8 @@ SelectResult select_views(const SelectOptions& options) {
   if (model.is_switch_model()) log_style(edit, model.style(), options.rules.min_shot);
 
   // Export.
+  add_settings(options, edit);
+  edit.settings.rules.min_shot = options.rules.min_shot;  // For a new edit, zero is a choice too.
   edit.made_with["scorer"] = model.kind;
   for (const auto& [input, encoder] : analyzer.encoders()) edit.made_with[input] = encoder.reference();
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <iterator>
 
+#include "commands/select/cut_settings.h"
 #include "commands/select/story_planner.h"
 #include "director/decided_shots.h"
 #include "story/transcript.h"
@@ -45,33 +46,29 @@ std::vector<Shot> with_open_cameras(const std::vector<Shot>& shots) {
   return result;
 }
 
-/// An edit that has punch-ins goes on having them.
-FramingOptions framing_of(const Edit& edit, FramingOptions framing) {
-  const auto is_punch_in = [](const Shot& shot) { return shot.reason.starts_with("punch-in"); };
-  framing.punch_in = framing.punch_in || std::ranges::any_of(edit.shots, is_punch_in);
+FramingOptions framing_of(const Edit& edit) {
+  FramingOptions framing{.punch_in = edit.settings.punch_in};
+  if (edit.settings.fill_frame) framing.size = {edit.width, edit.height};
   return framing;
 }
 
 }  // namespace
 
-Recutter::Recutter(const Edit& edit, const SelectOptions& options)
-    : options_(options),
-      model_(load_editing_model(options.model)),
-      context_(options.run, model_.settings),
+Recutter::Recutter(const Edit& edit, const RunOptions& run)
+    : options_(with_models_of(edit.settings, {.run = run})),
+      model_(load_editing_model(options_.model)),
+      context_(run, model_.settings),
       chooser_(model_, context_),
       analyzed_(analyze_edit(edit, model_, context_, /*follows_story=*/true, /*reads_words=*/true)),
-      framer_(analyzed_.shoot, analyzed_.cues, edit, framing_of(edit, options.framing)) {
-  // The edit has the ranges and the pins by now, as far as the user has left them there.
-  options_.story = {};
-  options_.rules.pins.clear();
-  if (options_.rules.min_shot == Time{}) options_.rules.min_shot = Rules{}.min_shot;
-}
+      framer_(analyzed_.shoot, analyzed_.cues, edit, framing_of(edit)) {}
 
-Edit Recutter::recut(Edit edit, const RecutSettings& settings) const {
+Edit Recutter::recut(Edit edit) const {
+  const CutSettings& settings = edit.settings;
   SelectOptions options = options_;
+  options.rules = settings.rules;
   options.story.tighten = settings.long_pause.has_value();
-  options.keep = settings.length ? std::optional(Keep{.length = settings.length}) : std::nullopt;
-  options.rules.close_up_bias = settings.close_up_bias;
+  if (settings.length) options.keep = {.length = settings.length};
+  options = with_models_of(settings, options);
   if (follows_story(options))
     edit.transcript = to_transcript(fit_to_bursts(to_narration(edit.transcript), analyzed_.bursts));
 

@@ -1,27 +1,17 @@
 #pragma once
 
-#include <optional>
-
 #include "commands/select/edit_analysis.h"
 #include "commands/select/shot_chooser.h"
 
 namespace sav {
 
-struct RecutSettings {
-  double pace = 1;  ///< Above 1 gives more cuts.
-  double close_up_bias = 0;
-  std::optional<Time> long_pause;  ///< If set, outtakes go, and so do pauses of this length.
-  std::optional<Time> length;
-};
-
-/// Makes an edit again with other settings, and keeps what the user decided. The footage is analysed once.
+/// Makes an edit again with new settings, and keeps what the user decided. The footage is analysed once.
 class Recutter {
  public:
-  /// `options` gives the models, the rules and the framing.
-  Recutter(const Edit& edit, const SelectOptions& options);
+  Recutter(const Edit& edit, const RunOptions& run);
 
-  /// `edit` has the shoot and the size of the first.
-  [[nodiscard]] Edit recut(Edit edit, const RecutSettings& settings) const;
+  /// Follows the settings of `edit`, which has the shoot, the size and the models of the first.
+  [[nodiscard]] Edit recut(Edit edit) const;
 
  private:
   SelectOptions options_;

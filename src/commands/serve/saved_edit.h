@@ -6,6 +6,8 @@
 #include <string>
 #include <utility>
 
+#include <nlohmann/json.hpp>
+
 #include "sav/edit.h"
 
 namespace sav {
@@ -22,24 +24,28 @@ class SavedEdit {
   /// The edit as the file has it now, and a number for the page that is to show it.
   std::pair<Edit, int64_t> open_page();
 
-  /// A page's edit file. Throws an Error if it is invalid, or names other footage.
+  /// A page's edit file. Throws an Error if it is invalid, or names other footage or models.
   [[nodiscard]] Edit parse(std::string_view text) const;
 
-  /// A page counts its changes, since they may arrive out of order. With `same_transcript`, `text` leaves
-  /// that out.
-  void save(int64_t page, int64_t change, std::string_view text, bool same_transcript);
+  /// `patches` is a list of the page's changes from number `first` on, each as a JSON Patch (RFC 6902). A page sends
+  /// all that it does not know to be written, so saves may overlap and arrive in any order.
+  void save(int64_t page, int64_t first, const nlohmann::json& patches);
 
  private:
+  [[nodiscard]] Edit checked(Edit edit) const;
   [[nodiscard]] bool was_changed_outside() const;
 
   const std::filesystem::path file_;
   const Edit first_;
   std::mutex mutex_;
   std::string text_;      ///< Of the file, when it was last read or written.
-  std::string laid_out_;  ///< The same edit, from to_edit_json().
+  Edit edit_;             ///< The same.
+  std::string laid_out_;  ///< The same, from to_edit_json().
   int64_t pages_ = 0;
   int64_t outdated_pages_ = 0;  ///< Those up to this number were opened before the last change.
-  int64_t writer_ = 0, change_ = 0;
+  int64_t writer_ = 0;          ///< The page that made the last change.
+  int64_t changes_ = 0;         ///< How many it has made.
+  nlohmann::json writers_;      ///< Its own version, whose lists may be in another order than the file's.
 };
 
 }  // namespace sav

@@ -11,13 +11,13 @@
 #include "commands/serve/recutter.h"
 #include "commands/serve/saved_edit.h"
 #include "core/fail.h"
+#include "core/json_file.h"
 #include "core/progress.h"
 #include "core/text.h"
 #include "export/relink.h"
 #include "export/review.h"
 #include "report/review_page.h"
 #include "server/local_server.h"
-#include "timeline/edit_file/edit_file.h"
 
 namespace sav {
 namespace {
@@ -49,26 +49,16 @@ std::string text_in(const Request& request, const std::string& key) {
   return found == request.query.end() ? "" : found->second;
 }
 
-double number_in(const Request& request, const std::string& key, double least, double most) {
+int64_t count_in(const Request& request, const std::string& key) {
   const std::optional<double> number = parse_number(text_in(request, key));
-  if (!number || *number < least || *number > most) fail("the {} must be a number from {} to {}", key, least, most);
-  return *number;
-}
-
-RecutSettings recut_settings(const Request& request) {
-  const auto time_in = [&](const std::string& key, double least) -> std::optional<Time> {
-    if (text_in(request, key).empty()) return std::nullopt;
-    return from_seconds(number_in(request, key, least, to_seconds(kMaxTime)));
-  };
-  return {number_in(request, "pace", 0.25, 4), number_in(request, "bias", -10, 10), time_in("pause", 0.7),
-          time_in("length", 1)};
+  if (!number || *number < 1 || *number > 1e15) fail("the {} must be a number from 1 up", key);
+  return static_cast<int64_t>(*number);
 }
 
 }  // namespace
 
-void serve_edit(const ServeOptions& options) {
-  Edit edit = parse_edit_json(read_text(options.file), options.file);
-  Outputs outputs = options.select.outputs;
+void serve_edit(Edit edit, const ServeOptions& options) {
+  Outputs outputs = options.outputs;
   relink(edit.shoot, options.file, outputs.dialect.path_maps, MediaUse::kRender);
   SavedEdit saved(options.file, edit);
   const fs::path folder = saved.file().parent_path();
@@ -79,13 +69,11 @@ void serve_edit(const ServeOptions& options) {
   server.add_media(media.sound.url, folder / media.sound.url);
   server.set_page([&] {
     const auto [current, page] = saved.open_page();
-    return review_page_html(
-        current, media, outputs.dialect.mark_below,
-        ReviewTool{saved.file().filename().string(), page, export_names(), options.select.rules.close_up_bias});
+    return review_page_html(current, media, outputs.dialect.mark_below,
+                            ReviewTool{saved.file().filename().string(), page, export_names()});
   });
   server.add_action("save", [&](const Request& request) {
-    const auto count = [&](const std::string& key) { return static_cast<int64_t>(number_in(request, key, 1, 1e15)); };
-    saved.save(count("page"), count("change"), request.body, text_in(request, "transcript") == "same");
+    saved.save(count_in(request, "page"), count_in(request, "first"), parse_json(request.body, "the changes"));
   });
 
   // A job sends {"label", "share"} as it goes, and ends with {"result", "warnings"}.
@@ -113,13 +101,12 @@ void serve_edit(const ServeOptions& options) {
   std::optional<Recutter> recutter;
   const auto with_recutter = [&](const auto& use) -> nlohmann::json {
     const std::scoped_lock lock(recutting);
-    return use(recutter ? *recutter : recutter.emplace(edit, options.select));
+    return use(recutter ? *recutter : recutter.emplace(edit, options.run));
   };
   add_job("prepare", [&](const Request&) { return with_recutter([](const Recutter&) { return true; }); });
   add_job("recut", [&](const Request& request) {
-    const RecutSettings settings = recut_settings(request);
     const Edit current = saved.parse(request.body);
-    return with_recutter([&](const Recutter& ready) { return review_edit_data(ready.recut(current, settings)); });
+    return with_recutter([&](const Recutter& ready) { return review_edit_data(ready.recut(current)); });
   });
 
   const WarningCollector collector;

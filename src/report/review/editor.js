@@ -64,7 +64,7 @@ class Editor {
     this.#drawRequested = true;
     requestAnimationFrame((now) => {
       this.#drawRequested = false;
-      this.player.tick(now);
+      this.player.tick(now, this.project.cameraOf(this.shot).index);
       for (const entry of this.#views) {
         if (entry.arranged !== this.#edit) entry.view.arrange?.();
         entry.arranged = this.#edit;

@@ -14,6 +14,8 @@ class Monitors {
   #editor;
   #tiles;
   #programme = byId("programme").getContext("2d", { alpha: false });
+  /** What the programme was last drawn from. */
+  #copied = "";
 
   constructor(editor) {
     this.#editor = editor;
@@ -51,6 +53,7 @@ class Monitors {
     tile.addEventListener("click", () => this.#editor.chooseAngle(camera));
     // A new frame may reach the element after its "seeked" event.
     const watch = () => {
+      this.#copied = "";
       this.#editor.redraw();
       video.requestVideoFrameCallback(watch);
     };
@@ -67,6 +70,9 @@ class Monitors {
 
   #copyToProgramme({ element: video, usable }, picture, crop) {
     const { canvas } = this.#programme;
+    const wanted = JSON.stringify([video.src, video.currentTime, video.seeking, video.readyState, canvas.width, canvas.height, picture, crop]);
+    if (wanted === this.#copied) return;
+    this.#copied = wanted;
     if (!usable) this.#programme.clearRect(0, 0, canvas.width, canvas.height);
     if (!usable || video.videoWidth === 0) return;
     const frame = { width: canvas.width, height: canvas.height };

@@ -15,6 +15,7 @@ class Player {
   /** After a seek or a jump, the playhead waits until every element has arrived. */
   #waiting = false;
   #lastTick = null;
+  #isParking = false;
   #sequence;
 
   constructor(project, sequence, onChange) {
@@ -58,7 +59,7 @@ class Player {
   }
 
   get busy() {
-    return this.#media.some((media) => media.busy);
+    return this.#isParking || this.#media.some((media) => media.busy);
   }
 
   seek(frame) {
@@ -74,17 +75,29 @@ class Player {
     this.#onChange();
   }
 
-  /** Moves the playhead on to the time `now`, in milliseconds, and the elements with it. */
-  tick(now) {
+  /** Moves the playhead on to the time `now`, in milliseconds, and the elements with it. `onAir` is an index into the angles. */
+  tick(now, onAir = 0) {
     if (this.speed !== 0 && this.#lastTick !== null) this.#advance((now - this.#lastTick) / 1000);
     const place = this.sequence.placeAt(this.#position);
     const { speed } = this.sequence.runAt(this.#position);
     this.sound.element.volume = volumeAt(speed);
     const running = () => this.speed > 0 && !this.#waiting;
-    if (!running()) for (const media of this.#media) media.park(this.shootFrame);
+    if (!running()) this.#park(this.angles[onAir]);
     this.#waiting &&= this.busy;
     if (running()) for (const media of this.#media) media.run(place, this.speed * speed);
     this.#lastTick = running() || this.speed < 0 ? now : null;
+  }
+
+  /** The others seek once this frame is drawn, since a browser runs all of their decoders at once. */
+  #park(first) {
+    first.park(this.shootFrame);
+    if (this.#isParking || this.#media.every((media) => media === first || !media.mustPark(this.shootFrame))) return;
+    this.#isParking = true;
+    setTimeout(() => {
+      this.#isParking = false;
+      if (this.speed <= 0 || this.#waiting) for (const media of this.#media) media.park(this.shootFrame);
+      this.#onChange();
+    });
   }
 
   #advance(seconds) {

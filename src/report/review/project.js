@@ -28,7 +28,7 @@ class Project {
     this.timecode = new Timecode(data.fps, data.dropFrame, data.startFrame);
     this.doubt = data.doubt;
     /** An edit with crops shows no camera between black bars. */
-    this.fillsFrame = this.edit.shots.some((shot) => shot.crop);
+    this.fillsFrame = this.edit.settings.fill_frame || this.edit.shots.some((shot) => shot.crop);
     /** `spans` are the frames of the shoot's clock in which it rolls, and `pictures` its sizes there. */
     this.cameras = file.cameras.map(({ name, view }, index) => ({
       ...data.angles[index],

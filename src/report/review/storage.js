@@ -74,13 +74,11 @@ class FileStore {
   #project;
   #onChange;
   #edit;
-  /** Changes are counted: the latest that was made, sent and written. */
-  #made = 0;
-  #sent = 0;
+  /** The changes that are not known to be written, as patches, and how many came before them. */
+  #pending = [];
   #written = 0;
+  #sent = 0;
   #underWay = 0;
-  /** The last change to the transcript, which is most of a long edit, and is sent only until that has been written. */
-  #reworded = 0;
   failed = false;
 
   constructor(project, onChange) {
@@ -90,7 +88,7 @@ class FileStore {
   }
 
   get unsaved() {
-    return this.#written < this.#made;
+    return this.#pending.length > 0;
   }
 
   get state() {
@@ -100,8 +98,7 @@ class FileStore {
   draft() {}
 
   keep(edit) {
-    ++this.#made;
-    if (edit.transcript !== this.#edit.transcript) this.#reworded = this.#made;
+    this.#pending.push(patchBetween(this.#edit, edit));
     this.#edit = edit;
     // Drawing the change comes first. A hidden page is not drawn.
     if (document.hidden) this.#send();
@@ -114,14 +111,13 @@ class FileStore {
   }
 
   async #send() {
-    if (this.#underWay === MOST_SAVES_AT_ONCE || this.#sent === this.#made) return;
-    const change = (this.#sent = this.#made);
+    const made = this.#written + this.#pending.length;
+    if (this.#underWay === MOST_SAVES_AT_ONCE || this.#sent === made) return;
+    this.#sent = made;
     ++this.#underWay;
     try {
-      const query = { page: this.#project.tool.page, change };
-      if (this.#written < this.#reworded) await askTool("save", query, this.#edit);
-      else await askTool("save", { ...query, transcript: "same" }, { ...this.#edit, transcript: [] });
-      this.#written = Math.max(this.#written, change);
+      await askTool("save", { page: this.#project.tool.page, first: this.#written + 1 }, JSON.stringify(this.#pending));
+      this.#written += this.#pending.splice(0, made - this.#written).length;
       this.failed = false;
     } catch (error) {
       this.failed = this.unsaved;

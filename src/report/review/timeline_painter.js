@@ -109,7 +109,10 @@ class TimelinePainter {
   }
 
   #paintFootage(camera, row) {
-    for (const { begin, end } of unionOf(camera.spans.flatMap((span) => this.#sequence.showings(span)))) {
+    const { shown, length } = this.#sequence;
+    const rollsThroughout = rollsThrough(camera, { begin: shown[0].begin, end: shown.at(-1).end });
+    const spans = rollsThroughout ? [{ begin: 0, end: length }] : camera.spans.flatMap((span) => this.#sequence.showings(span));
+    for (const { begin, end } of unionOf(spans)) {
       this.#block(camera.colour, this.#x(begin), this.#x(end), row, 0.13);
     }
   }

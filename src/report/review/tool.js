@@ -1,11 +1,10 @@
 // What the page asks of sav-select --serve: exports, and cutting again. See src/commands/serve/serve.cpp.
 
-/** Posts the edit, if there is one. Gives the last line of the answer, and hands the others to `onProgress`. */
-async function askTool(name, query, edit, { onProgress, signal } = {}) {
+/** Gives the last line of the answer, and hands the others to `onProgress`. */
+async function askTool(name, query, body, { onProgress, signal } = {}) {
   let [rest, last] = ["", undefined];
   try {
-    const request = { method: "POST", body: edit && editFileText(edit), signal };
-    const response = await fetch(`${name}?${new URLSearchParams(query)}`, request);
+    const response = await fetch(`${name}?${new URLSearchParams(query)}`, { method: "POST", body, signal });
     const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
     for (let read; !(read = await reader.read()).done; ) {
       const lines = (rest + read.value).split("\n");
@@ -20,44 +19,18 @@ async function askTool(name, query, edit, { onProgress, signal } = {}) {
   return last;
 }
 
-/** The bar at the top, which shows one job at a time. */
-class JobBar {
-  #cancel = null;
-
-  constructor() {
-    byId("job-cancel").addEventListener("click", () => this.#cancel.abort());
-  }
-
-  get busy() {
-    return this.#cancel !== null;
-  }
-
-  async run(title, name, query, edit) {
-    const bar = byId("job-progress");
-    this.#cancel = new AbortController();
-    setText(byId("job-label"), title);
-    bar.removeAttribute("value");
-    byId("job").hidden = false;
-    try {
-      return await askTool(name, query, edit, { signal: this.#cancel.signal, onProgress: ({ share }) => (bar.value = share) });
-    } finally {
-      this.#cancel = null;
-      byId("job").hidden = true;
-    }
-  }
-}
-
 const asSentence = (text) => `${capitalised(text)}.`;
 
 class Exporter {
   #editor;
-  #jobs = new JobBar();
+  #cancel = null;
 
   constructor(editor) {
     this.#editor = editor;
     const buttons = editor.project.tool.exports.map((format) => actionButton("", format, "", () => this.#export(format)));
     byId("export-formats").append(...buttons);
     buttons[0].autofocus = true;
+    byId("job-cancel").addEventListener("click", () => this.#cancel.abort());
     byId("export").addEventListener("keydown", (event) => {
       const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
       if (step) buttons.at((buttons.indexOf(event.target) + step) % buttons.length).focus();
@@ -65,18 +38,26 @@ class Exporter {
   }
 
   open() {
-    if (this.#jobs.busy) notify("An export is still running");
+    if (this.#cancel) notify("An export is still running");
     else byId("export").showModal();
   }
 
   async #export(format) {
     byId("export").close();
+    const bar = byId("job-progress");
+    const { signal } = (this.#cancel = new AbortController());
+    setText(byId("job-label"), `Exporting ${format}`);
+    bar.removeAttribute("value");
+    byId("job").hidden = false;
     try {
-      const { result, warnings } = await this.#jobs.run(`Exporting ${format}`, "export", { format }, this.#editor.history.edit);
+      const onProgress = ({ share }) => (bar.value = share);
+      const { result, warnings } = await askTool("export", { format }, editFileText(this.#editor.history.edit), { signal, onProgress });
       notify([`Wrote ${result.join(", ")}`, ...warnings.map(asSentence)].join("\n"), 20);
     } catch (error) {
       notify(`Nothing was exported: ${error.message}`, 30);
     }
+    this.#cancel = null;
+    byId("job").hidden = true;
   }
 }
 
@@ -93,11 +74,6 @@ class Recutter {
 
   constructor(editor) {
     this.#editor = editor;
-    const { project, sequence } = editor;
-    const has = (...reasons) => project.edit.removed.some(({ reason }) => reasons.includes(reason));
-    this.#fields.bias.value = project.tool.closeUpBias;
-    this.#fields.pause.value = has("pause", "before the start", "after the end", "filler", "chatter", "false start", "earlier take") ? LONG_PAUSE : "";
-    if (has("not a highlight")) this.#fields.duration.value = minutesAndSeconds(Math.round(sequence.length / project.fps));
     byId("recut-form").addEventListener("submit", (event) => {
       event.preventDefault();
       this.#recut();
@@ -106,6 +82,11 @@ class Recutter {
   }
 
   open() {
+    const { pace = 1, close_up_bias = 0, long_pause_s = "", length_s } = this.#editor.edit.settings;
+    this.#fields.pace.value = Math.log(pace) / Math.log(PACE_STEP);
+    this.#fields.bias.value = close_up_bias;
+    this.#fields.pause.value = long_pause_s;
+    this.#fields.duration.value = length_s ? minutesAndSeconds(Math.round(length_s)) : "";
     setText(byId("recut-state"), "");
     byId("recut").showModal();
     // The tool loads its models while the user chooses. A failure comes up again in the cut itself.
@@ -123,8 +104,10 @@ class Recutter {
     const { signal } = (this.#cancel = new AbortController());
     setText(byId("recut-state"), "Cutting…");
     try {
-      const query = { pace: PACE_STEP ** pace.value, bias: bias.value, pause: pause.value, length };
-      const { result, warnings } = await askTool("recut", query, editor.history.edit, { signal });
+      const { edit } = editor.history;
+      const chosen = { pace: PACE_STEP ** pace.value, close_up_bias: Number(bias.value), long_pause_s: Number(pause.value) || undefined, length_s: length || undefined };
+      const file = JSON.stringify({ ...JSON.parse(editFileText(edit)), settings: { ...edit.settings, ...chosen } });
+      const { result, warnings } = await askTool("recut", {}, file, { signal });
       const earlier = summary();
       editor.change(() => readEdit(result));
       byId("recut").close();

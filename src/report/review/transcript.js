@@ -140,26 +140,27 @@ class Transcript {
 
     const { begin, end } = narration.wordsOf(line);
     const texts = narration.words.slice(begin, end).map(({ text }, i) => text + (begin + i + 1 < end ? spaceAfter(text) : ""));
-    const look = JSON.stringify([begin, texts, stretches]);
-    if (row.look === look) return;
-    row.look = look;
-    const nodes = stretches.flatMap((stretch) => {
-      const holder = element(!stretch.kept ? "del" : stretch.reason ? "mark" : "span", "");
-      for (let index = stretch.begin; index < stretch.end; ++index) {
-        holder.append(Object.assign(element("span", "word", texts[index - begin]), { index }));
-      }
-      return [holder, ...this.#tagsOf(stretch)];
-    });
-    row.lastChild.replaceChildren(...nodes);
+    row.stretches = stretches;
+    const look = JSON.stringify([texts, stretches.map((each) => [each.end - begin, each.kept, each.reason, each.isTake])]);
+    if (row.look !== look) {
+      row.look = look;
+      const nodes = stretches.flatMap((stretch, number) => {
+        const words = texts.slice(stretch.begin - begin, stretch.end - begin).map((text) => element("span", "word", text));
+        return [element(!stretch.kept ? "del" : stretch.reason ? "mark" : "span", "", ...words), ...this.#tagsOf(row, number)];
+      });
+      row.lastChild.replaceChildren(...nodes);
+    }
+    row.querySelectorAll(".word").forEach((word, offset) => (word.index = begin + offset));
   }
 
-  #tagsOf(stretch) {
+  #tagsOf(row, number) {
+    const stretch = row.stretches[number];
     if (stretch.kept) return stretch.reason ? [userText("small", "tag", stretch.reason)] : [];
     // The keys reach these through the selection, so Tab need not visit each.
     const button = (className, ...rest) => Object.assign(actionButton(`tag ${className}`, ...rest), { dir: "auto", tabIndex: -1 });
-    const tags = [button("restore", stretch.reason || "left out", "Restore", () => this.#text.restore(stretch))];
+    const tags = [button("restore", stretch.reason || "left out", "Restore", () => this.#text.restore(row.stretches[number]))];
     if (stretch.isTake) {
-      tags.push(button("swap", "Use this take", "Play this in the place of the take that is kept", () => this.#text.swap(stretch)));
+      tags.push(button("swap", "Use this take", "Play this in the place of the take that is kept", () => this.#text.swap(row.stretches[number])));
     }
     return tags;
   }

@@ -4,6 +4,8 @@
 #include <string>
 #include <string_view>
 
+#include <nlohmann/json_fwd.hpp>
+
 #include "sav/edit.h"
 
 namespace sav {
@@ -20,5 +22,6 @@ Edit read_edit_json(const std::filesystem::path& path);
 
 /// The same for the text of the file `path`, without that warning.
 Edit parse_edit_json(std::string_view text, const std::filesystem::path& path);
+Edit to_edit(const nlohmann::json& json, const std::filesystem::path& path);
 
 }  // namespace sav

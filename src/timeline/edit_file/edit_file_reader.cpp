@@ -109,7 +109,7 @@ class Object {
   /// An absolute path replaces `folder`.
   [[nodiscard]] fs::path path(const char* key, const fs::path& folder) const {
     const std::string name = text(key);
-    if (name.empty() || name.find('\0') != std::string::npos) refuse(key, "the path of a media file");
+    if (name.empty() || name.find('\0') != std::string::npos) refuse(key, "a path");
     return plain_path(folder / name);
   }
 
@@ -295,6 +295,40 @@ void read_story(const Object& root, Edit& edit) {
   std::ranges::stable_sort(edit.chapters, {}, &Chapter::begin);
 }
 
+CutSettings read_settings(const Object& root, const fs::path& folder) {
+  const Object object(root.at("settings"), "the settings",
+                      {"model", "highlight_model", "pace", "close_up_bias", "long_pause_s", "length_s", "min_shot_s",
+                       "max_shot_s", "wide_opening_s", "wide_ending_s", "punch_in", "fill_frame", "bans"});
+  const auto read_time = [](const Object& from, const char* key, auto& time) {
+    if (!from.has(key)) return;
+    if (from.number(key) < 0) from.refuse(key, "0 or more");
+    time = from.seconds(key);
+  };
+  CutSettings settings{.punch_in = object.flag("punch_in"), .fill_frame = object.flag("fill_frame")};
+  Rules& rules = settings.rules;
+  if (object.has("model")) settings.model = object.path("model", folder);
+  if (object.has("highlight_model")) settings.highlight_model = object.path("highlight_model", folder);
+  if (object.has("pace")) settings.pace = object.number("pace");
+  if (settings.pace < 0.25 || settings.pace > 4) object.refuse("pace", "0.25 to 4");
+  if (object.has("close_up_bias")) rules.close_up_bias = object.number("close_up_bias");
+  read_time(object, "long_pause_s", settings.long_pause);
+  if (settings.long_pause && object.number("long_pause_s") < 0.7) object.refuse("long_pause_s", "0.7 or more");
+  read_time(object, "length_s", settings.length);
+  read_time(object, "min_shot_s", rules.min_shot);
+  read_time(object, "max_shot_s", rules.max_shot);
+  read_time(object, "wide_opening_s", rules.wide_opening);
+  read_time(object, "wide_ending_s", rules.wide_ending);
+  if (!object.has("bans")) return settings;
+  for (const Json& json : object.list("bans")) {
+    const Object ban(json, fmt::format("ban {}", rules.bans.size() + 1), {"camera", "begin_s", "end_s"});
+    TimeSpan& span = rules.bans.emplace_back(ban.text("camera")).span;
+    read_time(ban, "begin_s", span.begin);
+    read_time(ban, "end_s", span.end);
+    if (span.empty()) ban.refuse("end_s", R"(a time after "begin_s")");
+  }
+  return settings;
+}
+
 /// This is checked before the other keys, which a newer version may have changed.
 void require_known_format(const Json& json) {
   const auto member = [&](const char* key) { return json.contains(key) ? json[key] : Json(); };
@@ -315,8 +349,8 @@ Edit read_edit(const Json& json, const fs::path& folder) {
   require_known_format(json);
   const Object root(
       json, "the edit",
-      {"format", "version", "title", "rate", "start_timecode", "width", "height", "made_with", "shots", "removed",
-       "doubts", "held", "chapters", "cameras", "recorders", "sound", "sound_channel", "transcript"});
+      {"format", "version", "title", "rate", "start_timecode", "width", "height", "made_with", "settings", "shots",
+       "removed", "doubts", "held", "chapters", "cameras", "recorders", "sound", "sound_channel", "transcript"});
   Edit edit{.rate = root.rate("rate"),
             .width = root.whole("width", 1, kMaxPixels),
             .height = root.whole("height", 1, kMaxPixels)};
@@ -333,6 +367,7 @@ Edit read_edit(const Json& json, const fs::path& folder) {
     }
     made_with.get_to(edit.made_with);
   }
+  if (root.has("settings")) edit.settings = read_settings(root, folder);
   edit.shoot = read_shoot(root, folder);
   read_shots(root, edit);
   read_story(root, edit);
@@ -369,8 +404,9 @@ Edit read_edit_json(const fs::path& path) {
   return edit;
 }
 
-Edit parse_edit_json(std::string_view text, const fs::path& path) {
-  const Json json = parse_json(text, path);
+Edit parse_edit_json(std::string_view text, const fs::path& path) { return to_edit(parse_json(text, path), path); }
+
+Edit to_edit(const Json& json, const fs::path& path) {
   try {
     return read_edit(json, fs::absolute(path).parent_path());
   } catch (const Error& error) {

@@ -95,6 +95,33 @@ Json to_json(const SpokenLine& line) {
   return json;
 }
 
+/// Only what differs from the defaults. Null if nothing does.
+Json to_json(const CutSettings& settings) {
+  Json json;
+  const Rules& rules = settings.rules;
+  const auto add_length = [&](const char* key, std::optional<Time> length, std::optional<Time> usual = {}) {
+    if (length && length != usual) json[key] = to_seconds(*length);
+  };
+  if (!settings.model.empty()) json["model"] = settings.model.string();
+  if (!settings.highlight_model.empty()) json["highlight_model"] = settings.highlight_model.string();
+  if (settings.pace != 1) json["pace"] = settings.pace;
+  if (rules.close_up_bias != 0) json["close_up_bias"] = rules.close_up_bias;
+  add_length("long_pause_s", settings.long_pause);
+  add_length("length_s", settings.length);
+  add_length("min_shot_s", rules.min_shot, Rules{}.min_shot);
+  add_length("max_shot_s", rules.max_shot);
+  add_length("wide_opening_s", rules.wide_opening, Time{});
+  add_length("wide_ending_s", rules.wide_ending, Time{});
+  if (settings.punch_in) json["punch_in"] = true;
+  if (settings.fill_frame) json["fill_frame"] = true;
+  for (const CameraRange& ban : rules.bans) {
+    Json& entry = json["bans"].emplace_back(Json{{"camera", ban.camera}});
+    if (ban.span.begin != Time{}) entry["begin_s"] = to_seconds(ban.span.begin);
+    if (ban.span.end != kMaxTime) entry["end_s"] = to_seconds(ban.span.end);
+  }
+  return json;
+}
+
 Json to_json(const Edit& edit) {
   Json json = {{"format", edit_file::kFormat},
                {"version", edit_file::kVersion},
@@ -104,6 +131,7 @@ Json to_json(const Edit& edit) {
                {"width", edit.width},
                {"height", edit.height},
                {"made_with", edit.made_with}};
+  if (Json settings = to_json(edit.settings); !settings.is_null()) json["settings"] = std::move(settings);
   for (const Shot& shot : edit.shots) json["shots"].push_back(to_json(shot, edit.shoot));
   for (const NotedRange& range : edit.removed) json["removed"].push_back(to_json(range));
   for (const NotedRange& range : edit.doubts) json["doubts"].push_back(to_json(range));
