@@ -104,7 +104,7 @@ std::string summarize(const SelectResult& result) {
     const std::string name = is_proxy ? file.parent_path() / "" : file;
     if (files.empty() || files.back() != name) files.push_back(name);
   }
-  return text + fmt::format("Wrote {}\n", fmt::join(files, ", "));
+  return files.empty() ? text : text + fmt::format("Wrote {}\n", fmt::join(files, ", "));
 }
 
 }  // namespace

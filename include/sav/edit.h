@@ -31,6 +31,7 @@ struct SpokenLine {
   TimeSpan span;  ///< On the shoot's clock.
   std::string text;
   std::vector<TimeSpan> word_times;  ///< One for each word of `text`; otherwise the words are spread over `span`.
+  bool estimated = false;            ///< Whether `word_times` were worked out from a caption, and not recognised.
   bool operator==(const SpokenLine&) const = default;
 };
 

@@ -74,8 +74,10 @@ Narration fit_to_bursts(const Narration& narration, const std::vector<Burst>& bu
   std::vector<Word*> words;
   std::vector<const Burst*> homes;
   for (Utterance& utterance : fitted) {
-    if (utterance.words.empty()) utterance.words = spread_over_voices(utterance, voices);
+    const bool is_caption = utterance.words.empty();
+    if (is_caption) utterance.words = spread_over_voices(utterance, voices);
     for (Word& word : utterance.words) {
+      word.is_estimated = word.is_estimated || is_caption;
       words.push_back(&word);
       homes.push_back(burst_of(word, voices));
     }

@@ -11,6 +11,7 @@ namespace sav {
 struct Word {
   TimeSpan span;
   std::string text;
+  bool is_estimated = false;  ///< Only its caption was timed, so it may be said a second earlier or later.
   bool operator==(const Word&) const = default;
 };
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <functional>
 #include <iterator>
 #include <utility>
 
@@ -91,6 +92,21 @@ void spare_unexplained(std::vector<SpokenPhrase>& phrases, Time start) {
   for (SpokenPhrase& phrase : phrases) {
     const bool is_unexplained = !phrase.words.empty() && phrase.span.length() > 1s + 700ms * std::ssize(phrase.words);
     if (is_unexplained || (phrase.fault == kFiller && phrase.span.begin < start + 50ms)) phrase.fault = {};
+  }
+}
+
+/// Which sound of a caption is which word is a guess, so its sentence goes whole or not at all.
+void spare_estimated(std::vector<SpokenPhrase>& phrases) {
+  for (auto first = phrases.begin(), end = first; first != phrases.end(); first = end) {
+    end = std::next(first);
+    if (first->words.empty() || !first->words.front().is_estimated) continue;
+    for (auto next = end; next != phrases.end() && (!next->sentence || next->sentence == first->sentence); ++next) {
+      if (next->sentence != nullptr) end = std::next(next);
+    }
+    if (std::none_of(first, end, std::mem_fn(&SpokenPhrase::is_line))) continue;
+    for (auto phrase = first; phrase != end; ++phrase) {
+      if (!std::exchange(phrase->fault, {}).empty()) phrase->doubt = "may be an outtake, but its words have no times";
+    }
   }
 }
 
@@ -183,6 +199,7 @@ Tightening tighten(const StoryEvidence& evidence, FrameRate rate, Time long_paus
   find_chatter(phrases, work);
   find_retakes(phrases, work);
   spare_unexplained(phrases, evidence.span.begin);
+  spare_estimated(phrases);
   spare_joined(phrases);
   forget_stray_sounds(phrases);
 
@@ -197,9 +214,12 @@ Tightening tighten(const StoryEvidence& evidence, FrameRate rate, Time long_paus
   return found;
 }
 
+bool is_outtake_reason(std::string_view reason) {
+  return std::ranges::count(std::array{kChatter, kFiller, kFalseStart, kEarlierTake}, reason) > 0;
+}
+
 bool is_tightening_reason(std::string_view reason) {
-  return std::ranges::count(std::array{kChatter, kFiller, kFalseStart, kEarlierTake, kBeforeStart, kAfterEnd, kPause},
-                            reason) > 0;
+  return is_outtake_reason(reason) || std::ranges::count(std::array{kBeforeStart, kAfterEnd, kPause}, reason) > 0;
 }
 
 FrameSet long_silences(const StoryEvidence& evidence, const FrameSet& kept, FrameRate rate, double speed) {

@@ -20,7 +20,8 @@ inline constexpr Time kLongPause = std::chrono::milliseconds(1300);
 /// What a raw take can lose. Every cut lies in the quiet between two sounds. See docs/tighten.md.
 Tightening tighten(const StoryEvidence& evidence, FrameRate rate, Time long_pause = kLongPause);
 
-/// Whether tighten() gives this reason for a removal.
+/// Whether tighten() gives this reason for an outtake, and for any removal.
+bool is_outtake_reason(std::string_view reason);
 bool is_tightening_reason(std::string_view reason);
 
 /// The parts of `kept` in which nobody speaks for long enough to play them `speed` times as fast.

@@ -12,6 +12,7 @@ std::vector<SpokenLine> to_transcript(const Narration& narration) {
   for (const Utterance& sentence : to_sentences(narration)) {
     SpokenLine& line = lines.emplace_back(sentence.span, sentence.text);
     for (const Word& word : sentence.words) line.word_times.push_back(word.span);
+    line.estimated = std::ranges::any_of(sentence.words, &Word::is_estimated);
   }
   return lines;
 }
@@ -31,7 +32,7 @@ std::vector<Word> words_of(const SpokenLine& line) {
   if (texts.size() != line.word_times.size())
     return texts.empty() ? std::vector<Word>() : spread_words(texts, line.span);
   std::vector<Word> words(texts.size());
-  for (size_t i = 0; i < words.size(); ++i) words[i] = {line.word_times[i], std::string(texts[i])};
+  for (size_t i = 0; i < words.size(); ++i) words[i] = {line.word_times[i], std::string(texts[i]), line.estimated};
   return words;
 }
 

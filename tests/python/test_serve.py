@@ -248,6 +248,10 @@ def test_cutting_again_follows_the_settings_and_keeps_what_the_user_did(
         short = recut(close, length_s=3)
         assert own in short["shots"] and sum(end - begin for _, begin, end in cuts(short["shots"])) <= 85
         assert recut(short)["removed"] == close["removed"]
+        removed[1:] = [(110, 120, "not a highlight"), (120, 130, "deleted"), (130, 175, "earlier take")]
+        edit["removed"] = [{"begin": begin, "end": end, "reason": reason} for begin, end, reason in removed]
+        assert [each["reason"] for each in recut(edit)["removed"]] == ["deleted", "deleted"]
+        assert "earlier take" in [each["reason"] for each in recut(edit, long_pause_s=3)["removed"]]
         assert "use 0.25 to 4" in recut(edit, pace=0)
 
 

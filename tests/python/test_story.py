@@ -167,6 +167,15 @@ def test_punch_ins_hide_the_jumps_of_one_camera_within_its_resolution(sav, camer
     assert all("crop" not in shot for shot in Edit("large.json").json["shots"])
 
 
+def test_the_bias_gives_one_camera_more_or_fewer_punch_ins(sav, cameras, tiny_starter):
+    def punched_in(bias):
+        options = ["--ego", cameras[0], "--model", tiny_starter, "--punch-in", "--no-transcribe", "--force"]
+        sav("select", *options, f"--close-up-bias={bias}", "-o", "cut.json")
+        return sum(shot["end"] - shot["begin"] for shot in Edit("cut.json").json["shots"] if "crop" in shot)
+
+    assert punched_in(-3) < punched_in(5)
+
+
 def line(begin, text):
     """A word each half second."""
     times = [[begin + i / 2, begin + i / 2 + 0.4] for i in range(len(text.split()))]

@@ -32,6 +32,18 @@ class SpokenTake {
     return *this;
   }
   SpokenTake& chats(const std::string& text) { return says(text, 800ms, 0.95F); }
+  /// Makes one caption of the last `count` sentences, with the sounds between them.
+  SpokenTake& captioned(int count) {
+    std::vector<RatedSentence>& sentences = evidence_.sentences;
+    Utterance& caption = sentences[sentences.size() - count].said;
+    for (const RatedSentence& part : std::span(sentences).last(count - 1)) {
+      caption.words.insert(caption.words.end(), part.said.words.begin(), part.said.words.end());
+      caption.span.end = part.said.span.end;
+    }
+    for (Word& word : caption.words) word.is_estimated = true;
+    sentences.resize(sentences.size() - count + 1);
+    return *this;
+  }
   SpokenTake& works(Time length) {
     evidence_.moving.push_back(evidence_.working.emplace_back(pass(0s, length)));
     return *this;
@@ -76,6 +88,16 @@ TEST(Tightening, EachLevelTakesThePausesFromItsLengthOnAndNoWord) {
     for (const Burst& burst : take.evidence().bursts)
       EXPECT_THAT(intersection_of({kHundredths.nearest_frames(burst.span)}, frames_of(gone)), IsEmpty());
   }
+}
+
+TEST(Tightening, NothingIsCutOutOfASentenceWhoseWordTimesAreEstimated) {
+  SpokenTake take;
+  take.says("Let us begin.").says("We lay a dark slate").sounds(500ms, 450ms).says("floor over all of it.");
+  EXPECT_THAT(take.outtakes(), ElementsAre("filler: "));
+  EXPECT_THAT(take.captioned(2).outtakes(), IsEmpty());
+  EXPECT_THAT(take.tightened().doubts, SizeIs(1));
+  const std::string line = "Glue the lid to the box.";
+  EXPECT_THAT(SpokenTake().says(line).captioned(1).says(line).captioned(1).outtakes(), SizeIs(1));
 }
 
 TEST(Tightening, AFalseStartGoesThoughItWasGivenAFullStop) {

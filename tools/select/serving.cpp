@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdio>
 #include <cstdlib>
+#include <regex>
 
 #include <fcntl.h>
 #include <spawn.h>
@@ -34,6 +35,10 @@ void open_browser(std::string url) {
   posix_spawnp(nullptr, program.c_str(), &streams, &attributes, arguments.data(), environ);
   posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&streams);
+}
+
+std::string in_pages_words(const std::string& message) {
+  return with_flags(std::regex_replace(message, std::regex("`keep`"), "Length"));
 }
 
 /// Undo in the page could not bring back what the command line's options took from the file.
@@ -68,7 +73,7 @@ void serve_in_browser(const fs::path& file, const Edit& edit, const SelectOption
     std::fflush(stdout);
     open_browser(one_time_url);
   };
-  serve_edit(edit, {file, options.outputs, options.run, with_flags, on_ready});
+  serve_edit(edit, {file, options.outputs, options.run, in_pages_words, on_ready});
 }
 
 }  // namespace sav

@@ -148,8 +148,14 @@ std::vector<Shot> ShotChooser::direct_pass(const AnalyzedShoot& analyzed, const 
     return shot->camera != angle.camera || (angle.subject != Angle::Subject::kWhole && framer.is_punched_in(*shot));
   };
   TwoViewScorer cameras = scorers_.make(analyzed, request.rate.time_of(request.ranges.front().begin));
-  AngleScorer scorer(
-      cameras, angles, [&](Angle angle, Time time) { return framer.rate_crop(angle, time); }, is_overruled);
+  const auto rate_crop = [&](Angle angle, Time time) {
+    // A punch-in is a close-up too. The strongest usual bias, 3, then about equals the range of a crop's merit.
+    constexpr double kShareOfBias = 0.3;
+    std::optional<double> merit = framer.rate_crop(angle, time);
+    if (merit) *merit += kShareOfBias * request.rules.close_up_bias;
+    return merit;
+  };
+  AngleScorer scorer(cameras, angles, rate_crop, is_overruled);
 
   if (style_ && pace)
     return direct_in_style(offered, request, scorer, options_, {style_->cuts_per_minute * *pace, style_->ego_share});

@@ -17,14 +17,17 @@ bool is_users_shot(const Shot& shot) {
   return shot.reason.ends_with(" in review") || (shot.confidence == 1 && !shot.reason.starts_with("only camera"));
 }
 
-/// Takes the tool's own removals off the edit's list, and gives their frames. Those within a passage that the user
-/// removed stay as they are.
+/// Takes the tool's own removals off the edit's list, and gives their frames. A pause or an outtake within a passage
+/// that the user removed stays as it is.
 FrameSet reopen_removals(Edit& edit) {
-  std::vector<NotedRange> tools, users;
+  std::vector<NotedRange> tools, users, tightened;
   std::ranges::partition_copy(edit.removed, std::back_inserter(tools), std::back_inserter(users), is_planned_removal);
+  std::ranges::copy_if(tools, std::back_inserter(tightened), is_tightening_reason, &NotedRange::reason);
   const FrameSet unwanted = frames_of(users);
-  FrameSet open = frames_of(tools);
-  std::erase_if(open, [&](FrameSpan span) { return span_at(unwanted, span.begin - 1) && span_at(unwanted, span.end); });
+  FrameSet within = frames_of(tightened);
+  std::erase_if(within,
+                [&](FrameSpan span) { return !span_at(unwanted, span.begin - 1) || !span_at(unwanted, span.end); });
+  FrameSet open = without(frames_of(tools), within);
   edit.removed = ranges_outside(edit.removed, open);
   return open;
 }
@@ -74,13 +77,19 @@ Edit Recutter::recut(Edit edit) const {
 
   std::vector<Shot> own;
   std::ranges::copy_if(edit.shots, std::back_inserter(own), is_users_shot);
+  // An outtake stays one, though the user may since have deleted or moved the take that showed it to be one.
+  std::vector<NotedRange> outtakes;
+  if (follows_story(options))
+    std::ranges::copy_if(edit.removed, std::back_inserter(outtakes), is_outtake_reason, &NotedRange::reason);
   const FrameSet footage = revisable_frames(edit);
   const FrameSet kept = union_of(shown_frames(edit.shots), intersection_of(reopen_removals(edit), footage));
   edit.made_with.erase("highlights");
   Trimming trimming(edit, footage, kept, {}, {});
+  if (options.keep) trimming.remove(outtakes);  // So that they take none of the length.
   const StoryPlanner planner(options, context_, settings.long_pause.value_or(kLongPause));
   std::ignore = planner.plan(analyzed_.shoot, rate_sentences(edit.transcript, analyzed_.cues), analyzed_.bursts,
                              trimming, edit, shown_frames(own));
+  trimming.remove(outtakes);
   trimming.store(edit);
 
   const std::vector<Shot> open = with_open_cameras(with_kept_frames(edit.shots, trimming.kept()));

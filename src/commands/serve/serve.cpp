@@ -11,6 +11,7 @@
 #include "commands/serve/recutter.h"
 #include "commands/serve/saved_edit.h"
 #include "core/fail.h"
+#include "core/interrupt.h"
 #include "core/json_file.h"
 #include "core/progress.h"
 #include "core/text.h"
@@ -89,9 +90,13 @@ void serve_edit(Edit edit, const ServeOptions& options) {
   };
   add_job("export", [&](const Request& request) {
     std::vector<std::string> paths;
-    for (const fs::path& path :
-         export_beside(saved.file(), saved.parse(request.body), text_in(request, "format"), outputs)) {
-      spdlog::info("Wrote {}", paths.emplace_back(path.string()));
+    try {
+      for (const fs::path& path :
+           export_beside(saved.file(), saved.parse(request.body), text_in(request, "format"), outputs))
+        spdlog::info("Wrote {}", paths.emplace_back(path.string()));
+    } catch (const Interrupted&) {
+      spdlog::info("An export was stopped, and left no file");
+      throw;
     }
     return paths;
   });

@@ -66,7 +66,8 @@ FrameSet HighlightPicker::choose(const AnalyzedShoot& analyzed, const std::vecto
   spdlog::info("Keeping {} of {}, in {}", format_time(rate.time_of(std::llround(footage.played_length(kept)))),
                format_time(rate.time_of(whole)), counted(std::ssize(kept), "part"));
   if (const int64_t held = total_length(intersection_of(footage.stretches, footage.held)); held > wanted) {
-    spdlog::warn("`holds` and `pins` cover {}, which is more than `keep` asks for", format_time(rate.time_of(held)));
+    spdlog::warn("what is held, pinned or set by hand lasts {}, which is more than `keep` asks for",
+                 format_time(rate.time_of(held)));
   }
   return kept;
 }

@@ -29,7 +29,7 @@ void log_row(const json& row) {
   if (row.contains("f_measure")) figures.push_back(fmt::format("validation F {:.1f}", row["f_measure"].get<double>()));
   if (figures.empty()) return;
   spdlog::info("Step {}: {}{}", row["step"].get<int64_t>(), fmt::join(figures, ", "),
-               row["best"] == true && figures.size() > of_training ? " (best)" : "");
+               row["best"] == true && row["step"] > 0 && figures.size() > of_training ? " (best)" : "");
 }
 
 TrainingResult result_of(const TrainingLog& log) {

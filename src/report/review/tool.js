@@ -49,10 +49,11 @@ class Exporter {
     setText(byId("job-label"), `Exporting ${format}`);
     bar.removeAttribute("value");
     byId("job").hidden = false;
+    notify("");
     try {
       const onProgress = ({ share }) => (bar.value = share);
       const { result, warnings } = await askTool("export", { format }, editFileText(this.#editor.history.edit), { signal, onProgress });
-      notify([`Wrote ${result.join(", ")}`, ...warnings.map(asSentence)].join("\n"), 20);
+      notify([`Wrote ${result.join(", ")}`, ...warnings.map(asSentence)].join("\n"), 10);
     } catch (error) {
       notify(`Nothing was exported: ${error.message}`, 30);
     }

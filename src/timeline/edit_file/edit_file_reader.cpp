@@ -238,10 +238,10 @@ std::vector<SpokenLine> read_transcript(const Json& list) {
   lines.reserve(list.size());
   for (const Json& json : list) {
     const Object object(json, fmt::format("line {} of the transcript", lines.size() + 1),
-                        {"begin_s", "end_s", "text", "word_times"});
+                        {"begin_s", "end_s", "text", "word_times", "estimated"});
     const TimeSpan span{object.seconds("begin_s"), object.seconds("end_s")};
     if (span.end < span.begin) object.refuse("end_s", R"(a time from "begin_s" on)");
-    lines.push_back({span, object.text("text"), read_word_times(object)});
+    lines.push_back({span, object.text("text"), read_word_times(object), object.flag("estimated")});
   }
   std::ranges::stable_sort(lines, {}, [](const SpokenLine& line) { return line.span.begin; });
   return lines;

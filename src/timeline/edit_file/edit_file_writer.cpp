@@ -92,6 +92,7 @@ Json to_json(const SpokenLine& line) {
   json["text"] = line.text;
   for (const TimeSpan word : line.word_times)
     json["word_times"].push_back({to_seconds(word.begin), to_seconds(word.end)});
+  if (line.estimated && !line.word_times.empty()) json["estimated"] = true;
   return json;
 }
 
