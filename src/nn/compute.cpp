@@ -33,13 +33,25 @@ c10::Device choose_device(const std::string& name) {
   return {c10::kCUDA, static_cast<c10::DeviceIndex>(index)};
 }
 
+Precision fastest_on(c10::Device device) {
+  if (device.is_cuda())
+    return gpu_has_bf16(visible_gpus().at(device.index()).major_capability) ? Precision::kBf16 : Precision::kFp32;
+  if (cpu_has_bf16()) return Precision::kBf16;
+#ifdef __x86_64__
+  // AVX-512 multiplies as many floats at once as AVX2 does integers.
+  if (cpu_has_avx2() && !__builtin_cpu_supports("avx512f")) return Precision::kInt16;
+#endif
+  return Precision::kFp32;
+}
+
 }  // namespace
 
-Compute choose_compute(const std::string& device, std::optional<c10::ScalarType> precision) {
+Compute choose_compute(const std::string& device, std::optional<Precision> precision) {
   const c10::Device chosen = choose_device(device);
-  const bool has_bf16 =
-      chosen.is_cuda() ? gpu_has_bf16(visible_gpus().at(chosen.index()).major_capability) : cpu_has_bf16();
-  return {chosen, precision.value_or(has_bf16 ? c10::kBFloat16 : c10::kFloat)};
+  if (!precision) precision = fastest_on(chosen);
+  if (precision == Precision::kInt16 && !(chosen.is_cpu() && cpu_has_avx2()))
+    fail("the precision int16 needs a CPU with AVX2, and cannot run on {} here; use auto", chosen.str());
+  return {chosen, precision == Precision::kBf16 ? c10::kBFloat16 : c10::kFloat, precision == Precision::kInt16};
 }
 
 bool cuda_available() { return at::hasCUDA() && at::getNumGPUs() > 0; }
@@ -47,6 +59,14 @@ bool cuda_available() { return at::hasCUDA() && at::getNumGPUs() > 0; }
 bool cpu_has_bf16() {
 #ifdef __x86_64__
   return __builtin_cpu_supports("avx512bf16") != 0;
+#else
+  return false;
+#endif
+}
+
+bool cpu_has_avx2() {
+#ifdef __x86_64__
+  return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") && __builtin_cpu_supports("f16c");
 #else
   return false;
 #endif

@@ -10,17 +10,21 @@
 
 namespace sav {
 
+/// With int16, only the products of frozen layers are in integers, and all else is in fp32.
+enum class Precision { kFp32, kBf16, kInt16 };
+
 /// Where, and in which precision, a network runs.
 struct Compute {
   c10::Device device = c10::kCPU;
   c10::ScalarType dtype = c10::kFloat;
+  bool int16 = false;  ///< Only on a CPU, with a `dtype` of fp32.
 
-  /// "fp32" or "bf16".
-  [[nodiscard]] std::string_view precision() const { return dtype == c10::kFloat ? "fp32" : "bf16"; }
+  /// "fp32", "bf16" or "int16".
+  [[nodiscard]] std::string_view precision() const { return int16 ? "int16" : dtype == c10::kFloat ? "fp32" : "bf16"; }
 };
 
-/// `device` is auto, cpu, cuda or cuda:N. Without a `precision`, it is bf16 where the hardware has that.
-Compute choose_compute(const std::string& device, std::optional<c10::ScalarType> precision);
+/// `device` is auto, cpu, cuda or cuda:N. Without a `precision`, it is the fastest that the hardware has.
+Compute choose_compute(const std::string& device, std::optional<Precision> precision);
 
 bool cuda_available();
 
@@ -29,6 +33,9 @@ constexpr bool gpu_has_bf16(int major_capability) { return major_capability >= 8
 
 /// Whether the CPU has bf16 instructions. Without them bf16 is emulated, and slower than fp32.
 bool cpu_has_bf16();
+
+/// Whether the CPU has AVX2, with FMA and F16C.
+bool cpu_has_avx2();
 
 /// The threads that LibTorch may use: the physical cores, or OMP_NUM_THREADS.
 int cpu_threads();

@@ -1,7 +1,11 @@
 #include "nn/frozen_linear.h"
 
+#include <array>
+
 #include <ATen/ATen.h>
 #include <ATen/core/dispatch/Dispatcher.h>
+
+#include "nn/x86/int16_layers.h"
 
 namespace sav {
 namespace {
@@ -34,43 +38,44 @@ at::Tensor call(const c10::OperatorHandle& op, std::vector<c10::IValue> stack) {
   return std::move(stack.front()).toTensor();
 }
 
-at::Tensor linear_then(const char* activation, const at::Tensor& input, const at::Tensor& packed_weight,
-                       const std::optional<at::Tensor>& bias) {
+at::Tensor fused_by_one_dnn(const at::Tensor& input, const at::Tensor& packed_weight,
+                            const std::optional<at::Tensor>& bias, AfterProduct after, const at::Tensor& other) {
+  constexpr std::array kNames{"none", "gelu", "swish", "mul", "add"};
+  const char* const name = kNames.at(static_cast<size_t>(after));
+  if (other.defined()) return call(*one_dnn().binary, {input, other, packed_weight, bias, name});
   const c10::List<std::optional<at::Scalar>> no_parameters;
-  return call(*one_dnn().unary, {input, packed_weight, bias, activation, no_parameters, "none"});
+  return call(*one_dnn().unary, {input, packed_weight, bias, name, no_parameters, "none"});
 }
 
 }  // namespace
 
-FrozenLinear::FrozenLinear(const at::Tensor& weight, const std::optional<at::Tensor>& bias, const Compute& compute)
-    : weight_(weight.to(compute.device, compute.dtype).contiguous()) {
-  if (bias) bias_ = bias->to(compute.device, compute.dtype);
+FrozenLinear::FrozenLinear(const at::Tensor& weight, const std::optional<at::Tensor>& bias, const Compute& compute) {
+  if (bias) bias_ = bias->to(compute.device, compute.dtype).contiguous();
+#ifdef __x86_64__
+  if (compute.int16) {
+    panels_ = pack_int16(weight);
+    return;
+  }
+#endif
+  weight_ = weight.to(compute.device, compute.dtype).contiguous();
   if (one_dnn().serves(compute)) weight_ = call(*one_dnn().pack, {weight_, kTypicalRows});
 }
 
-at::Tensor FrozenLinear::operator()(const at::Tensor& input) const {
-  return packed() ? linear_then("none", input, weight_, bias_) : at::linear(input, weight_, bias_);
-}
-
-at::Tensor FrozenLinear::gelu(const at::Tensor& input) const {
-  if (packed()) return linear_then("gelu", input, weight_, bias_);
-  if (!bias_ || weight_.scalar_type() == at::kFloat) return at::gelu(at::linear(input, weight_, bias_));
-  return at::_addmm_activation(*bias_, input.reshape({-1, input.size(-1)}), weight_.t(), 1, 1, /*use_gelu=*/true)
-      .unflatten(0, input.sizes().slice(0, input.dim() - 1));
-}
-
-at::Tensor FrozenLinear::silu(const at::Tensor& input) const {
-  return packed() ? linear_then("swish", input, weight_, bias_) : at::silu(at::linear(input, weight_, bias_));
-}
-
-at::Tensor FrozenLinear::multiply(const at::Tensor& input, const at::Tensor& factor) const {
-  if (!packed()) return at::linear(input, weight_, bias_).mul_(factor);
-  return call(*one_dnn().binary, {input, factor, weight_, bias_, "mul"});
-}
-
-at::Tensor FrozenLinear::add(const at::Tensor& input, const at::Tensor& residual) const {
-  if (!packed()) return at::linear(input, weight_, bias_).add_(residual);
-  return call(*one_dnn().binary, {input, residual, weight_, bias_, "add"});
+at::Tensor FrozenLinear::apply(const at::Tensor& input, AfterProduct after, const at::Tensor& other) const {
+  using enum AfterProduct;
+#ifdef __x86_64__
+  if (panels_) return int16_linear(input, *panels_, bias_, after, other);
+#endif
+  if (uses_one_dnn()) return fused_by_one_dnn(input, weight_, bias_, after, other);
+  if (after == kGelu && bias_ && weight_.scalar_type() != at::kFloat) {
+    return at::_addmm_activation(*bias_, input.reshape({-1, input.size(-1)}), weight_.t(), 1, 1, /*use_gelu=*/true)
+        .unflatten(0, input.sizes().slice(0, input.dim() - 1));
+  }
+  at::Tensor result = at::linear(input, weight_, bias_);
+  if (after == kGelu) return at::gelu(result);
+  if (after == kSilu) return at::silu(result);
+  if (after == kMultiply) return result.mul_(other);
+  return after == kAdd ? result.add_(other) : result;
 }
 
 }  // namespace sav

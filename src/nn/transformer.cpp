@@ -2,12 +2,14 @@
 
 #include <ATen/ATen.h>
 
-#include "nn/attention_avx512.h"
+#include "nn/x86/attention_avx512.h"
+#include "nn/x86/int16_layers.h"
 
 namespace sav {
 
-at::Tensor self_attention(const at::Tensor& query_key_value, int64_t heads, bool causal) {
+at::Tensor self_attention(const at::Tensor& query_key_value, int64_t heads, bool causal, [[maybe_unused]] bool int16) {
 #ifdef __x86_64__
+  if (!causal && int16) return int16_attention(query_key_value, heads);
   if (!causal && suits_avx512_attention(query_key_value, heads)) return avx512_attention(query_key_value, heads);
 #endif
   // [3, batch, heads, tokens, head width]
@@ -62,8 +64,9 @@ at::Tensor TransformerBlock::operator()(const at::Tensor& states,
 }
 
 at::Tensor TransformerBlock::operator()(const at::Tensor& states, int64_t heads, bool causal) const {
-  return (*this)(states,
-                 [&](const at::Tensor& query_key_value) { return self_attention(query_key_value, heads, causal); });
+  return (*this)(states, [&](const at::Tensor& query_key_value) {
+    return self_attention(query_key_value, heads, causal, attention.in.is_int16());
+  });
 }
 
 }  // namespace sav

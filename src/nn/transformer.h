@@ -13,7 +13,7 @@
 namespace sav {
 
 /// For inference. From queries, keys and values side by side, [batch, tokens, 3 * width], to [batch, tokens, width].
-at::Tensor self_attention(const at::Tensor& query_key_value, int64_t heads, bool causal);
+at::Tensor self_attention(const at::Tensor& query_key_value, int64_t heads, bool causal, bool int16);
 
 /// Layer normalisation or, without a bias, RMS normalisation.
 struct Norm {

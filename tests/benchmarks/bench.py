@@ -27,8 +27,11 @@ class Bench:
         return measure(self.bin / name, *arguments, "--device", self.device, "--quiet", "--force")
 
     def precisions(self) -> list[str]:
-        emulated = self.device == "cpu" and "avx512_bf16" not in Path("/proc/cpuinfo").read_text()
-        return ["fp32"] if emulated else ["fp32", "bf16"]
+        """The last is the default."""
+        flags = Path("/proc/cpuinfo").read_text().split()
+        if self.device != "cpu" or "avx512_bf16" in flags:
+            return ["fp32", "bf16"]
+        return ["fp32", "int16"] if "avx2" in flags and "avx512f" not in flags else ["fp32"]
 
 
 def peer(script: str, *arguments: str | Path) -> Run:
@@ -58,5 +61,7 @@ def report(work: str, ours: Run, theirs: Run, agreement: str = "", per: tuple[fl
 
 
 def pairs_of(precisions: list[str]) -> list[tuple[str, str]]:
-    """Ours and the peer's."""
-    return [(ours, theirs) for ours in precisions for theirs in precisions if (ours, theirs) != ("fp32", "bf16")]
+    """Ours and the peer's, which has no int16."""
+    return [
+        (ours, theirs) for ours in precisions for theirs in precisions if theirs in ("fp32", ours) and theirs != "int16"
+    ]

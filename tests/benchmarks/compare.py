@@ -4,6 +4,7 @@ import argparse
 import tempfile
 from pathlib import Path
 
+import runtime_speed
 import scale
 import speech_speed
 import tensor_speed
@@ -19,9 +20,12 @@ TENSOR_WORKS = {
     "paper-training": tensor_speed.paper_training,
 }
 WORKS = TENSOR_WORKS | {
+    "runtimes": runtime_speed.runtimes,
+    "transcription": runtime_speed.transcription,
     "shots": video_speed.shots,
     "corpus": video_speed.corpus,
     "select": video_speed.select,
+    "render": video_speed.render,
     "rounding": video_speed.rounding,
     "scale": scale.scale,
     "taught": scale.taught,

@@ -6,11 +6,13 @@ import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
+import torch
 from bench import Bench
 
 FRAME_MODEL = "facebook/dinov2-small"
 SPEECH_MODEL = "openai/whisper-base"
 TEXT_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
+SPEECH_S = 180
 
 
 @dataclass
@@ -36,6 +38,14 @@ def model_folder(name: str) -> Path:
             name, allow_patterns=["config.json", "generation_config.json", "model.safetensors", "tokenizer*.json"]
         )
     )
+
+
+def real_frames(bench: Bench, count: int, size: tuple[int, int]) -> torch.Tensor:
+    """[count, height, width, 3] in bytes."""
+    raw = f"-vf fps=1/4,scale={size[0]}:{size[1]} -pix_fmt rgb24 -f rawvideo -"
+    real = b"".join(ffmpeg("-i", video, raw) for video in bench.real("edited/vlog_*.mp4")[:8])
+    pixels = torch.frombuffer(bytearray(real), dtype=torch.uint8).view(-1, size[1], size[0], 3)
+    return pixels[torch.arange(count) % len(pixels)]
 
 
 def narration(bench: Bench, seconds: float, skip_videos: int = 0) -> list[Sentence]:
@@ -74,19 +84,22 @@ def edited_video(bench: Bench) -> Path:
     return path
 
 
+def speaking_video(bench: Bench) -> Path:
+    """The sound of real vlogs, one after another, under a blank picture."""
+    raw = b"".join(ffmpeg("-i", video, "-vn -ac 1 -ar 16000 -f s16le -") for video in bench.real("vlogs/*.mp4")[:24])
+    path = bench.scratch / "speech.mov"
+    ffmpeg(f"-f lavfi -i color=s=64x36:r=1 -f s16le -ar 16000 -i - -t {SPEECH_S} -c:a pcm_s16le", path, stdin=raw)
+    return path
+
+
 def full_hd_cameras(bench: Bench) -> list[Path]:
-    """A real take, enlarged to 1080p30 and coded at 16 Mb/s."""
-    cameras = []
+    """A minute of a real take, enlarged to 1080p30 at 16 Mb/s with a key frame each second, over real speech."""
+    cameras, once, speech = [], bench.scratch / "once.mp4", speaking_video(bench)
     for source in bench.real("multicam/cooking/*.mp4")[:3]:
         cameras.append(path := bench.scratch / f"full_hd_{source.name}")
         if not path.exists():
-            ffmpeg(
-                "-i",
-                source,
-                "-vf scale=1920:1080,setsar=1 -preset veryfast -b:v 16M",
-                once := bench.scratch / "once.mp4",
-            )
-            repeated(once, 2, path)
+            ffmpeg("-i", source, "-vf scale=1920:1080,setsar=1 -preset veryfast -b:v 16M -g 30 -sc_threshold 0", once)
+            ffmpeg("-stream_loop 1 -i", once, "-t 60 -i", speech, "-map 0:v -map 1:a -c:v copy -ar 48000", path)
     return cameras
 
 

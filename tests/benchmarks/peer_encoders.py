@@ -23,17 +23,18 @@ def load_encoder(folder: str | Path, device: str, precision: str) -> nn.Module:
     return model.to(device).eval()
 
 
-@torch.inference_mode()
-def encode_frames(model: nn.Module, pixels: Tensor, batch: int) -> Tensor:
+def features_of(model: nn.Module, pixels: Tensor) -> Tensor:
     """From RGB bytes to [CLS] and the mean patch token."""
     weight = next(model.parameters())
     mean, deviation = torch.tensor([[0.485, 0.456, 0.406], [0.229, 0.224, 0.225]], device=weight.device) * 255
-    features = []
-    for part in pixels.split(batch):  # type: ignore[no-untyped-call]
-        normalized = (part.to(weight.device, non_blocking=True) - mean) / deviation
-        tokens = model(normalized.permute(0, 3, 1, 2).to(weight.dtype)).last_hidden_state.float()
-        features.append(torch.cat([tokens[:, 0], tokens[:, 1:].mean(1)], 1))
-    return torch.cat(features).cpu()
+    normalized = (pixels.to(weight.device, non_blocking=True) - mean) / deviation
+    tokens = model(normalized.permute(0, 3, 1, 2).to(weight.dtype)).last_hidden_state.float()
+    return torch.cat([tokens[:, 0], tokens[:, 1:].mean(1)], 1)
+
+
+@torch.inference_mode()
+def encode_frames(model: nn.Module, pixels: Tensor, batch: int) -> Tensor:
+    return torch.cat([features_of(model, part) for part in torch.split(pixels, batch)]).cpu()
 
 
 @torch.inference_mode()

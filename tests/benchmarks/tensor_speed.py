@@ -6,7 +6,7 @@ from pathlib import Path
 
 import torch
 from bench import ROOT, Bench, pairs_of, peer, report, self_timed
-from material import FRAME_MODEL, TEXT_MODEL, ffmpeg, model_folder, narration
+from material import FRAME_MODEL, TEXT_MODEL, model_folder, narration, real_frames
 from measure import Run, measure
 from safetensors.torch import load_file, save_file
 from torch import Tensor
@@ -36,6 +36,8 @@ def both_sides(
     results = {}
     for precision in bench.precisions():
         for side, run in (("ours", ours), ("theirs", theirs)):
+            if (side, precision) == ("theirs", "int16"):
+                continue
             timed = self_timed(run(precision))
             results[side, precision] = timed, load_file(bench.scratch / f"{side}.safetensors")[key].float().clone()
     return results
@@ -58,10 +60,7 @@ def frames(bench: Bench) -> None:
     count = 32 if bench.device == "cpu" else 2048
     pixels = torch.randint(256, (count, 224, 224, 3), dtype=torch.uint8)
     if bench.data:
-        raw = "-vf fps=1/4,scale=224:224 -pix_fmt rgb24 -f rawvideo -"
-        real = b"".join(ffmpeg("-i", video, raw) for video in bench.real("edited/vlog_*.mp4")[:8])
-        pixels = torch.frombuffer(bytearray(real), dtype=torch.uint8).view(-1, 224, 224, 3)
-        pixels = pixels[torch.arange(count) % len(pixels)]
+        pixels = real_frames(bench, count, (224, 224))
     save_file({"pixels": pixels}, bench.scratch / "inputs.safetensors")
     for name in [FRAME_MODEL] if bench.device == "cpu" else [FRAME_MODEL, "facebook/dinov2-base"]:
         title = f"DINOv2-{name.rpartition('-')[2]} at 224 px"
@@ -112,7 +111,7 @@ def compare_training(bench: Bench, preset: str, frame_width: int, text_width: in
         lambda precision: peer("peer_detector.py", bench.device, precision, bench.scratch, file),
         "logits",
     )
-    for precision in bench.precisions():
+    for precision in (each for side, each in results if side == "theirs"):
         run, logits = results["ours", precision]
         agreement = f"logits within {(logits - results['theirs', 'fp32'][1]).abs().max():.0e}"
         per = (steps * settings["train"]["batch"], "samples")

@@ -17,7 +17,7 @@ TEST(Settings, LaterLayersWin) {
       read_settings({.config = "paper", .settings = {"frames.patches=64", "precision=bf16"}}, of_model);
   EXPECT_EQ(settings.frames.patches, 64);
   EXPECT_EQ(settings.frames.per_second, 4);
-  EXPECT_EQ(settings.precision, c10::kBFloat16);
+  EXPECT_EQ(settings.precision, Precision::kBf16);
   EXPECT_EQ(read_settings({}, of_model).model.recency, 7);
 }
 

@@ -1,6 +1,7 @@
 """The encoders against transformers and pytorchvideo."""
 
 import subprocess
+from pathlib import Path
 
 import generated_models
 import pytest
@@ -12,7 +13,10 @@ from safetensors.torch import load_file, save_file
 from support import read_frames, read_rows, slow
 from transformers.utils.constants import OPENAI_CLIP_MEAN, OPENAI_CLIP_STD
 
-PRECISIONS = pytest.mark.parametrize(("precision", "least_cosine"), [("fp32", 0.9999), ("bf16", 0.995)])
+NEEDS_AVX2 = pytest.mark.skipif("avx2" not in Path("/proc/cpuinfo").read_text(), reason="this CPU has no AVX2")
+PRECISIONS = pytest.mark.parametrize(
+    ("precision", "least_cosine"), [("fp32", 0.9999), ("bf16", 0.995), pytest.param("int16", 0.999, marks=NEEDS_AVX2)]
+)
 
 
 @pytest.fixture

@@ -70,7 +70,9 @@ struct Binder {
 
 /// A line for each key of configs/default.json.
 void bind_all(Settings& s, const Binder& bind) {
-  bind.choice("precision", s.precision, {{"auto", std::nullopt}, {"fp32", c10::kFloat}, {"bf16", c10::kBFloat16}});
+  bind.choice(
+      "precision", s.precision,
+      {{"auto", std::nullopt}, {"fp32", Precision::kFp32}, {"bf16", Precision::kBf16}, {"int16", Precision::kInt16}});
   bind.value("nvdec", s.frames.nvdec);
   bind.value("frames.encoder", s.frames.encoder);
   bind.number("frames.patches", s.frames.patches, 4, 4096);

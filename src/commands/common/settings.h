@@ -29,7 +29,7 @@ struct TeachOptions {
 
 /// Every setting, as the options of the part that it steers. settings.cpp has their keys and limits.
 struct Settings {
-  std::optional<c10::ScalarType> precision;  ///< Absent for "auto".
+  std::optional<Precision> precision;  ///< Absent for "auto".
   FrameOptions frames;
   TextOptions text;
   ShotOptions shots;

@@ -7,6 +7,7 @@
 #include "core/fail.h"
 #include "core/interrupt.h"
 #include "nn/transfer.h"
+#include "nn/x86/half_attention.h"
 
 namespace sav {
 namespace {
@@ -22,6 +23,9 @@ at::Tensor neighbourhoods(const at::Tensor& steps, int64_t stride) {
 /// For one scaled query a head, [batch, heads, head width], among [batch, heads, length, head width]. The fused kernels
 /// are no faster on one query, and cuDNN's would be planned anew for each length.
 at::Tensor attend_once(const at::Tensor& query, const at::Tensor& keys, const at::Tensor& values) {
+#ifdef __x86_64__
+  if (keys.scalar_type() == at::kHalf) return attend_among_halves(query, keys, values);
+#endif
   const at::Tensor scores = at::bmm(query.reshape({-1, 1, query.size(2)}), keys.flatten(0, 1).transpose(1, 2));
   return at::bmm(scores.softmax(2), values.flatten(0, 1)).view({query.size(0), -1});
 }
@@ -95,14 +99,14 @@ class Whisper::Loader {
             linear(layer + "fc2", width, hidden)};
   }
 
-  /// In fp32, since bf16 would round close logits to a tie. A GPU's fast kernels need a round number of rows.
+  /// Never in bf16, which would round close logits to a tie. A GPU's fast kernels need a round number of rows.
   [[nodiscard]] FrozenLinear output(int64_t vocabulary) const {
     constexpr int64_t kRound = 64;
     const at::Tensor weight = whole_.find("proj_out.weight", {vocabulary, width})
                                   .value_or(model_.get("decoder.embed_tokens.weight", {vocabulary, width}));
     return {compute.device.is_cpu() ? weight : at::constant_pad_nd(weight, {0, 0, 0, kRound - vocabulary % kRound}),
             std::nullopt,
-            {compute.device, at::kFloat}};
+            {compute.device, at::kFloat, compute.int16}};
   }
 
   Compute compute;
@@ -146,7 +150,11 @@ Whisper::Whisper(const ModelConfig& config, const Loader& loader)
 }
 
 /// In bf16 a CPU would compile a kernel for each length of text.
-at::ScalarType Whisper::cache_dtype() const { return compute_.device.is_cpu() ? at::kFloat : compute_.dtype; }
+at::ScalarType Whisper::cache_dtype() const {
+  if (!compute_.device.is_cpu()) return compute_.dtype;
+  const bool suits_halves = cpu_has_avx2() && text_positions_.size(1) / decoder_heads_ % 8 == 0;
+  return suits_halves && compute_.precision() != "fp32" ? at::kHalf : at::kFloat;
+}
 
 int64_t Whisper::cache_bytes() const {
   return std::ssize(decoder_) * (2 * sound_positions_.numel() + 3 * text_positions_.numel()) *

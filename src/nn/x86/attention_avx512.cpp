@@ -1,4 +1,4 @@
-#include "nn/attention_avx512.h"
+#include "nn/x86/attention_avx512.h"
 
 #ifdef __x86_64__
 
@@ -10,11 +10,11 @@
 #include <vector>
 
 #include <ATen/ATen.h>
-#include <ATen/Parallel.h>
 #include <ATen/cpu/Utils.h>
 #include <immintrin.h>
 
 #include "nn/compute.h"
+#include "nn/parallel.h"
 
 #define SAV_AVX512 gnu::target("avx512f,avx512bf16")
 
@@ -213,7 +213,7 @@ void attend_heads(const at::Tensor& query_key_value, int64_t heads, const at::Te
   const int64_t width = out.size(2);
   const Element* const input = query_key_value.const_data_ptr<Element>();
   Element* const output = out.data_ptr<Element>();
-  at::parallel_for(0, out.size(0) * heads, 1, [&](int64_t begin, int64_t end) {
+  in_parallel(out.size(0) * heads, 1, [&](int64_t begin, int64_t end) {
     HeadAttention<Element> attention(tokens, width, width / heads);
     for (int64_t index = begin; index < end; ++index) {
       const int64_t first_token = index / heads * tokens;
