@@ -95,7 +95,7 @@ def select(bench: Bench) -> None:
 
 
 def render(bench: Bench) -> None:
-    """Half a minute, with a cut every five seconds. ffmpeg seeks to each shot, and has the same encoder settings."""
+    """Half a minute, with a cut every five seconds. ffmpeg seeks to each shot, and has our preset and quality."""
     cameras, file, out = full_hd_cameras(bench), bench.scratch / "render.json", bench.scratch / "render.mp4"
     bench.tool("sav-select", *cameras, "--no-transcribe", "--cache", bench.scratch / "cache", "-o", file)
     cut = [(cameras[index % 3], 5 * index) for index in range(6)]
