@@ -143,8 +143,10 @@ def test_in_and_out_points_remove_exactly_their_frames(visit, finish):
     review.go_to(40, length=260)
     review.press("i")
     review.go_to(119, length=260)
-    review.press("o", "Delete")
+    review.press("o")
+    review.page.get_by_role("button", name="Delete range").click()
     assert review.frame() == 40
+    expect(review.page.get_by_role("button", name="Delete range")).to_be_disabled()
     assert cuts(finish(review)[0]["shots"]) == [("wide", 0, 40), ("wide", 190, 330)]
     review.press("Home", "i", "Delete")
     expect(review.page.locator("#notice")).to_contain_text("would leave nothing")

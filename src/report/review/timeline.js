@@ -79,7 +79,7 @@ class Timeline {
     place("playhead", player.frame);
     place("near-cut", sequence.starts[nearestCut]);
     byId("near-cut").hidden = nearestCut === 0 || player.speed !== 0;
-    byId("range").hidden = byId("remove-range").hidden = !range;
+    byId("range").hidden = byId("remove-range").disabled = !range;
     if (!range) return;
     const [left, right] = [range.begin, range.end].map((frame) => clamp((frame - this.#first) * this.#scale, -2, this.#layout.width + 2));
     Object.assign(byId("range").style, { left: `${left}px`, width: `${right - left}px` });
