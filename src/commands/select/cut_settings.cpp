@@ -65,9 +65,7 @@ SelectOptions with_models_of(const CutSettings& settings, SelectOptions options)
 std::vector<CameraRange> standing_bans(const Edit& edit, const std::vector<CameraRange>& pins) {
   const FrameSet footage = revisable_frames(edit);
   std::vector<std::vector<FrameSpan>> wanted(edit.shoot.cameras.size());
-  for (const Shot& shot : edit.shots) {
-    if (shot.camera >= 0) wanted[shot.camera].push_back(shot.shoot);
-  }
+  for (const Shot& shot : edit.shots) wanted[shot.camera].push_back(shot.shoot);
   for (const CameraRange& pin : pins) {
     std::vector<FrameSpan>& spans = wanted[find_camera(edit.shoot, pin.camera, "`pins`")];
     spans = union_of(std::move(spans), footage_in(pin, footage, edit.rate));
