@@ -17,8 +17,8 @@ int64_t parts_of(int64_t whole, int64_t part) { return (whole + part - 1) / part
 
 /// So many rows stay in a core's second cache while the panels pass.
 int64_t rows_at_once(int64_t rows, int64_t row_bytes) {
-  constexpr int64_t kBytes = 256 << 10, kTile = 6;
-  return parts_of(parts_of(rows, parts_of(rows * row_bytes, kBytes)), kTile) * kTile;
+  constexpr int64_t kBytes = 256 << 10;
+  return parts_of(parts_of(rows, parts_of(rows * row_bytes, kBytes)), Int16Rows::kTile) * Int16Rows::kTile;
 }
 
 MatrixView view_of(const at::Tensor& contiguous) {

@@ -10,7 +10,6 @@ namespace sav {
 namespace {
 
 constexpr float kRowLength = 32767;
-constexpr int kTileRows = 6;  ///< Times two vectors: 12 of the 16 registers.
 
 /// Writes a whole number of vectors, and gives the row's scale.
 [[SAV_AVX2]] float quantise_row(const float* values, int64_t count, int32_t* words) {
@@ -64,11 +63,11 @@ template <AfterProduct After>
 [[SAV_AVX2]] void multiply_then(const Int16Rows& left, const Int16Panels& right, int64_t first, int64_t last,
                                 const ProductOutput& out) {
   constexpr std::array kTiles{multiply_tile<1>, multiply_tile<2>, multiply_tile<3>,
-                              multiply_tile<4>, multiply_tile<5>, multiply_tile<kTileRows>};
-  std::array<Int16Panels::Line, kTileRows> sums;
+                              multiply_tile<4>, multiply_tile<5>, multiply_tile<Int16Rows::kTile>};
+  std::array<Int16Panels::Line, Int16Rows::kTile> sums;
   for (int64_t panel = first; panel < last; ++panel) {
-    for (int64_t top = 0; top < std::ssize(left.scales); top += kTileRows) {
-      const int64_t rows = std::min<int64_t>(kTileRows, std::ssize(left.scales) - top);
+    for (int64_t top = 0; top < std::ssize(left.scales); top += Int16Rows::kTile) {
+      const int64_t rows = std::min<int64_t>(Int16Rows::kTile, std::ssize(left.scales) - top);
       kTiles[rows - 1](&left.words[top * left.stride], left.stride, &right.lines[panel * right.depth], right.depth,
                        sums.data());
       for (int64_t half = 0; half < 2; ++half) {

@@ -24,6 +24,8 @@ struct MatrixView {
 
 /// The left side of a product. A word holds two neighbouring columns.
 struct Int16Rows {
+  static constexpr int kTile = 6;  ///< So many are multiplied at once. Times two vectors, they fill 12 of 16 registers.
+
   std::vector<int32_t> words;
   std::vector<float> scales;  ///< By row: what one stands for.
   int64_t stride = 0;         ///< In words.

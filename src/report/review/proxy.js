@@ -45,17 +45,21 @@ class ProxyMedia {
     return this.element.currentTime * this.#fps - locate(this.#spans, place).frame;
   }
 
+  #frameAt(place) {
+    return Math.floor(locate(this.#spans, place).frame);
+  }
+
   /** Whether park() has anything to do now. */
   mustPark(place) {
     const { paused, seeking } = this.element;
-    return this.usable && (!paused || (!seeking && this.#parkedAt !== Math.floor(locate(this.#spans, place).frame)));
+    return this.usable && (!paused || (!seeking && this.#parkedAt !== this.#frameAt(place)));
   }
 
   /** Stands still on the frame at `place`. A seek under way ends first, so call this until the element is not busy. */
   park(place) {
     if (!this.mustPark(place)) return;
     this.element.pause();
-    const frame = Math.floor(locate(this.#spans, place).frame);
+    const frame = this.#frameAt(place);
     if (frame === this.#parkedAt || this.element.seeking) return;
     this.#parkedAt = frame;
     // The middle of a frame is safe from the browser's rounding.

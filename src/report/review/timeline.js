@@ -135,7 +135,7 @@ class Timeline {
   }
 
   #press(event) {
-    if (event.button !== 0 ) return;
+    if (event.button !== 0) return;
     const point = this.#pointOf(event);
     this.#drag = this.#dragFrom(point);
     this.#tracks.setPointerCapture(event.pointerId);
