@@ -17,9 +17,10 @@ THINGS = ["pan", "wheel", "dough", "chain", "knife", "<b>wall</b>"]
 SENTENCES = [row["text"] for row in read_rows(ROOT / "configs/starter/sentences.csv")]
 
 
-def film(path, shots):
-    """`shots` are (view, seconds). Each has a texture of its own, so that no two files are the same."""
-    chance = np.random.default_rng(list(str(path).encode()[-60:]))
+def film(path, shots, take=""):
+    """`shots` are (view, seconds). Their textures follow from the names of the file and the take, so that no two files
+    are the same. The folder has no part in that, since its name changes from run to run."""
+    chance = np.random.default_rng(list((take + path.name).encode()))
     textures = (chance.integers(-25, 25, (6, 8, 1)).repeat(8, 0).repeat(8, 1) for _ in shots)
     pictures = [np.clip(texture + COLOURS[view], 0, 255) for (view, _), texture in zip(shots, textures, strict=True)]
     frames = np.repeat(pictures, [FPS * seconds for _, seconds in shots], 0).astype(np.uint8)
@@ -114,7 +115,7 @@ def egoexo4d(root):
         folder = root / f"takes/{name}/frame_aligned_videos" / ("" if index == 2 else "downscaled/448")
         length = sum(seconds for _, _, seconds, _ in shots)
         for file, view in {f"{aria}_214-1": "ego", "gp02": "exo", "cam01": "other"}.items():
-            film(folder / f"{file}.mp4", [(view, length)])
+            film(folder / f"{file}.mp4", [(view, length)], name)
         for file in ("gp05", "collage", f"{aria}_1201-1"):
             (folder / f"{file}.mp4").write_text("never opened")
         segments = [
