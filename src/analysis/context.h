@@ -13,6 +13,7 @@ struct FrameOptions {
   int patches = 0;      ///< The most that a picture is divided into.
   int per_second = 0;
   bool nvdec = false;  ///< Lets a GPU decode too, where that is faster.
+  bool skim = false;   ///< Lets most samples of a large picture be interpolated; see analysis/skimmer.h.
 
   [[nodiscard]] FrameRate rate() const { return {per_second, 1}; }
 };

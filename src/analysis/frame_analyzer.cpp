@@ -1,8 +1,10 @@
 #include "analysis/frame_analyzer.h"
 
+#include "analysis/skimmer.h"
 #include "core/text.h"
 #include "encoders/frame_pooling.h"
 #include "features/feature_store.h"
+#include "media/probe/card_proxy.h"
 
 namespace sav {
 
@@ -48,6 +50,10 @@ std::string FrameAnalyzer::key_of(const MediaInfo& media) const {
   if (media.video && media.video->field_order != FieldOrder::kProgressive) key += "-bwdif";
   if (media.video && media.video->hdr) key += "-tonemap";
   if (!media.continued_in.empty()) key += "-continued";
+  if (is_skimmed(media, context_.frames)) {
+    key += fmt::format("-skim{}", kSkimVersion);
+    if (const fs::path proxy = card_proxy_path(media.path); !proxy.empty()) key += "-" + context_.cache.key_of(proxy);
+  }
   return key;
 }
 

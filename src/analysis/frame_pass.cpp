@@ -6,7 +6,9 @@
 #include <future>
 #include <utility>
 
+#include "analysis/skimmer.h"
 #include "core/bounded_queue.h"
+#include "core/interrupt.h"
 #include "core/progress.h"
 #include "core/text.h"
 #include "core/workers.h"
@@ -20,7 +22,7 @@ namespace {
 constexpr int kMaxDecodersForCpu = 8, kMaxDecodersForGpu = 32;
 
 /// Encodes a batch. A failure goes to the decoder that waits for it.
-using Batch = std::packaged_task<FrameFeatures()>;
+using Batch = std::packaged_task<void()>;
 
 int64_t total_samples(const std::vector<FrameJob>& jobs, FrameRate rate) {
   int64_t total = 0;
@@ -34,7 +36,8 @@ class FramePass {
             const FrameOptions& options)
       : jobs_(std::move(jobs)),
         encoder_(encoder),
-        heads_(heads ? std::optional(heads->on(encoder.compute().device)) : std::nullopt),
+        heads_(heads),
+        placed_heads_(heads ? std::optional(heads->on(encoder.compute().device)) : std::nullopt),
         options_(options),
         batching_(frame_batching(encoder.compute())),
         decoders_(std::min({static_cast<int>(jobs_.size()), 2 * cores_,
@@ -69,11 +72,7 @@ class FramePass {
       const FrameJob job = std::exchange(jobs_[index], {});
       std::optional<FrameFeatures> file;
       try {
-        read_with_cpu_fallback(decoding_gpu(job), [&](std::optional<int> gpu) {
-          file.reset();
-          file = analyze(job, gpu);
-          return !file || file->damage.empty();
-        });
+        file = analyze(job);
       } catch (const Error& error) {
         if (!job.on_error) throw;
         job.on_error(error);
@@ -82,11 +81,45 @@ class FramePass {
     }
   }
 
-  /// Nothing if the pass has been stopped.
-  std::optional<FrameFeatures> analyze(const FrameJob& job, std::optional<int> gpu) {
+  FrameFeatures analyze(const FrameJob& job) {
+    const VideoInfo& video = job.media.video.value();
+    const ImageSize size = fit_to_patches({video.width, video.height}, options_.patches, encoder_.patch_pixels());
+    if (is_skimmed(job.media, options_)) {
+      const SkimOptions skimming{size, encoder_.patch_pixels(), decoder_threads(cores_, decoders_),
+                                 [this](const at::Tensor& pixels) { return tokens_of(pixels); }};
+      if (std::optional<FrameFeatures> skimmed = skim(job.media, skimming, heads_, progress_)) return *skimmed;
+    }
+    FrameFeatures features;
+    read_with_cpu_fallback(decoding_gpu(job), [&](std::optional<int> gpu) {
+      features = analyze_every_sample(job, size, gpu);
+      return features.damage.empty();
+    });
+    return features;
+  }
+
+  /// Has an encoding thread call `work`. Throws if the pass has been stopped.
+  template <class Work>
+  auto queue(Work work) {
+    std::packaged_task<std::invoke_result_t<Work>()> task(std::move(work));
+    auto result = task.get_future();
+    if (!queue_.push(Batch(std::move(task)))) throw Interrupted();
+    return result;
+  }
+
+  at::Tensor tokens_of(const at::Tensor& pixels) {
+    std::vector<std::future<at::Tensor>> queued;
+    for (const at::Tensor& part : pixels.split(batching_.frames)) {
+      queued.push_back(queue([this, staged = staged_for(encoder_.compute().device, part)] {
+        return encode_frames(encoder_, staged, limit_);
+      }));
+    }
+    std::vector<at::Tensor> tokens(queued.size());
+    std::ranges::transform(queued, tokens.begin(), [](std::future<at::Tensor>& part) { return part.get(); });
+    return at::cat(tokens);
+  }
+
+  FrameFeatures analyze_every_sample(const FrameJob& job, ImageSize size, std::optional<int> gpu) {
     const MediaInfo& media = job.media;
-    const ImageSize size =
-        fit_to_patches({media.video->width, media.video->height}, options_.patches, encoder_.patch_pixels());
     const int64_t samples = sample_count(media.duration, options_.rate());
     FrameSampler sampler(media, {options_.rate(), size, decoder_threads(cores_, decoders_), job.on_frame, gpu});
     std::vector<at::Tensor> frames;
@@ -101,13 +134,11 @@ class FramePass {
       if (sample->index == 0) frames.push_back(frames.back());  // It stands in for the frame before it.
       if (std::ssize(frames) <= batching_.frames && sample->index + 1 < samples) continue;
       // A future keeps its task alive, so the task gives up its pixels.
-      Batch batch([this, pixels = staged_for(encoder_.compute().device, at::stack(frames))]() mutable {
-        FrameFeatures features = describe_frames(encoder_, heads_, std::exchange(pixels, {}), limit_);
+      queued.push_back(queue([this, pixels = staged_for(encoder_.compute().device, at::stack(frames))]() mutable {
+        FrameFeatures features = describe_frames(encoder_, placed_heads_, std::exchange(pixels, {}), limit_);
         progress_.advance(features.size());
         return features;
-      });
-      queued.push_back(batch.get_future());
-      if (!queue_.push(std::move(batch))) return std::nullopt;
+      }));
       frames.erase(frames.begin(), frames.end() - 1);
       collect(4 * static_cast<size_t>(batching_.threads));
     }
@@ -133,7 +164,8 @@ class FramePass {
 
   std::vector<FrameJob> jobs_;
   const FrameEncoder& encoder_;
-  const std::optional<PeopleHeads> heads_;
+  const std::optional<PeopleHeads>& heads_;
+  const std::optional<PeopleHeads> placed_heads_;  ///< On the encoder's device.
   const FrameOptions& options_;
   const int cores_ = cpu_threads();
   const FrameBatching batching_;

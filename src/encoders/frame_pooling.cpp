@@ -31,11 +31,9 @@ PictureMeasures measure_pictures(const at::Tensor& pixels, int64_t patch_pixels)
 // Raise the version when the same pixels would give other features.
 std::string frame_feature_id(int patches) { return "frames-v1:patches=" + std::to_string(patches); }
 
-FrameFeatures describe_frames(const FrameEncoder& encoder, const std::optional<PeopleHeads>& heads,
-                              const at::Tensor& pixels) {
-  const at::Tensor placed = upload(pixels, encoder.compute().device);
-  const PictureMeasures measures = measure_pictures(placed, encoder.patch_pixels());
-  const at::Tensor tokens = encoder.tokens(placed.slice(0, 1)).to(at::kFloat);
+FrameFeatures pool_tokens(const at::Tensor& tokens, const std::optional<PeopleHeads>& heads, const at::Tensor& pixels,
+                          int64_t patch_pixels) {
+  const PictureMeasures measures = measure_pictures(pixels, patch_pixels);
   const at::Tensor patches = tokens.slice(1, 1);
 
   // The small constant makes the subject of a frozen picture its plain mean.
@@ -48,11 +46,16 @@ FrameFeatures describe_frames(const FrameEncoder& encoder, const std::optional<P
                          .motion = std::get<0>(measures.patch_change.median(1)).cpu(),
                          .activity = measures.patch_change.amax(1).cpu()};
   if (heads) {
-    features.people =
-        heads->look(tokens, pixels.size(1) / encoder.patch_pixels(), pixels.size(2) / encoder.patch_pixels()).cpu();
+    features.people = heads->look(tokens, pixels.size(1) / patch_pixels, pixels.size(2) / patch_pixels).cpu();
     features.people_heads = heads->id();
   }
   return features;
+}
+
+FrameFeatures describe_frames(const FrameEncoder& encoder, const std::optional<PeopleHeads>& heads,
+                              const at::Tensor& pixels) {
+  const at::Tensor placed = upload(pixels, encoder.compute().device);
+  return pool_tokens(encoder.tokens(placed.slice(0, 1)).to(at::kFloat), heads, placed, encoder.patch_pixels());
 }
 
 FrameFeatures describe_frames(const FrameEncoder& encoder, const std::optional<PeopleHeads>& heads,
@@ -64,6 +67,17 @@ FrameFeatures describe_frames(const FrameEncoder& encoder, const std::optional<P
     });
   }
   return FrameFeatures::join(parts);
+}
+
+at::Tensor encode_frames(const FrameEncoder& encoder, const at::Tensor& pixels, BatchLimit& limit) {
+  std::vector<at::Tensor> parts;
+  for (int64_t done = 0; done < pixels.size(0); done += parts.back().size(0)) {
+    limit.fit([&](int64_t most) {
+      const at::Tensor placed = upload(pixels.slice(0, done, done + most), encoder.compute().device);
+      parts.push_back(encoder.tokens(placed).to(at::kCPU, at::kFloat));
+    });
+  }
+  return at::cat(parts);
 }
 
 FrameBatching frame_batching(const Compute& compute) {

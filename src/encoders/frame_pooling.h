@@ -25,6 +25,10 @@ PictureMeasures measure_pictures(const at::Tensor& pixels, int64_t patch_pixels)
 /// The EncoderIdentity::feature_id of describe_frames(), for pictures in at most `patches` patches.
 std::string frame_feature_id(int patches);
 
+/// `tokens` are FrameEncoder::tokens() in fp32, of all but the first of `pixels`. `heads` are on their device.
+FrameFeatures pool_tokens(const at::Tensor& tokens, const std::optional<PeopleHeads>& heads, const at::Tensor& pixels,
+                          int64_t patch_pixels);
+
 /// `pixels` [1 + frames, height, width, 3] holds RGB bytes on the CPU, and begins with the frame before those to be
 /// described. `heads` are on the encoder's device.
 FrameFeatures describe_frames(const FrameEncoder& encoder, const std::optional<PeopleHeads>& heads,
@@ -32,6 +36,9 @@ FrameFeatures describe_frames(const FrameEncoder& encoder, const std::optional<P
 /// The same, in as many parts as memory demands.
 FrameFeatures describe_frames(const FrameEncoder& encoder, const std::optional<PeopleHeads>& heads,
                               const at::Tensor& pixels, BatchLimit& limit);
+
+/// FrameEncoder::tokens() of `pixels` on the CPU, in fp32 on the CPU, in as many parts as memory demands.
+at::Tensor encode_frames(const FrameEncoder& encoder, const at::Tensor& pixels, BatchLimit& limit);
 
 /// The fastest way to feed describe_frames(), from threads that each call run_operators_on_this_thread().
 struct FrameBatching {

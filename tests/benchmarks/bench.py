@@ -2,6 +2,7 @@
 
 import statistics
 import sys
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -43,7 +44,7 @@ def self_timed(run: Run) -> Run:
     return Run(statistics.median(map(float, run.output.split())), run.megabytes)
 
 
-def median_run(runs: list[Run]) -> Run:
+def median_run(runs: Sequence[Run]) -> Run:
     return sorted(runs, key=lambda run: run.seconds)[len(runs) // 2]
 
 

@@ -4,6 +4,7 @@ import argparse
 import tempfile
 from pathlib import Path
 
+import edit_speed
 import runtime_speed
 import scale
 import speech_speed
@@ -24,9 +25,12 @@ WORKS = TENSOR_WORKS | {
     "transcription": runtime_speed.transcription,
     "shots": video_speed.shots,
     "corpus": video_speed.corpus,
-    "select": video_speed.select,
-    "render": video_speed.render,
-    "rounding": video_speed.rounding,
+    "select": edit_speed.select,
+    "formats": edit_speed.formats,
+    "render": edit_speed.render,
+    "rounding": edit_speed.rounding,
+    "skimming": edit_speed.skimming,
+    "long-shoots": scale.long_shoots,
     "scale": scale.scale,
     "taught": scale.taught,
 }

@@ -92,15 +92,58 @@ def speaking_video(bench: Bench) -> Path:
     return path
 
 
-def full_hd_cameras(bench: Bench) -> list[Path]:
-    """A minute of a real take, enlarged to 1080p30 at 16 Mb/s with a key frame each second, over real speech."""
+@dataclass(frozen=True)
+class Recording:
+    """A camera's format. `seconds` of a take are encoded in it, and played twice."""
+
+    name: str
+    options: str
+    seconds: int = 30
+
+
+H264 = "-preset veryfast -sc_threshold 0"
+FULL_HD = Recording("full_hd", f"-s 1920x1080 {H264} -b:v 16M -g 30")
+LONG_GOP = Recording("long_gop", f"-s 1920x1080 {H264} -b:v 16M -g 240")
+UHD = Recording("uhd", f"-s 3840x2160 {H264} -b:v 60M -g 30", 10)
+X265 = "-c:v libx265 -preset ultrafast -x265-params scenecut=0:log-level=error"
+UHD_HEVC = Recording("uhd_hevc", f"-s 3840x2160 {X265} -pix_fmt yuv420p10le -b:v 45M -g 30", 10)
+
+
+def enlarged_cameras(bench: Bench, recording: Recording = FULL_HD) -> list[Path]:
+    """Three cameras of a real take at 30 fps, over real speech."""
     cameras, once, speech = [], bench.scratch / "once.mp4", speaking_video(bench)
     for source in bench.real("multicam/cooking/*.mp4")[:3]:
-        cameras.append(path := bench.scratch / f"full_hd_{source.name}")
+        cameras.append(path := bench.scratch / f"{recording.name}_{source.name}")
         if not path.exists():
-            ffmpeg("-i", source, "-vf scale=1920:1080,setsar=1 -preset veryfast -b:v 16M -g 30 -sc_threshold 0", once)
-            ffmpeg("-stream_loop 1 -i", once, "-t 60 -i", speech, "-map 0:v -map 1:a -c:v copy -ar 48000", path)
+            ffmpeg("-i", source, f"-t {recording.seconds} -aspect 16:9 {recording.options}", once)
+            sound = (f"-t {2 * recording.seconds} -i", speech)
+            ffmpeg("-stream_loop 1 -i", once, *sound, "-map 0:v -map 1:a -c:v copy -ar 48000", path)
     return cameras
+
+
+def cards_with_proxies(bench: Bench) -> list[Path]:
+    """The cameras in 1080p, each beside a proxy like a GoPro's."""
+    cards = []
+    for camera in enlarged_cameras(bench):
+        cards.append(path := bench.scratch / "cards" / camera.name)
+        if not path.exists():
+            path.parent.mkdir(exist_ok=True)
+            ffmpeg("-i", camera, f"-s 768x432 {H264} -b:v 2M -g 30 -c:a copy -f mp4", path.with_suffix(".LRV"))
+            path.hardlink_to(camera)
+    return cards
+
+
+def enlarged_take(bench: Bench, take: Path, late_s: float = 0) -> list[Path]:
+    """Just large enough to be skimmed, with a key frame each second. It may begin late, and keeps its length."""
+    folder = bench.scratch / f"takes_{late_s}" / take.parent.name / take.name
+    folder.mkdir(parents=True, exist_ok=True)
+    shift = f"trim={late_s},setpts=PTS-STARTPTS,tpad=stop_mode=clone:stop_duration={late_s}"
+    size = "scale='2*ceil(480*sqrt(dar))':'2*ceil(480/sqrt(dar))',setsar=1"
+    for source in sorted(take.glob("*.mp4")):
+        if not (folder / source.name).exists():
+            keys = "-force_key_frames expr:gte(t,n_forced)"
+            ffmpeg("-i", source, f"-vf {shift},{size} -preset ultrafast -crf 18 {keys}", folder / source.name)
+    return sorted(folder.glob("*.mp4"))
 
 
 def repeated(source: Path, times: int, path: Path) -> Path:

@@ -6,7 +6,7 @@ import subprocess
 from pathlib import Path
 
 from bench import Bench, median_run
-from material import edited_video, ffmpeg, narration, repeated, write_srt
+from material import edited_video, enlarged_cameras, ffmpeg, narration, repeated, write_srt
 from measure import Run
 from safetensors import safe_open
 from safetensors.numpy import load_file, save_file
@@ -43,6 +43,26 @@ def cached_edit(bench: Bench, minutes: int, *model: str) -> Run:
         subprocess.run([bench.bin / "repeat_features", cache, short, long, str(2 * minutes)], check=True)
     script = write_srt(narration(bench, 60 * minutes), bench.scratch / "long.srt")
     return median_run([bench.tool("sav-select", *cameras, "--narration", script, *options) for _ in range(4)][1:])
+
+
+def long_shoots(bench: Bench) -> None:
+    """Two cameras in 1080p. The copies share their sound, so they are placed one after another without it."""
+
+    def first_run(times: int, clips: int) -> Run:
+        shutil.rmtree(root := bench.scratch / "long_shoot", ignore_errors=True)
+        cards = [root / camera.stem for camera in cameras]
+        for card, camera in zip(cards, cameras, strict=True):
+            card.mkdir(parents=True)
+            ffmpeg("-i", camera, "-t 30 -an -c copy", root / "part.mp4")
+            for clip in range(clips):
+                repeated(root / "part.mp4", times, card / f"clip{clip}.mp4")
+        return bench.tool("sav-select", *cards, "--sync=none", "--cache", root / "cache", "-o", root / "cut.json")
+
+    print("\n| Work | Sizes | Usual | Ten times |\n|---|---|---|---|")
+    cameras = enlarged_cameras(bench)[:2]
+    usual = first_run(1, 1)
+    report_growth("sav-select, first run, two cameras in 1080p", "30 s and 5 minutes", [usual, first_run(10, 1)])
+    report_growth("The same", "1 and 10 clips each", [usual, first_run(1, 10)])
 
 
 def set_network_weight(model: Path, weight: float) -> None:

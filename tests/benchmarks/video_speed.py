@@ -1,13 +1,12 @@
-"""Work on video files, beside PySceneDetect, a Python pipeline and ffmpeg's bare decode."""
+"""Labelling edited videos, beside PySceneDetect, a Python pipeline and ffmpeg's bare decode."""
 
-import json
 import shutil
 import sys
 from pathlib import Path
 
 import torch
 from bench import Bench, median_run, pairs_of, peer, report, self_timed
-from material import FRAME_MODEL, TEXT_MODEL, edited_video, ffmpeg, full_hd_cameras, model_folder, narration, write_srt
+from material import FRAME_MODEL, TEXT_MODEL, edited_video, ffmpeg, model_folder, narration, write_srt
 from measure import Run, measure
 from safetensors.torch import load_file
 
@@ -73,61 +72,3 @@ def corpus(bench: Bench) -> None:
     for a, b in pairs_of(bench.precisions()):
         agreement = corpus_agreement(bench.scratch / f"corpus_{a}", bench.scratch / "peer_fp32")
         report(f"Video to corpus, {a} : {b}", ours[a], theirs[b], agreement)
-
-
-def cameras_by_frame(edit: Path) -> list[str]:
-    return [shot["camera"] for shot in json.loads(edit.read_text())["shots"] for _ in range(shot["begin"], shot["end"])]
-
-
-def select(bench: Bench) -> None:
-    cameras, cache = full_hd_cameras(bench), bench.scratch / "first_run"
-    kinds = {"without transcription": ["--no-transcribe"], "with it": []}
-    ours: dict[str, list[Run]] = {kind: [] for kind in kinds}
-    decodes = []
-    for _ in range(ROUNDS):
-        decodes.append(bare_decode(*cameras))
-        for kind, options in kinds.items():
-            shutil.rmtree(cache, ignore_errors=True)
-            output = ("--cache", str(cache), "-o", str(bench.scratch / "cut.json"))
-            ours[kind].append(bench.tool("sav-select", *cameras, *options, *output))
-    for kind, runs in ours.items():
-        report(f"A first sav-select, {kind} : ffmpeg's decode", median_run(runs), median_run(decodes))
-
-
-def render(bench: Bench) -> None:
-    """Half a minute, with a cut every five seconds. ffmpeg seeks to each shot, and has our preset and quality."""
-    cameras, file, out = full_hd_cameras(bench), bench.scratch / "render.json", bench.scratch / "render.mp4"
-    bench.tool("sav-select", *cameras, "--no-transcribe", "--cache", bench.scratch / "cache", "-o", file)
-    cut = [(cameras[index % 3], 5 * index) for index in range(6)]
-    shots = [{"camera": camera.stem, "begin": 30 * start, "end": 30 * start + 150} for camera, start in cut]
-    file.write_text(json.dumps(json.loads(file.read_text()) | {"shots": shots}))
-    inputs = [word for camera, start in cut for word in ("-ss", str(start), "-t", "5", "-i", str(camera))]
-    joined = "".join(f"[{index}:v][{index}:a]" for index in range(len(cut))) + f"concat=n={len(cut)}:v=1:a=1"
-    command = ["ffmpeg", "-nostdin", "-v", "error", "-y", *inputs, "-filter_complex", joined]
-    ours, theirs = [], []
-    for _ in range(ROUNDS):
-        ours.append(bench.tool("sav-select", "--edit", file, "-o", out))
-        theirs.append(measure(*command, "-preset", "veryfast", "-crf", "18", bench.scratch / "peer.mp4"))
-    sizes = [path.stat().st_size / 1e6 for path in (out, bench.scratch / "peer.mp4")]
-    report("An MP4 : one ffmpeg command", median_run(ours), median_run(theirs), "{:.1f} / {:.1f} MB".format(*sizes))
-
-
-def rounding(bench: Bench) -> None:
-    """How much of an edit the precision changes."""
-    fastest = bench.precisions()[-1]
-    script = write_srt(narration(bench, 20), bench.scratch / "script.srt")
-    for take in (folder for folder in bench.real("multicam/*") if folder.is_dir()):
-        runs, edits = [], []
-        for precision in (fastest, "fp32"):
-            shutil.rmtree(cache := bench.scratch / "first_run", ignore_errors=True)
-            options = ("--narration", str(script), "--cache", str(cache), f"--set=precision={precision}")
-            runs.append(
-                bench.tool(
-                    "sav-select", *sorted(take.glob("*.mp4")), *options, "-o", edit := bench.scratch / "cut.json"
-                )
-            )
-            edits.append(cameras_by_frame(edit))
-        same = sum(a == b for a, b in zip(*edits, strict=True))
-        report(
-            f"sav-select on {take.name}, {fastest} : our fp32", runs[0], runs[1], f"{same} of {len(edits[0])} frames"
-        )

@@ -3,6 +3,7 @@ import itertools
 import json
 import os
 import re
+import subprocess
 from fractions import Fraction
 from pathlib import Path
 
@@ -34,6 +35,15 @@ def read_frames(path, width, height, filters="null"):
         "-i", path, f"-vf {filters},scale={width}:{height} -fps_mode passthrough -pix_fmt rgb24 -f rawvideo -"
     )
     return np.frombuffer(data, np.uint8).reshape(-1, height, width, 3).copy()
+
+
+def blank_frame(name, frame):
+    """Overwrites a frame with zeros, as a card's unreadable sector is copied."""
+    command = ["ffprobe", "-v", "error", "-select_streams", "v", "-show_entries", "packet=pos,size", "-of", "json"]
+    packet = json.loads(subprocess.check_output([*command, name]))["packets"][frame]
+    with open(name, "r+b") as file:
+        file.seek(int(packet["pos"]))
+        file.write(bytes(int(packet["size"])))
 
 
 def read_rows(path):

@@ -1,7 +1,5 @@
 """Damaged, interlaced and oddly timecoded camera files, from the command line to the outputs."""
 
-import json
-import subprocess
 import xml.etree.ElementTree as ET
 from fractions import Fraction
 from pathlib import Path
@@ -9,18 +7,9 @@ from pathlib import Path
 import numpy as np
 from material import ffmpeg
 from safetensors.numpy import load_file
-from support import Edit, read_frames, read_rows
+from support import Edit, blank_frame, read_frames, read_rows
 
 KEY_FRAME_EVERY_2_S = "-g 50 -sc_threshold 0"
-
-
-def blank_frame(name, frame):
-    """Overwrites a frame with zeros, as a card's unreadable sector is copied."""
-    command = ["ffprobe", "-v", "error", "-select_streams", "v", "-show_entries", "packet=pos,size", "-of", "json"]
-    packet = json.loads(subprocess.check_output([*command, name]))["packets"][frame]
-    with open(name, "r+b") as file:
-        file.seek(int(packet["pos"]))
-        file.write(bytes(int(packet["size"])))
 
 
 def test_a_camera_does_not_roll_where_it_is_damaged(sav, camera_file, tiny_starter):

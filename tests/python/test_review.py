@@ -14,6 +14,7 @@ from playwright.sync_api import expect
 from studio import (
     BEEP_S,
     CAMERAS,
+    FILES,
     HOSTILE,
     JUMPING_SHOTS,
     RATE,
@@ -69,6 +70,27 @@ def test_proxies_hold_the_frames_that_the_exports_use(studio, exported):
             for frame, number in shown.items():
                 late_s = (frame / RATE - offset) / clock_rate - number / rate
                 assert -0.51 / RATE - 0.001 <= late_s <= 0.51 / RATE + 1 / rate
+
+
+def test_proxies_on_the_cards_are_copied_and_stay_in_step(bin_dir, visit, exported, tmp_path):
+    """The phone's are turned sideways, so they are encoded again."""
+    carded = Studio(tmp_path, bin_dir / "sav-select")
+    for name, *_ in FILES:
+        ffmpeg(
+            "-noautorotate -i",
+            tmp_path / name,
+            "-vf scale=iw/2:ih/2 -g 30 -f mp4",
+            (tmp_path / name).with_suffix(".LRV"),
+        )
+    carded.export(carded.edit(), "review.html")
+    review = visit(str(tmp_path / "review.html"))
+    assert review.page.eval_on_selector_all("video", "(all) => all.map((v) => v.videoWidth)") == [64, 64, 128]
+    for frame in (0, 60, 75, 150, 151, 152, 153, 255, 329, 100):
+        review.go_to(frame)
+        for name, shown in review.pictures()[0].items():
+            file, number = exported[name].get(frame, (None, 0))
+            # The head camera has two frames for each of the edit's, and its clock is 1% off.
+            assert shown == (file and (file, pytest.approx(number, abs=2 if name == "head" else 0)))
 
 
 def test_the_sound_and_its_waveform_hold_the_chosen_channel_on_the_shoots_clock(studio):

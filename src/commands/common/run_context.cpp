@@ -18,6 +18,12 @@ RunContext::RunContext(const RunOptions& run, const nlohmann::json& model_settin
       compute(compute_of(run, settings)),
       cache(cache_root(run.cache)) {}
 
+AnalysisContext RunContext::analysis_for_edit(const StoredModel& model) const {
+  AnalysisContext context = analysis();
+  context.frames.skim = settings.skim && model.kind == "starter";
+  return context;
+}
+
 StoredModel load_model(const std::filesystem::path& folder) {
   return folder.empty() ? shipped_starter() : StoredModel::read(folder);
 }

@@ -21,6 +21,9 @@ struct RunContext {
                       const SettingsChange& change = {});
 
   [[nodiscard]] AnalysisContext analysis() const { return {settings.frames, settings.text, compute, cache}; }
+  /// For making an edit. Footage is skimmed for the starter alone: a taught model gets the features that it learned
+  /// from.
+  [[nodiscard]] AnalysisContext analysis_for_edit(const StoredModel& model) const;
 
   Settings settings;
   Compute compute;

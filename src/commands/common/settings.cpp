@@ -74,6 +74,7 @@ void bind_all(Settings& s, const Binder& bind) {
       "precision", s.precision,
       {{"auto", std::nullopt}, {"fp32", Precision::kFp32}, {"bf16", Precision::kBf16}, {"int16", Precision::kInt16}});
   bind.value("nvdec", s.frames.nvdec);
+  bind.value("skim", s.skim);
   bind.value("frames.encoder", s.frames.encoder);
   bind.number("frames.patches", s.frames.patches, 4, 4096);
   bind.number("frames.per_second", s.frames.per_second, 1, 60);

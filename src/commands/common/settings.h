@@ -30,6 +30,7 @@ struct TeachOptions {
 /// Every setting, as the options of the part that it steers. settings.cpp has their keys and limits.
 struct Settings {
   std::optional<Precision> precision;  ///< Absent for "auto".
+  bool skim = false;
   FrameOptions frames;
   TextOptions text;
   ShotOptions shots;

@@ -96,7 +96,7 @@ std::vector<EditEvaluation> evaluate_edits(const EvaluationOptions& options) {
   const StoredModel model = load_editing_model(options.model);
   const RunContext context(options.run, model.settings);
   const ShotChooser chooser(model, context);
-  ShootAnalyzer analyzer(context.analysis(), model);
+  ShootAnalyzer analyzer(context.analysis_for_edit(model), model);
 
   const fs::path root = options.takes.root.empty() ? file.parent_path() : options.takes.root;
   std::vector<GradedEdit> edits;

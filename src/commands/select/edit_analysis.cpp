@@ -9,7 +9,7 @@ namespace sav {
 EditAnalysis analyze_edit(const Edit& edit, const StoredModel& model, const RunContext& context, bool follows_story,
                           bool reads_words) {
   const Footage footage = footage_of(edit.shoot);
-  ShootAnalyzer analyzer(context.analysis(), model);
+  ShootAnalyzer analyzer(context.analysis_for_edit(model), model);
   EditAnalysis analyzed{std::move(analyzer.analyze({footage}).front()), to_narration(edit.transcript)};
   analyzed.shoot.shoot = edit.shoot;
   if (follows_story) {

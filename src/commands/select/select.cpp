@@ -103,7 +103,7 @@ SelectResult select_views(const SelectOptions& options) {
     soundtrack.emplace(footage, context.cache);
 
   // Analysis: the models are fetched first, and then the pictures give features, cues and roles.
-  ShootAnalyzer analyzer(context.analysis(), model);
+  ShootAnalyzer analyzer(context.analysis_for_edit(model), model);
   const auto fetch_text_encoder = [&] {
     if (reads_words) analyzer.fetch_text_encoder();
   };

@@ -4,14 +4,13 @@
 #include <utility>
 
 #include "core/fail.h"
-#include "media/decode/nvdec.h"
+#include "media/decode/video_codec.h"
 
 namespace sav {
 namespace {
 
 using namespace std::chrono_literals;
 
-constexpr int64_t kMaxPixels = 128'000'000;
 constexpr size_t kPacketsAhead = 4;
 /// H.264 and HEVC reorder by at most 16 frames.
 constexpr size_t kPacketsRemembered = 16 + kPacketsAhead;
@@ -24,35 +23,17 @@ constexpr int kMaxFailures = 256;
 
 bool has_flag(int flags, int flag) { return (flags & flag) != 0; }
 
-/// The border that the container, as opposed to the codec, says to hide; null if there is none.
-const AVPacketSideData* container_crop(const AVCodecParameters& codec) {
-  return av_packet_side_data_get(codec.coded_side_data, codec.nb_coded_side_data, AV_PKT_DATA_FRAME_CROPPING);
-}
-
-void apply_container_crop(const AVCodecParameters& codec, AVFrame& picture) {
-  const AVPacketSideData* crop = container_crop(codec);
-  if (crop == nullptr || crop->size < 16) return;
-  picture.crop_top = AV_RL32(crop->data);
-  picture.crop_bottom = AV_RL32(crop->data + 4);
-  picture.crop_left = AV_RL32(crop->data + 8);
-  picture.crop_right = AV_RL32(crop->data + 12);
-  av_frame_apply_cropping(&picture, AV_FRAME_CROP_UNALIGNED);  // A crop that does not fit leaves the picture whole.
-}
-
 }  // namespace
 
 VideoDecoder::VideoDecoder(Demuxer demuxer, int threads, std::optional<int> gpu) : demuxer_(std::move(demuxer)) {
-  const std::filesystem::path& path = demuxer_.path();
-  const AVStream* stream = demuxer_.best_video();
-  if (stream == nullptr) fail_in(path, "has no picture; name a video file");
-  demuxer_.select(*stream);
-  unit_ = stream->time_base;
-  can_skip_non_reference_ = can_skip_non_reference(*stream->codecpar);
-  open_codec(threads, gpu);
+  const AVStream& stream = select_video(demuxer_);
+  unit_ = stream.time_base;
+  can_skip_non_reference_ = can_skip_non_reference(*stream.codecpar);
+  codec_ = open_video_codec(demuxer_, threads, gpu);
 
   // Headers do not tell which frame is the first to be displayed: a recording may begin with undecodable ones.
   std::optional<IntactFrame> first = receive({});
-  if (!first) fail_in(path, "has no frame that can be decoded; copy or export it again");
+  if (!first) fail_in(demuxer_.path(), "has no frame that can be decoded; copy or export it again");
   int64_t ticks = first->picture->best_effort_timestamp;
   // Damaged frames keep their time, since timecode and editing programs count them.
   if (first->follows_damage) ticks = run_.first_shown_pts != AV_NOPTS_VALUE ? run_.first_shown_pts : run_.key_dts;
@@ -62,26 +43,6 @@ VideoDecoder::VideoDecoder(Demuxer demuxer, int threads, std::optional<int> gpu)
   origin_ = to_time(delayed ? run_.key_dts : first_ticks_, unit_);
   may_skip_ = can_skip_non_reference_;
   run_.waiting = describe(std::move(*first));
-}
-
-void VideoDecoder::open_codec(int threads, std::optional<int> gpu) {
-  codec_ = demuxer_.make_decoder();
-  if (int64_t{codec_->width} * codec_->height > kMaxPixels) {
-    fail_in(demuxer_.path(), "its picture of {}x{} is over the limit of {} megapixels; scale it down", codec_->width,
-            codec_->height, kMaxPixels / 1'000'000);
-  }
-  codec_->max_pixels = 2 * kMaxPixels;  // For a size that changes; the decoder counts its padding too.
-  codec_->thread_count = threads;
-  codec_->flags |= AV_CODEC_FLAG_COPY_OPAQUE;
-  // A frame on a GPU cannot be cropped.
-  if (gpu && container_crop(*demuxer_.stream().codecpar) == nullptr) try_enable_nvdec(*codec_, *gpu);
-  // Most decoders mark a frame that they patched up. These two have to be told to stop.
-  if (codec_->codec_id == AV_CODEC_ID_HEVC || codec_->codec_id == AV_CODEC_ID_MJPEG) {
-    codec_->err_recognition |= AV_EF_EXPLODE;
-  }
-  if (const int status = avcodec_open2(codec_.get(), nullptr, nullptr); status < 0) {
-    fail_in(demuxer_.path(), "its picture cannot be decoded ({}); convert it to H.264", libav_message(status));
-  }
 }
 
 std::optional<DecodedFrame> VideoDecoder::next(const FrameDemand& demand) {
@@ -229,9 +190,7 @@ DecodedFrame VideoDecoder::describe(IntactFrame frame) {
   run_.gave_frame = true;
   run_.last_frame = {time, time + to_time(picture->duration, unit_)};
 
-  picture->time_base = unit_;
-  picture->sample_aspect_ratio = av_guess_sample_aspect_ratio(&demuxer_.format(), &demuxer_.stream(), picture.get());
-  apply_container_crop(*demuxer_.stream().codecpar, *picture);
+  apply_container(demuxer_, *picture);
   return {std::move(picture), time, frame.follows_damage};
 }
 

@@ -42,7 +42,6 @@ class VideoDecoder {
   Demuxer release() && { return std::move(demuxer_); }
 
  private:
-  void open_codec(int threads, std::optional<int> gpu);
   void restart();
   void read_ahead();
   void send_packet(const FrameDemand& demand);

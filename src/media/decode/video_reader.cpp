@@ -71,6 +71,7 @@ Time first_tick_from(Time time, FrameRate rate) { return rate.time_of(frames_at_
 struct VideoReader::State {
   MediaInfo media;
   std::optional<FrameRate> sampled_at;
+  bool jumps;
   FrameWatcher watcher;
   VideoDecoder decoder;
   PictureConverter converter;
@@ -86,6 +87,7 @@ struct VideoReader::State {
   State(MediaInfo probed, const VideoReaderOptions& options)
       : media(std::move(probed)),
         sampled_at(options.sampled_at),
+        jumps(options.jumps || !options.sampled_at),
         watcher(options.watcher),
         decoder(Demuxer(media), options.threads, options.gpu) {
     take_first_frame();
@@ -131,7 +133,7 @@ struct VideoReader::State {
   void seek_if_needed(Time time) {
     // Deinterlacing needs the frame before.
     const Time target = time + kFrameTolerance - (has_fields ? period() * 3 / 2 : Time{});
-    if (time + kFrameTolerance < current.time || (!sampled_at && decoder.seek_is_shorter(target))) {
+    if (time + kFrameTolerance < current.time || (jumps && decoder.seek_is_shorter(target))) {
       decoder.seek(target);
       take_first_frame();
     }
@@ -160,8 +162,9 @@ struct VideoReader::State {
 
   void note_damage(TimeSpan span) {
     span.end = std::min(span.end, media.duration);
-    if (!sampled_at || span.length() < period() * 3 / 4) return;
-    if (damage.empty() || damage.back().end + kShortestIntactSpan <= span.begin) damage.push_back(span);
+    if (span.length() < period() * 3 / 4) return;
+    if (damage.empty() || !TimeSpan{damage.back().begin, damage.back().end + kShortestIntactSpan}.contains(span.begin))
+      damage.push_back(span);
     damage.back().end = span.end;
   }
 };
@@ -184,6 +187,8 @@ const AVFrame& VideoReader::frame_at(Time time) {
 }
 
 Image VideoReader::image_at(Time time, ImageSize size) { return state_->converter.to_image(frame_at(time), size); }
+
+const std::vector<TimeSpan>& VideoReader::damage() const { return state_->damage; }
 
 std::vector<TimeSpan> VideoReader::finish() {
   state_->advance_to(state_->own.end);

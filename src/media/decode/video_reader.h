@@ -23,6 +23,7 @@ struct VideoReaderOptions {
   /// A promise to ask only for the frame times of this rate, in order. The reader then makes one pass with no seeks,
   /// and leaves undecoded what those times do not need.
   std::optional<FrameRate> sampled_at;
+  bool jumps = false;  ///< With `sampled_at`: only some of those times are asked for, so the reader seeks after all.
   /// With `sampled_at`: sees every frame up to the time asked for, once and in order. None is left undecoded then.
   FrameWatcher watcher;
   std::optional<int> gpu;  ///< Decodes with its NVDEC if it can, which notices less damage than the CPU does.
@@ -43,6 +44,8 @@ class VideoReader {
   /// The frame as stored, for an Mp4Writer. Valid until the next call.
   const AVFrame& frame_at(Time time);
 
+  /// The spans without whole frames that it has met so far.
+  [[nodiscard]] const std::vector<TimeSpan>& damage() const;
   /// With `sampled_at`: reads on to the end, and gives the spans that have no whole frames, in order. Damage to a frame
   /// that was left undecoded is not among them.
   std::vector<TimeSpan> finish();

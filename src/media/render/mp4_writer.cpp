@@ -9,23 +9,13 @@
 #include "media/libav.h"
 #include "media/picture/picture_converter.h"
 #include "media/probe/file_tags.h"
+#include "media/render/mp4_file.h"
 
 namespace sav {
 namespace {
 
 constexpr int kMaxSide = 16384;
 constexpr int kBitsPerSecondPerChannel = 96'000;
-
-struct OutputFreer {
-  void operator()(AVFormatContext* format) const noexcept {
-    avio_closep(&format->pb);
-    avformat_free_context(format);
-  }
-};
-
-void set_option(void* object, const char* name, const std::string& value) {
-  check(av_opt_set(object, name, value.c_str(), AV_OPT_SEARCH_CHILDREN), fmt::format("set the option {}", name));
-}
 
 CodecPtr make_encoder(const char* name) {
   const AVCodec* codec = avcodec_find_encoder_by_name(name);
@@ -95,12 +85,8 @@ int64_t samples_in(int64_t frames, FrameRate rate) {
 
 class Mp4Writer::State {
  public:
-  State(std::filesystem::path path, const Mp4Format& format) : path_(std::move(path)), format_(format) {
-    const std::string url = "file:" + path_.string();
-    AVFormatContext* output = nullptr;
-    check(avformat_alloc_output_context2(&output, nullptr, "mp4", url.c_str()), "set up an MP4 file");
-    output_.reset(output);
-    set_option(output, "movflags", "+faststart");
+  State(std::filesystem::path path, const Mp4Format& format) : file_(std::move(path)), format_(format) {
+    AVFormatContext* const output = &file_.format();
     set_option(output, "movie_timescale", std::to_string(movie_timescale(format.rate)));
     if (format.use != Mp4Use::kProxySound)
       picture_ = add_track(make_picture_encoder(format.rate, format.size, format.use));
@@ -108,8 +94,7 @@ class Mp4Writer::State {
     if (!format.start_timecode.empty()) set_timecode(format.start_timecode);
     if (format.is_own_render) check(av_dict_set(&output->metadata, "encoding_tool", kRenderEncoder, 0), "tag a video");
     for (const Mp4Chapter& chapter : format.chapters) add_chapter(chapter);
-    check_written(avio_open(&output->pb, url.c_str(), AVIO_FLAG_WRITE));
-    check_written(avformat_write_header(output, nullptr));
+    file_.begin();
   }
 
   void write_frame(const AVFrame& source, const Framing& framing) {
@@ -130,8 +115,7 @@ class Mp4Writer::State {
   void finish() {
     if (picture_.encoder) encode(picture_, nullptr);
     if (sound_.encoder) finish_sound();
-    check_written(av_write_trailer(output_.get()));
-    check_written(avio_closep(&output_->pb));
+    file_.finish();
   }
 
  private:
@@ -143,7 +127,7 @@ class Mp4Writer::State {
 
   Track add_track(CodecPtr encoder) {
     check(avcodec_open2(encoder.get(), nullptr, nullptr), fmt::format("start the {} encoder", encoder->codec->name));
-    AVStream* stream = allocated(avformat_new_stream(output_.get(), nullptr));
+    AVStream* stream = allocated(avformat_new_stream(&file_.format(), nullptr));
     check(avcodec_parameters_from_context(stream->codecpar, encoder.get()), "set up an MP4 file");
     stream->time_base = encoder->time_base;
     stream->avg_frame_rate = encoder->framerate;
@@ -160,9 +144,10 @@ class Mp4Writer::State {
 
   void add_chapter(const Mp4Chapter& source) {
     AVChapter* const chapter = allocated(static_cast<AVChapter*>(av_mallocz(sizeof(AVChapter))));
-    *chapter = {output_->nb_chapters, picture_.encoder->time_base, source.frames.begin, source.frames.end};
+    AVFormatContext& output = file_.format();
+    *chapter = {output.nb_chapters, picture_.encoder->time_base, source.frames.begin, source.frames.end};
     // The container owns it from here on.
-    check(av_dynarray_add_nofree(static_cast<void*>(&output_->chapters), reinterpret_cast<int*>(&output_->nb_chapters),
+    check(av_dynarray_add_nofree(static_cast<void*>(&output.chapters), reinterpret_cast<int*>(&output.nb_chapters),
                                  chapter),
           "add a chapter");
     check(av_dict_set(&chapter->metadata, "title", source.title.c_str(), 0), "name a chapter");
@@ -202,21 +187,13 @@ class Mp4Writer::State {
       if (status == AVERROR(EAGAIN) || status == AVERROR_EOF) return;
       check(status, "encode a frame");
       if (&track == &picture_) packet->duration = 1;
-      packet->stream_index = track.stream->index;
-      av_packet_rescale_ts(packet.get(), track.encoder->time_base, track.stream->time_base);
-      check_written(av_interleaved_write_frame(output_.get(), packet.get()));
+      file_.write(*packet, *track.stream, track.encoder->time_base);
     }
   }
 
-  void check_written(int status) const {
-    if (status >= 0) return;
-    throw SystemError(fmt::format("{}: cannot write the video there ({}); free some space or choose another folder",
-                                  std::filesystem::absolute(path_).parent_path().string(), libav_message(status)));
-  }
-
-  std::filesystem::path path_;
+  Mp4File file_;
   Mp4Format format_;
-  std::unique_ptr<AVFormatContext, OutputFreer> output_;
+
   Track picture_, sound_;
   PictureConverter converter_;
   std::vector<float> pending_;  ///< [time, channel], less than one AAC frame.

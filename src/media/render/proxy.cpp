@@ -2,15 +2,37 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <optional>
 
 #include "media/decode/video_reader.h"
+#include "media/probe/card_proxy.h"
 #include "media/render/mp4_writer.h"
+#include "media/render/proxy_copy.h"
 
 namespace sav {
+namespace {
 
-void render_picture_proxy(const RenderPlan& plan, int decoder_threads, const std::filesystem::path& out,
+/// Puts each file's proxy on the card in its place. Gives whether they all have one.
+bool use_card_proxies(RenderPlan& plan) {
+  std::map<std::filesystem::path, std::optional<MediaInfo>> proxies;
+  for (RenderPiece& piece : plan.picture) {
+    const auto [found, is_new] = proxies.try_emplace(piece.media.path);
+    std::optional<MediaInfo>& proxy = found->second;
+    if (is_new) proxy = find_card_proxy(piece.media);
+    if (proxy) piece.media = *proxy;
+  }
+  return std::ranges::all_of(proxies, [](const auto& entry) { return entry.second.has_value(); });
+}
+
+}  // namespace
+
+void render_picture_proxy(RenderPlan plan, int decoder_threads, const std::filesystem::path& out,
                           const FrameDone& frame_done) {
+  if (use_card_proxies(plan) && copy_picture(plan, out)) {
+    for (int64_t frame = 0; frame < plan.picture.back().finished.end; ++frame) frame_done();
+    return;
+  }
   Mp4Writer writer(out, {.rate = plan.rate, .size = plan.size, .use = Mp4Use::kProxyPicture});
   std::optional<VideoReader> reader;
   std::filesystem::path open;

@@ -2,11 +2,17 @@
 
 #include <algorithm>
 #include <list>
+#include <set>
 #include <stdexcept>
 #include <thread>
 
+#include <spdlog/spdlog.h>
+
+#include "core/bounded_queue.h"
 #include "core/progress.h"
+#include "core/workers.h"
 #include "media/decode/video_reader.h"
+#include "media/libav.h"
 #include "media/render/mp4_writer.h"
 #include "media/sound/loudness.h"
 
@@ -16,6 +22,7 @@ namespace {
 /// Each open decoder holds its reference frames and a frame for each of its threads.
 constexpr size_t kMaxOpenFiles = 6;
 constexpr unsigned kMaxDecoderThreads = 4;
+constexpr size_t kFramesAhead = 8;
 
 /// The readers of the files used last, so that a cut back to a camera goes on from where it was left.
 class OpenReaders {
@@ -40,6 +47,25 @@ class OpenReaders {
   };
   std::list<Entry> entries_;  ///< The latest first.
 };
+
+/// Gives `frames` the source of each frame of the video, until it is closed.
+void decode_picture(const RenderPlan& plan, BoundedQueue<FramePtr>& frames) {
+  OpenReaders cameras;
+  std::set<std::filesystem::path> damaged;
+  for (const RenderPiece& piece : plan.picture) {
+    VideoReader& camera = cameras.of(piece.media);
+    for (int64_t i = 0; i < piece.finished.length(); ++i) {
+      const Time time = piece.source_begin + plan.rate.time_of(static_cast<int64_t>(i * piece.speed + 1e-6));
+      if (!frames.push(FramePtr(allocated(av_frame_clone(&camera.frame_at(time)))))) return;
+      const bool is_held = !camera.damage().empty() && camera.damage().back().contains(time + kFrameTolerance);
+      if (is_held && damaged.insert(piece.media.path).second) {
+        spdlog::warn("{} is damaged at {}, so the picture stands still at {} of the video; show another camera there",
+                     piece.media.path.string(), format_time(time),
+                     format_time(plan.rate.time_of(piece.finished.begin + i)));
+      }
+    }
+  }
+}
 
 void require_order(const RenderPlan& plan) {
   int64_t end = 0;
@@ -69,25 +95,31 @@ SoundSource with_limiter(SoundMixer& mixer, int channels) {
 void render_mp4(const RenderPlan& plan, const std::filesystem::path& out) {
   require_order(plan);
   const int channels = channels_for(plan.sound);
-  OpenReaders cameras;
   SoundMixer mixer(plan.sound, {kMp4SampleRate, channels});
   const SoundSource sound = finished_sound(plan, mixer, channels);
   std::vector<float> samples;
   Mp4Writer writer(out, {plan.rate, plan.size, channels, plan.start_timecode, Mp4Use::kDelivery, /*is_own_render=*/true,
                          plan.chapters});
   Progress progress("Rendering", plan.picture.back().finished.end);
-  for (const RenderPiece& piece : plan.picture) {
-    VideoReader& camera = cameras.of(piece.media);
-    for (int64_t i = 0; i < piece.finished.length(); ++i) {
-      const auto passed = static_cast<int64_t>(i * piece.speed + 1e-6);
-      writer.write_frame(camera.frame_at(piece.source_begin + plan.rate.time_of(passed)), piece.framing);
-      const int64_t frame = piece.finished.begin + i;
-      samples.resize((samples_in(frame + 1, plan.rate) - samples_in(frame, plan.rate)) * channels);
-      sound(samples);
-      writer.write_sound(samples);
-      progress.advance();
+  // Decoding runs ahead, so that the encoder stays busy while a cut seeks.
+  BoundedQueue<FramePtr> frames(kFramesAhead);
+  const auto stop = [&] { frames.close(); };
+  const auto encode = [&] {
+    for (const RenderPiece& piece : plan.picture) {
+      for (int64_t frame = piece.finished.begin; frame < piece.finished.end; ++frame) {
+        const std::optional<FramePtr> source = frames.pop();
+        if (!source) return;
+        writer.write_frame(**source, piece.framing);
+        samples.resize((samples_in(frame + 1, plan.rate) - samples_in(frame, plan.rate)) * channels);
+        sound(samples);
+        writer.write_sound(samples);
+        progress.advance();
+      }
     }
-  }
+  };
+  Workers decoding(1, [&] { decode_picture(plan, frames); }, stop), encoding(1, encode, stop);
+  decoding.finish();
+  encoding.finish();
   writer.finish();
 }
 
