@@ -18,8 +18,21 @@
 namespace sav {
 namespace {
 
-/// Each decoder holds up to 200 MB of reference frames at 4K. A GPU keeps up with many more than a CPU does.
+/// A GPU keeps up with many more decoders than a CPU does.
 constexpr int kMaxDecodersForCpu = 8, kMaxDecodersForGpu = 32;
+/// Of all the decoders that run at once beside a CPU. Each holds up to 200 MB of reference frames at 4K.
+constexpr int kMaxPixelsAtOnce = 4 * 3840 * 2160;
+
+int pixels_of(const FrameJob& job) {
+  const VideoInfo& video = job.media.video.value();
+  return video.width * video.height;
+}
+
+int decoders_for(const std::vector<FrameJob>& jobs, int cores, c10::Device device) {
+  const int largest = pixels_of(*std::ranges::max_element(jobs, {}, pixels_of));
+  const int most = device.is_cpu() ? std::clamp(kMaxPixelsAtOnce / largest, 1, kMaxDecodersForCpu) : kMaxDecodersForGpu;
+  return std::min({static_cast<int>(jobs.size()), 2 * cores, most});
+}
 
 /// Encodes a batch. A failure goes to the decoder that waits for it.
 using Batch = std::packaged_task<void()>;
@@ -40,8 +53,7 @@ class FramePass {
         placed_heads_(heads ? std::optional(heads->on(encoder.compute().device)) : std::nullopt),
         options_(options),
         batching_(frame_batching(encoder.compute())),
-        decoders_(std::min({static_cast<int>(jobs_.size()), 2 * cores_,
-                            encoder.compute().device.is_cpu() ? kMaxDecodersForCpu : kMaxDecodersForGpu})),
+        decoders_(decoders_for(jobs_, cores_, encoder.compute().device)),
         limit_(batching_.frames, "frame", "lower frames.patches"),
         queue_(2 * static_cast<size_t>(batching_.threads)),
         progress_("Analysing " + counted(std::ssize(jobs_), "file"), total_samples(jobs_, options.rate())) {}
@@ -85,7 +97,8 @@ class FramePass {
     const VideoInfo& video = job.media.video.value();
     const ImageSize size = fit_to_patches({video.width, video.height}, options_.patches, encoder_.patch_pixels());
     if (is_skimmed(job.media, options_)) {
-      const SkimOptions skimming{size, encoder_.patch_pixels(), decoder_threads(cores_, decoders_),
+      const int key_frame_threads = std::clamp(kMaxPixelsAtOnce / decoders_ / pixels_of(job), 1, cores_);
+      const SkimOptions skimming{size, encoder_.patch_pixels(), key_frame_threads, decoder_threads(cores_, decoders_),
                                  [this](const at::Tensor& pixels) { return tokens_of(pixels); }};
       if (std::optional<FrameFeatures> skimmed = skim(job.media, skimming, heads_, progress_)) return *skimmed;
     }
@@ -151,7 +164,7 @@ class FramePass {
   /// Small pictures cost a core little, and copying every frame back for a watcher would cancel the gain.
   [[nodiscard]] std::optional<int> decoding_gpu(const FrameJob& job) const {
     const c10::Device device = encoder_.compute().device;
-    const bool large = job.media.video->width * job.media.video->height >= 1280 * 720;
+    const bool large = pixels_of(job) >= 1280 * 720;
     if (!options_.nvdec || !device.is_cuda() || !large || job.on_frame) return std::nullopt;
     return device.index();
   }

@@ -44,7 +44,7 @@ class Skimmer {
         samples_(samples),
         options_(options),
         heads_(heads),
-        keys_(source, {kSkimRate, kGlanceStep, options.size, options.threads}) {}
+        keys_(source, {kSkimRate, kGlanceStep, options.size, options.key_frame_threads}) {}
 
   std::optional<FrameFeatures> run(Progress& progress) {
     std::vector<FrameFeatures> chunks;
@@ -81,15 +81,16 @@ class Skimmer {
     std::vector<int64_t> glances;
     if (tokens_.empty()) decode(glances.emplace_back(0));
     for (int64_t last = tokens_.empty() ? 0 : tokens_.rbegin()->first;; last = glances.back()) {
-      if (const auto key = images_.upper_bound(last); key != images_.end() && key->first <= last + kLongestGap) {
-        glances.push_back(key->first);
-      } else if (last + (end == samples_ ? kGlanceStep : kLongestGap) < end) {
-        // The samples on the way cost little now, and much if a closer look had to go back for them.
-        for (int64_t step = 1; step <= kGlanceStep; ++step) decode(last + step);
-        glances.push_back(last + kGlanceStep);
-      } else {
-        return glances;
+      const auto key = images_.upper_bound(last);
+      const bool is_key_near = key != images_.end() && key->first <= last + kLongestGap;
+      if (!is_key_near && last + (end == samples_ ? kGlanceStep : kLongestGap) >= end) return glances;
+      const int64_t next = glances.emplace_back(is_key_near ? key->first : last + kGlanceStep);
+      // Far from a key frame, the samples on the way cost little now, and much if a closer look had to go back for
+      // them.
+      if (!is_key_near || is_far_from_key_) {
+        for (int64_t sample = last + 1; sample <= next; ++sample) decode(sample);
       }
+      is_far_from_key_ = !is_key_near;
     }
   }
 
@@ -166,6 +167,7 @@ class Skimmer {
   std::optional<VideoReader> reader_;  ///< For the samples that are no key frames.
   std::map<int64_t, Image> images_;    ///< Both by sample.
   std::map<int64_t, at::Tensor> tokens_;
+  bool is_far_from_key_ = false;  ///< Of the last glance.
   int64_t encoded_ = 0, decoded_ = 0;
 };
 

@@ -21,7 +21,8 @@ bool is_skimmed(const MediaInfo& media, const FrameOptions& options);
 struct SkimOptions {
   ImageSize size;  ///< As the encoder takes it.
   int64_t patch_pixels = 0;
-  int threads = 1;  ///< For decoding.
+  int key_frame_threads = 1;  ///< Each has a decoder of its own.
+  int threads = 1;            ///< For decoding between key frames.
   /// From RGB bytes [frames, height, width, 3] to FrameEncoder::tokens(), in fp32 on the CPU.
   std::function<at::Tensor(const at::Tensor&)> encode;
 };

@@ -64,7 +64,7 @@ def test_a_long_file_has_no_seams(analyze, tiny_starter):
     ramp = "color=s=32x18:r=10:d={},format=gray,geq=lum=7*T"
     features, counts = analyze(film("a.mp4", 1.3, 35, ramp), "--model", tiny_starter)
     assert counts is not None
-    assert features["brightness"] == pytest.approx(np.arange(70) * 3.5 / 255, abs=0.015)
+    assert features["brightness"][:-1] == pytest.approx(np.arange(69) * 3.5 / 255, abs=0.015)  # The last is held.
 
 
 def test_a_still_picture_is_encoded_once(analyze, tiny_starter):
