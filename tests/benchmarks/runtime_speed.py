@@ -49,8 +49,9 @@ def runtimes(bench: Bench) -> None:
 
     precision = bench.precisions()[-1]
     for runtime in ("OpenVINO", "ONNX Runtime", "ONNX Runtime int8"):
-        ours = self_timed(measure(bench.bin / "tensor_benchmark", "frames", "cpu", precision, bench.scratch, folder))
-        theirs = self_timed(peer("peer_runtimes.py", runtime, bench.scratch))
+        command = (bench.bin / "tensor_benchmark", "frames", "cpu", precision, bench.scratch, folder)
+        rounds = [(measure(*command), peer("peer_runtimes.py", runtime, bench.scratch)) for _ in range(ROUNDS)]
+        ours, theirs = (median_run([self_timed(run) for run in side]) for side in zip(*rounds, strict=True))
         cosines = f"cosine ≥ {agreement('ours')}; the peer's ≥ {agreement('theirs')}"
         report(f"DINOv2-small at 144 patches, {precision} : {runtime}", ours, theirs, cosines, (len(pixels), "frames"))
 

@@ -44,6 +44,14 @@ TEST_F(KeyFrames, StandForTheNearestSample) {
   EXPECT_THAT(frames_before(reader, 10), ElementsAre(Pair(0, 0), Pair(2, 20), Pair(5, 60), Pair(8, 100)));
 }
 
+TEST_F(KeyFrames, CountFromTheFirstDisplayedFrameOfATrimmedFile) {
+  // The first packet that the edit list keeps is a frame from after the pause.
+  make("a.mp4", barcode("10", 8) + "-vf \"select='lt(t,1.35)+gte(t,5.5)'\" -fps_mode vfr " + kH264 + "-g 10");
+  const MediaInfo media = probe(make("trimmed.mp4", "-ss 1.15 -i a.mp4 -c copy"));
+  KeyFrameReader reader(media, kEverySecond);
+  EXPECT_THAT(frames_before(reader, 13), ElementsAre(Pair(10, 61), Pair(12, 71)));
+}
+
 TEST_F(KeyFrames, AreNotOfferedWhereDamageBetweenThemWouldGoUnseen) {
   KeyFrameReader reader(probe(make("a.ts", barcode("25", 3) + "-c:v mpeg2video -g 12")), kEverySecond);
   EXPECT_THAT(reader.read_before(6), IsEmpty());

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <atomic>
 #include <optional>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -10,6 +11,7 @@
 #include "core/workers.h"
 #include "media/decode/nal_units.h"
 #include "media/decode/video_codec.h"
+#include "media/decode/video_decoder.h"
 #include "media/picture/picture_converter.h"
 
 namespace sav {
@@ -83,14 +85,14 @@ class KeyFrameReader::State {
     damaged_ = damaged_ || shows_damage(demuxer_, packet.get());
     finished_ = damaged_ || !packet;
     if (finished_ || packet->pts == AV_NOPTS_VALUE) return;
-    const bool is_key = (packet->flags & AV_PKT_FLAG_KEY) != 0;
-    found_key_ = found_key_ || is_key;
-    if (!found_key_ || (packet->flags & AV_PKT_FLAG_DISCARD) != 0) return;
-    // After an edit list, this may be a few frames late, which is little beside the rounding to a sample.
-    if (!first_pts_) first_pts_ = packet->pts;
-    if (!is_key) return;
+    if ((packet->flags & AV_PKT_FLAG_KEY) == 0) return;
+    const bool is_hidden = (packet->flags & AV_PKT_FLAG_DISCARD) != 0;
+    const Time due = to_time(packet->pts, demuxer_.stream().time_base);
+    // Where an edit list hides the first key frame, only decoding tells which frame is the first to be displayed.
+    if (!origin_) origin_ = is_hidden ? VideoDecoder(Demuxer(demuxer_.path()), 1).origin() : due;
+    if (is_hidden) return;
 
-    const Time time = to_time(packet->pts - *first_pts_, demuxer_.stream().time_base);
+    const Time time = due - *origin_;
     damaged_ = finished_ = time < std::exchange(last_time_, time);
     const int64_t sample = options_.rate.nearest_frame(time);
     Key key{sample, abs(time - options_.rate.time_of(sample)), std::move(packet)};
@@ -126,9 +128,9 @@ class KeyFrameReader::State {
   Demuxer demuxer_;
   std::vector<LoneFrameDecoder> decoders_;
   std::vector<Key> waiting_;  ///< Read and not yet given.
-  std::optional<int64_t> first_pts_;
+  std::optional<Time> origin_;
   Time last_time_{};
-  bool found_key_ = false;
+
   bool finished_ = false;
   bool damaged_ = false;
 };

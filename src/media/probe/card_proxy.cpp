@@ -28,7 +28,7 @@ std::vector<fs::path> proxy_names(const fs::path& recording) {
 }
 
 bool begin_alike(const MediaInfo& a, const MediaInfo& b) {
-  constexpr double kMostDifference = 8;  // Of 255. Compression and another matrix of colours stay under this.
+  constexpr double kMostDifference = 8;  // Of 255. Compression stays well under this.
   const auto first_picture = [](const MediaInfo& media) {
     return VideoReader(media, {.threads = 1}).image_at({}, {32, 18}).rgb;
   };
