@@ -2,6 +2,7 @@
 
 #include <random>
 
+#include "media/decode/video_decoder.h"
 #include "media/probe/probe.h"
 #include "media/studio.h"
 #include "support/matchers.h"
@@ -13,6 +14,13 @@ using namespace std::chrono_literals;
 using VideoReading = Studio;
 
 int number_at(VideoReader& reader, Time time) { return read_barcode(reader.image_at(time, kBarcodeSize)); }
+
+TEST_F(VideoReading, JumpsToAFarFrameEvenIfThatIsAKeyFrame) {
+  const VideoDecoder decoder(Demuxer(make("a.mp4", barcode("30", 6) + kH264 + "-g 30")), 1);
+  for (int frame = 145; frame < 156; ++frame)
+    EXPECT_TRUE(decoder.seek_is_shorter(FrameRate{30, 1}.time_of(frame))) << frame;
+  EXPECT_FALSE(decoder.seek_is_shorter(900ms));
+}
 
 TEST_F(VideoReading, EverySeekGivesTheFrameOfAForwardDecode) {
   const std::vector<std::pair<std::string, std::string>> recipes = {

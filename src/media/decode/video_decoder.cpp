@@ -55,11 +55,11 @@ std::optional<DecodedFrame> VideoDecoder::next(const FrameDemand& demand) {
 bool VideoDecoder::seek_is_shorter(Time time) const {
   if (run_.ahead.empty() || !demuxer_.seeks_exactly()) return false;
   if (!demuxer_.has_full_index()) return time - run_.last_frame.begin > kLongJump;
-  const AVIndexEntry* key = avformat_index_get_entry_from_timestamp(
-      &demuxer_.stream(), first_ticks_ + to_ticks(time, unit_), AVSEEK_FLAG_BACKWARD);
   // The index has decoding times, so a key frame just before `time` in it may be displayed after `time`.
-  return key != nullptr && key->timestamp > run_.ahead.back().packet->dts &&
-         time_of(key->timestamp) + (codec_->has_b_frames + 1) * run_.last_frame.length() <= time;
+  const Time latest = time - (codec_->has_b_frames + 1) * run_.last_frame.length();
+  const AVIndexEntry* key = avformat_index_get_entry_from_timestamp(
+      &demuxer_.stream(), first_ticks_ + to_ticks(latest, unit_), AVSEEK_FLAG_BACKWARD);
+  return key != nullptr && key->timestamp > run_.ahead.back().packet->dts;
 }
 
 void VideoDecoder::seek(Time time) {
