@@ -54,8 +54,8 @@ std::vector<float> measure_motion(const MediaInfo& media) {
 }
 
 /// How long after `other` the video `own` starts, if their motion leaves no doubt. Cameras that see different things,
-/// or little that moves, give nothing.
-std::optional<Time> offset_by_motion(const std::vector<float>& own, const std::vector<float>& other) {
+/// or little that moves, give nothing. `pairs` is how many pairs of cameras are compared in all.
+std::optional<Time> offset_by_motion(const std::vector<float>& own, const std::vector<float>& other, size_t pairs) {
   constexpr int64_t kLeastOverlap = 60, kPeakWidth = 4;  // Samples.
   constexpr double kLeastFit = 5.5, kLeastMargin = 1.4;
   const std::vector<double> a = onset_strength(own), b = onset_strength(other);
@@ -75,7 +75,9 @@ std::optional<Time> offset_by_motion(const std::vector<float>& own, const std::v
   const auto is_rival = [&](const auto& fit) {
     return std::abs(fit.second - best_lag) > kPeakWidth && kLeastMargin * fit.first > best;
   };
-  if (best < kLeastFit || std::ranges::any_of(fits, is_rival)) return std::nullopt;
+  // Fits are about normal, so this keeps the chance of a false one among all pairs at that for a single pair.
+  const double least = std::sqrt(kLeastFit * kLeastFit + 2 * std::log(static_cast<double>(pairs)));
+  if (best < least || std::ranges::any_of(fits, is_rival)) return std::nullopt;
   return kMotionRate.time_of(best_lag);
 }
 
@@ -147,7 +149,7 @@ PictureCheck check_against_pictures_and_timecode(const std::vector<size_t>& indi
     std::vector<std::optional<Time>> seen(indices.size());
     for (size_t j = 0; j < indices.size(); ++j) {
       if (i != j && !(graph.is_audible(indices[i]) && graph.is_audible(indices[j])))
-        seen[j] = offset_by_motion(motion[i], motion[j]);
+        seen[j] = offset_by_motion(motion[i], motion[j], indices.size() * (indices.size() - 1) / 2);
     }
     const auto agrees = [](std::optional<Time> offset) { return offset && abs(*offset) <= kMotionSlack; };
     const bool confirmed = graph.is_audible(indices[i]) || std::ranges::any_of(seen, agrees);
