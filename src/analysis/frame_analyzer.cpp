@@ -52,7 +52,7 @@ std::string FrameAnalyzer::key_of(const MediaInfo& media) const {
   if (!media.continued_in.empty()) key += "-continued";
   if (is_skimmed(media, context_.frames)) {
     key += fmt::format("-skim{}", kSkimVersion);
-    if (const fs::path proxy = card_proxy_path(media.path); !proxy.empty()) key += "-" + context_.cache.key_of(proxy);
+    if (const auto proxy = card_proxy_path(media.path); !proxy.empty()) key += "-" + context_.cache.key_of(proxy);
   }
   return key;
 }
