@@ -23,7 +23,7 @@ constexpr int64_t kChunk = 60;  ///< Its pictures and their tokens are held at o
 
 /// Where the features turn by more (1 - cosine) from one glance to the next, the camera may be swinging.
 constexpr double kMuchChange = 0.2;
-/// Brightness or sharpness that changes by this factor may be a fault, which the features can take calmly.
+/// Brightness or sharpness that changes by this factor may be a fault, even if the features hardly change.
 constexpr double kMuchFactor = 1.5;
 /// Where no patch's luma changes by more, a fixed camera sees nothing but its own noise.
 constexpr double kNoChange = 0.008;
