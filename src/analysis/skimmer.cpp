@@ -9,6 +9,7 @@
 #include "encoders/frame_pooling.h"
 #include "features/people.h"
 #include "media/decode/frame_sampler.h"
+#include "media/decode/key_frame_reader.h"
 #include "media/probe/card_proxy.h"
 #include "nn/values.h"
 
@@ -34,6 +35,35 @@ double change_between(const at::Tensor& one, const at::Tensor& other) {
     return unit_rows(at::stack({tokens[0], tokens.slice(0, 1).mean(0)}));
   };
   return 1 - (summary(one) * summary(other)).sum().item<double>() / 2;
+}
+
+/// The features of all the samples in `wanted`, from those of the rising `samples`, whose changes are since the one
+/// before them. After the last, that one is held.
+FrameFeatures interpolate_samples(const FrameFeatures& known, const std::vector<int64_t>& samples, FrameSpan wanted) {
+  const at::Tensor places = at::tensor(samples), all = at::arange(wanted.begin, wanted.end).clamp_max(samples.back());
+  const at::Tensor after = at::searchsorted(places, all), before = (after - 1).clamp_min(0);
+  const at::Tensor gap = (places.take(after) - places.take(before)).clamp_min(1).to(at::kFloat);
+  const at::Tensor weight = 1 - (places.take(after) - all) / gap;
+  const auto between = [&](const at::Tensor& rows, const at::Tensor& share) {
+    const at::Tensor values = rows.to(at::kFloat);
+    return at::lerp(values.index_select(0, before), values.index_select(0, after), share).to(rows.dtype());
+  };
+  // A change grows more slowly than time does, since what has moved on no longer counts.
+  const at::Tensor part = gap.rsqrt();
+  FrameFeatures filled{.picture = between(known.picture, weight.unsqueeze(1)),
+                       .subject = between(known.subject, weight.unsqueeze(1)),
+                       .brightness = between(known.brightness, weight),
+                       .sharpness = between(known.sharpness, weight),
+                       .motion = known.motion.take(after) * part,
+                       .activity = known.activity.take(after) * part,
+                       .people_heads = known.people_heads};
+  if (known.people.defined()) {
+    // Nobody may be halfway between two places, so the nearer sample gives those.
+    const at::Tensor is_place =
+        at::arange(kPeopleColumns) >= static_cast<int64_t>(offsetof(People, person) / sizeof(float));
+    filled.people = between(known.people, at::where(is_place, weight.round().unsqueeze(1), weight.unsqueeze(1)));
+  }
+  return filled;
 }
 
 class Skimmer {
@@ -183,33 +213,6 @@ std::optional<FrameFeatures> skim(const MediaInfo& media, const SkimOptions& opt
   const std::optional<MediaInfo> proxy = find_card_proxy(media);
   if (proxy && has_damaged_packets(media)) return std::nullopt;
   return Skimmer(proxy ? *proxy : media, sample_count(media.duration, kSkimRate), options, heads).run(progress);
-}
-
-FrameFeatures interpolate_samples(const FrameFeatures& known, const std::vector<int64_t>& samples, FrameSpan wanted) {
-  const at::Tensor places = at::tensor(samples), all = at::arange(wanted.begin, wanted.end).clamp_max(samples.back());
-  const at::Tensor after = at::searchsorted(places, all), before = (after - 1).clamp_min(0);
-  const at::Tensor gap = (places.take(after) - places.take(before)).clamp_min(1).to(at::kFloat);
-  const at::Tensor weight = 1 - (places.take(after) - all) / gap;
-  const auto between = [&](const at::Tensor& rows, const at::Tensor& share) {
-    const at::Tensor values = rows.to(at::kFloat);
-    return at::lerp(values.index_select(0, before), values.index_select(0, after), share).to(rows.dtype());
-  };
-  // A change grows more slowly than time does, since what has moved on no longer counts.
-  const at::Tensor part = gap.rsqrt();
-  FrameFeatures filled{.picture = between(known.picture, weight.unsqueeze(1)),
-                       .subject = between(known.subject, weight.unsqueeze(1)),
-                       .brightness = between(known.brightness, weight),
-                       .sharpness = between(known.sharpness, weight),
-                       .motion = known.motion.take(after) * part,
-                       .activity = known.activity.take(after) * part,
-                       .people_heads = known.people_heads};
-  if (known.people.defined()) {
-    // Nobody may be halfway between two places, so the nearer sample gives those.
-    const at::Tensor is_place =
-        at::arange(kPeopleColumns) >= static_cast<int64_t>(offsetof(People, person) / sizeof(float));
-    filled.people = between(known.people, at::where(is_place, weight.round().unsqueeze(1), weight.unsqueeze(1)));
-  }
-  return filled;
 }
 
 }  // namespace sav

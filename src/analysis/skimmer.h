@@ -2,13 +2,13 @@
 
 #include <functional>
 #include <optional>
-#include <vector>
 
 #include "analysis/context.h"
+#include "core/image.h"
 #include "core/progress.h"
 #include "encoders/people_heads.h"
 #include "features/frame_features.h"
-#include "media/decode/key_frame_reader.h"
+#include "sav/media_info.h"
 
 namespace sav {
 
@@ -33,9 +33,5 @@ struct SkimOptions {
 /// meeting damage, which only a full pass can map.
 std::optional<FrameFeatures> skim(const MediaInfo& media, const SkimOptions& options,
                                   const std::optional<PeopleHeads>& heads, Progress& progress);
-
-/// The features of all the samples in `wanted`, from those of the rising `samples`, whose changes are since the one
-/// before them. After the last, that one is held.
-FrameFeatures interpolate_samples(const FrameFeatures& known, const std::vector<int64_t>& samples, FrameSpan wanted);
 
 }  // namespace sav
