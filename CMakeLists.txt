@@ -8,6 +8,7 @@ option(SAV_WERROR "Treat compiler warnings as errors" OFF)
 set(SAV_SANITIZE "" CACHE STRING "As for -fsanitize: address,undefined or thread")
 
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
+include(SavPlatform)
 include(SavSettings)
 include(SavDependencies)
 include(SavTargets)

@@ -5,7 +5,7 @@ list(TRANSFORM objects REPLACE ".+" "$<TARGET_OBJECTS:sav_\\0>")
 add_library(sav SHARED ${objects})
 add_library(sav::sav ALIAS sav)
 target_link_libraries(sav PRIVATE sav_commands)
-target_link_options(sav PRIVATE LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map)
+target_link_options(sav PRIVATE ${SAV_EXPORT_OWN_NAMES})
 target_compile_features(sav PUBLIC cxx_std_20)
 target_include_directories(sav PUBLIC
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)

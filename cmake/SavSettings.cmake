@@ -15,7 +15,7 @@ string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers $<$<BOOL:${SAV_WERROR}>:-Werror>)
 # The parts end up in a shared library, in which nothing replaces their functions.
-add_compile_options(-fPIC -fno-semantic-interposition)
+add_compile_options(-fPIC ${SAV_NO_INTERPOSITION})
 
 if(SAV_SANITIZE)
   add_compile_options(-fsanitize=${SAV_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer -D_GLIBCXX_ASSERTIONS)
@@ -25,7 +25,7 @@ endif()
 # An installation finds its library beside it, wherever it is moved, and the others where the build found them.
 include(GNUInstallDirs)
 file(RELATIVE_PATH library_from_tools ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
-list(APPEND CMAKE_INSTALL_RPATH "$ORIGIN/${library_from_tools}")
+list(APPEND CMAKE_INSTALL_RPATH "${SAV_OWN_FOLDER}/${library_from_tools}")
 set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 
 find_program(SAV_CCACHE ccache)

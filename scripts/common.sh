@@ -19,6 +19,21 @@ build_env=$root/.env/build$flavour
 build_env_file=environment$flavour.yml
 build_dir=$root/build$flavour
 
+# What differs on macOS, whose bash is version 3.2 and whose tools are BSD's.
+if [[ $(uname) == Darwin ]]; then
+  compilers=(-DCMAKE_C_COMPILER=clang -DCMAKE_CXX_COMPILER=clang++)
+  count_cores() { sysctl -n hw.ncpu; }
+  spare_kilobytes() { echo $(($(sysctl -n hw.memsize) / 2048)); }
+  lock_descriptor_9() { perl -e 'open(my $file, ">&=", 9) or die $!; flock($file, 2) or die $!'; }
+  find_sdk() { SDKROOT=$(xcrun --show-sdk-path) || die "Apple's headers are missing; run xcode-select --install"; export SDKROOT; }
+else
+  compilers=(-DCMAKE_C_COMPILER=cc -DCMAKE_CXX_COMPILER=c++)
+  count_cores() { nproc; }
+  spare_kilobytes() { awk '/MemAvailable/ { print $2 }' /proc/meminfo; }
+  lock_descriptor_9() { flock 9; }
+  find_sdk() { :; }
+fi
+
 die() {
   echo "error: $*" >&2
   exit 1
@@ -32,7 +47,7 @@ make_environment() {
   [[ -f $prefix/.complete && $(<"$prefix/.complete") == "$wanted" ]] && return
   manager=$(command -v "${MAMBA_EXE:-micromamba}" || command -v mamba || command -v "${CONDA_EXE:-conda}") ||
     die "none of micromamba, mamba and conda was found; install one, or build with CMake as docs/building.md shows"
-  echo "Creating ${prefix#"$root"/} from $2; this downloads 1 GB, or 4 GB for CUDA, once" >&2
+  echo "Creating ${prefix#"$root"/} from $2; this downloads up to 1 GB, or 4 GB for CUDA, once" >&2
   rm -rf "$prefix"
   [[ $prefix != "$build_env" ]] || rm -rf "$build_dir"
   "$manager" env create --quiet --yes --prefix "$prefix" --file "$file" >&2 ||
@@ -43,8 +58,8 @@ make_environment() {
 # A file that includes LibTorch takes up to 1.5 GB to compile.
 build_jobs() {
   local cores memory_jobs
-  cores=$(nproc)
-  memory_jobs=$(awk '/MemAvailable/ { print int($2 / 1500000) + 1 }' /proc/meminfo)
+  cores=$(count_cores)
+  memory_jobs=$(($(spare_kilobytes) / 1500000 + 1))
   echo $((memory_jobs < cores ? memory_jobs : cores))
 }
 
@@ -52,19 +67,20 @@ build_jobs() {
 locked() (
   mkdir -p "$root/.env"
   exec 9>"$root/.env/lock"
-  flock 9
+  lock_descriptor_9
   "$@"
 )
 
 # build TARGET...: silent when there is nothing to do.
 build() {
+  find_sdk
   make_environment "$build_env" "$build_env_file"
   export PATH=$build_env/bin:$PATH PKG_CONFIG_PATH=$build_env/lib/pkgconfig
   # Flags meant for another environment would mix its libraries with this one's.
   unset CFLAGS CXXFLAGS CPPFLAGS LDFLAGS CMAKE_PREFIX_PATH
   if [[ ! -f $build_dir/build.ninja ]]; then
     cmake -S "$root" -B "$build_dir" -G Ninja --log-level=WARNING -DCMAKE_PREFIX_PATH="$build_env" \
-      -DCMAKE_C_COMPILER=cc -DCMAKE_CXX_COMPILER=c++ -DSAV_WERROR="${CI:-OFF}" >&2
+      "${compilers[@]}" -DSAV_WERROR="${CI:-OFF}" >&2
   fi
   [[ $(ninja -C "$build_dir" -n "$@") == *"no work to do"* ]] && return
   echo "Building; the first time takes some minutes" >&2

@@ -28,7 +28,7 @@ sav_add_tool(sav-annotate sav_annotate.cpp)
 sav_add_tool(sav-eval sav_eval.cpp)
 sav_add_tool(sav-finetune sav_finetune.cpp)
 sav_add_tool(sav-pseudolabel sav_pseudolabel.cpp shard_option.cpp)
-sav_add_tool(sav-select sav_select.cpp select/serving.cpp)
+sav_add_tool(sav-select sav_select.cpp select/first_look.cpp select/serving.cpp select/timecodes.cpp)
 sav_add_tool(sav-summarize sav_summarize.cpp)
 sav_add_tool(sav-train sav_train.cpp)
 

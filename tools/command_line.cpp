@@ -1,12 +1,14 @@
 #include "command_line.h"
 
 #include <cstdio>
+#include <span>
 
 #include <spdlog/sinks/dist_sink.h>
 #include <spdlog/spdlog.h>
 
 #include "core/fail.h"
 #include "core/interrupt.h"
+#include "core/wsl.h"
 #include "datasets/manifest.h"
 #include "flag_names.h"
 #include "sav/log.h"
@@ -37,6 +39,23 @@ void log_with_flags(Verbosity verbosity) {
   sinks = {std::make_shared<FlagSink>(sinks)};
 }
 
+/// The arguments, last first as CLI11 takes them, with each Windows path as WSL knows it. A path may follow a "=".
+std::vector<std::string> reversed_arguments(std::span<char*> words) {
+  std::vector<std::string> arguments;
+  for (size_t i = words.size(); i-- > 1;) {
+    const std::string word = words[i];
+    if (word.starts_with("--remap") || std::string_view(words[i - 1]) == "--remap") {
+      arguments.push_back(word);  // It says what to write for Windows.
+      continue;
+    }
+    size_t start = 0;
+    while (!is_windows_path(word.substr(start)) && word.find('=', start) != std::string::npos)
+      start = word.find('=', start) + 1;
+    arguments.push_back(word.substr(0, start) + from_windows_path(word.substr(start)));
+  }
+  return arguments;
+}
+
 int report(const std::string& tool, const char* message, int exit_code) {
   std::fprintf(stderr, "%s: error: %s\n", tool.c_str(), with_flags(message).c_str());
   return exit_code;
@@ -53,7 +72,9 @@ void add_run_options(CLI::App& command, RunOptions& run) {
       ->type_name("KEY=VALUE")
       ->allow_extra_args(false)
       ->group(group);
-  command.add_option("--device", run.device, "auto (default), cpu, cuda or cuda:N")->type_name("DEVICE")->group(group);
+  command.add_option("--device", run.device, "auto (default), cpu, cuda, cuda:N or mps")
+      ->type_name("DEVICE")
+      ->group(group);
   command.add_option("--cache", run.cache, "Where features are kept (default ~/.cache/switch-a-view)")
       ->type_name("FOLDER")
       ->group(group);
@@ -85,6 +106,13 @@ CLI::Option* add_time_option(CLI::App& command, const std::string& name, const s
   return command.add_option_function<std::string>(name, parse, description)->type_name("SECONDS");
 }
 
+void set_short_help(CLI::App& app, const char* text) {
+  app.formatter_fn(
+      [text, whole = app.get_formatter()](const CLI::App* command, std::string name, CLI::AppFormatMode mode) {
+        return mode == CLI::AppFormatMode::Normal ? text : whole->make_help(command, std::move(name), mode);
+      });
+}
+
 void be_quiet() { log_with_flags(Verbosity::kWarnings); }
 
 bool wants_summary() { return spdlog::should_log(spdlog::level::info); }
@@ -95,12 +123,13 @@ int run_tool(int argc, char** argv, const std::string& name, const std::function
     catch_interrupts();
     CLI::App app("", name);
     app.set_version_flag("--version", name + " " SAV_VERSION);
+    app.set_help_all_flag("--help-all", "Print every option");
     app.get_formatter()->enable_footer_formatting(false);
     app.get_formatter()->column_width(32);
     define(app);
     for (CLI::App* command : app.get_subcommands({})) command->set_version_flag("--version", app.version());
     try {
-      app.parse(argc, argv);
+      app.parse(reversed_arguments({argv, argv + argc}));
     } catch (const CLI::Success& request) {
       return app.exit(request);
     } catch (const CLI::ParseError& error) {

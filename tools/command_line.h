@@ -31,6 +31,9 @@ CLI::Option* add_dataset_options(CLI::App& command, DatasetArguments& arguments)
 CLI::Option* add_time_option(CLI::App& command, const std::string& name, const std::function<void(Time)>& store,
                              const std::string& description);
 
+/// Makes --help print `text`, which should fit one screen. --help-all lists every option.
+void set_short_help(CLI::App& app, const char* text);
+
 /// As --quiet does.
 void be_quiet();
 

@@ -92,8 +92,8 @@ std::string summarize(const SelectResult& result) {
   for (int index = 0; index < std::ssize(cameras); ++index) {
     int64_t frames = 0;
     for (const Shot& shot : edit.shots) frames += shot.camera == index ? shot.finished.length() : 0;
-    text += fmt::format("  {:{}}  {}  {:3.0f}%  {}\n", cameras[index].name, name_width, to_string(cameras[index].view),
-                        100.0 * frames / edit.frame_count(),
+    text += fmt::format("  {:{}}  {:8}  {:3.0f}%  {}\n", cameras[index].name, name_width,
+                        cameras[index].view == View::kEgo ? "close-up" : "wide", 100.0 * frames / edit.frame_count(),
                         counted(std::ranges::count(edit.shots, index, &Shot::camera), "shot"));
   }
   text += describe_removals(edit);

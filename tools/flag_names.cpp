@@ -6,8 +6,8 @@ namespace sav {
 
 std::string with_flags(std::string message) {
   static const std::map<std::string, std::string> flags{
-      {"`View::kEgo`", "--ego"},
-      {"`View::kExo`", "--exo"},
+      {"`View::kEgo`", "--close-up"},
+      {"`View::kExo`", "--wide"},
       {"`audio`", "--audio"},
       {"`audio_channel`", "--audio-channel"},
       {"`bans`", "--ban"},

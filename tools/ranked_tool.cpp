@@ -15,10 +15,15 @@ namespace {
 
 // UCX, which MPI loads, takes SIGHUP over before main() begins, and training would outlive its terminal. What was set
 // before, by nohup for one, is noted earlier still.
+#ifdef __linux__
 struct sigaction inherited_hangup;
 [[gnu::used, gnu::section(".preinit_array")]] void (*note_hangup)() = [] {
   sigaction(SIGHUP, nullptr, &inherited_hangup);
 };
+void restore_hangup() { sigaction(SIGHUP, &inherited_hangup, nullptr); }
+#else
+void restore_hangup() {}
+#endif
 
 /// SLURM_NTASKS is not asked: a batch script has it too, where only one process runs.
 int launched_processes() {
@@ -49,7 +54,7 @@ void join_ranks([[maybe_unused]] std::unique_ptr<Ranks>& ranks) {
 
 int run_ranked_tool(int argc, char** argv, const std::string& name, const std::vector<RunOptions*>& runs,
                     const std::function<void(CLI::App&)>& define) {
-  sigaction(SIGHUP, &inherited_hangup, nullptr);
+  restore_hangup();
   auto ranks = std::make_unique<Ranks>();
   const int exit_code = run_tool(argc, argv, name, [&](CLI::App& app) {
     join_ranks(ranks);

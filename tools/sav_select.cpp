@@ -5,20 +5,46 @@
 #include "edit_summary.h"
 #include "flag_names.h"
 #include "sav/select.h"
+#include "select/first_look.h"
 #include "select/options.h"
 #include "select/serving.h"
+#include "select/timecodes.h"
 
 namespace sav {
 namespace {
 
+constexpr const char* kShortHelp = R"(Chooses which camera to show when, and what to keep.
+
+  sav-select shoot/                         write a page to review the cut in
+  sav-select shoot/ --tighten -o cut.mp4    make a video without the outtakes
+  sav-select --edit cut.json --serve        change an edit in the browser
+
+Give the shoot's folder, or a file or a card for each camera.
+
+  -o FILE              .mp4, .xml (Premiere), .fcpxml (Final Cut, Resolve),
+                       .kdenlive, .mlt, .otio, .edl, .json, .html or .srt
+  --close-up CAMERA    a camera on the work: overhead, on the head or close by
+  --wide CAMERA        a camera on the presenter or the room
+  --audio PATH         the microphone or recorder to hear
+  --tighten            leave out waits, chatter, fillers and bad takes
+  --keep 90s           keep only the highlights
+  --punch-in           use crops of the face and the hands as further angles
+  --size 1080x1920     the finished picture
+  --pin wide@0-8       show that camera then; --ban does the opposite
+  --drop 1:10-1:25     leave that out; --hold keeps it
+  --serve              open the review page, which saves and exports
+  --force              replace files that exist
+  --help-all           list every option
+)";
+
 constexpr const char* kExamples = R"(Examples:
   sav-select cards/gopro cards/phone cards/wide --audio cards/recorder -o review.html
   sav-select take.mp4 --tighten -o cut.json --serve
-  sav-select shoot/*.mp4 --for premiere -o cut.xml -o cut.mp4
-  sav-select --ego head.mp4 --exo wide.mov --narration talk.srt --min-shot 3 -o cut.edl
-  sav-select shoot/*.mp4 --pin wide@0-8 --ban head@1:10-1:25 -o cut.json
+  sav-select shoot/ --for premiere -o cut.xml -o cut.mp4
+  sav-select --close-up head.mp4 --wide wide.mov --narration talk.srt --min-shot 3 -o cut.edl
+  sav-select shoot/ --pin wide@0-8 --ban head@1:10-1:25 -o cut.json
   sav-select take.mp4 --tighten --punch-in -o cut.json -o cut.mp4 -o cut.srt
-  sav-select shoot/*.mp4 --keep 60s --size 1080x1920 -o short.mp4
+  sav-select shoot/ --keep 60s --size 1080x1920 -o short.mp4
   sav-select --edit cut.json --for resolve -o cut.fcpxml)";
 
 constexpr const char* kRules = "Rules";
@@ -84,20 +110,25 @@ void run(Arguments& arguments) {
   SelectOptions& select = arguments.select;
   if (arguments.check) return run_check(select);
   const std::filesystem::path served = arguments.serve ? choose_served_file(arguments.edit, select) : "";
-  if (select.outputs.files.empty() && !arguments.serve) fail("there is no file to write; name one, as in -o cut.otio");
+  const bool is_first_look = select.outputs.files.empty() && !arguments.serve;
+  // The edit file that is read is an input, which not even --force replaces.
+  if (is_first_look) name_first_look(select.outputs, select.run.force && arguments.edit.empty());
   const SelectResult result = arguments.edit.empty() ? select_views(select) : revise_edit(arguments.edit, select);
   print_result(result);
+  if (is_first_look) print_next_steps(select.outputs);
   if (arguments.serve) serve_in_browser(served, result.edit, select);
 }
 
 void define(CLI::App& app, Arguments& arguments) {
   app.description("Chooses which camera to show when, and writes the edit.");
   app.footer(kExamples);
+  set_short_help(app, kShortHelp);
   add_footage_options(app, arguments.select.sources);
   add_narration_options(app, arguments.select.narration);
   add_format_options(app, arguments.select);
-  const std::vector<CLI::Option*> footage_options = app.get_options(
-      [&](CLI::Option* option) { return option != app.get_help_ptr() && option != app.get_version_ptr(); });
+  const std::vector<CLI::Option*> footage_options = app.get_options([&](CLI::Option* option) {
+    return option->get_group() != app.get_help_ptr()->get_group() || option->get_positional();
+  });
 
   app.add_option("--model", arguments.select.model, "A detector, selector or starter (default: the shipped starter)")
       ->type_name("FOLDER")
@@ -112,10 +143,12 @@ void define(CLI::App& app, Arguments& arguments) {
       ->group(kStoryGroup);
   add_framing_options(app, arguments.select.framing);
   add_output_options(app, arguments.select.outputs);
-  app.add_option("--edit", arguments.edit,
-                 "Export this .json edit, or change it by the other options, instead of reading cards")
-      ->type_name("FILE")
-      ->group(kOutputGroup);
+  const CLI::Option* edit =
+      app.add_option("--edit", arguments.edit,
+                     "Export this .json edit, or change it by the other options, instead of reading cards")
+          ->type_name("FILE")
+          ->group(kOutputGroup);
+  accept_timecodes(app, *edit);
   app.add_flag("--serve", arguments.serve, "Open the review page, which then saves, exports and cuts again")
       ->group(kOutputGroup);
   app.add_flag("--check", arguments.check, "Test the installation and fetch the models, for working offline")

@@ -57,6 +57,9 @@ struct Sources {
   std::vector<std::filesystem::path> more_audio;  ///< Further microphones or recorders, each like `audio`.
   std::string presenter;          ///< The camera that the presenter talks to. If empty, it is whichever is faced.
   std::vector<Speaker> speakers;  ///< The edit follows whichever of them talks.
+  /// Whether a folder without a role may be a whole shoot, whose devices are then found. Any other of `cameras` must
+  /// lie inside it.
+  bool find_devices = false;
 };
 
 }  // namespace sav

@@ -18,7 +18,8 @@ requirements:
   build:
     - ${{ compiler('c') }}
     - ${{ compiler('cxx') }}
-    - sysroot_${{ target_platform }} 2.28.*
+    - if: linux
+      then: sysroot_${{ target_platform }} 2.28.*
     - cmake >=3.28
     - ninja
     - pkg-config

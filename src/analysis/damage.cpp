@@ -20,7 +20,9 @@ std::vector<std::string> leave_out_damage(AnalyzedShoot& analyzed) {
         parts.push_back(clips[i]);
       } else {
         std::ranges::copy(undamaged_parts(clips[i], damage), std::back_inserter(parts));
-        const std::string note = describe_damage(clips[i].media.path, damage);
+        std::string note = describe_damage(clips[i].media.path, damage);
+        if (const Time begin = damage.front().begin; format_time(clips[i].to_shoot(begin)) != format_time(begin))
+          note += fmt::format("; in the shoot it begins at {}", format_time(clips[i].to_shoot(begin)));
         if (std::ranges::count(notes, note) == 0) notes.push_back(note);
       }
       frames.resize(parts.size(), analyzed.frames[camera][i]);

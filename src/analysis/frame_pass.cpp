@@ -56,7 +56,8 @@ class FramePass {
         decoders_(decoders_for(jobs_, cores_, encoder.compute().device)),
         limit_(batching_.frames, "frame", "lower frames.patches"),
         queue_(2 * static_cast<size_t>(batching_.threads)),
-        progress_("Analysing " + counted(std::ssize(jobs_), "file"), total_samples(jobs_, options.rate())) {}
+        progress_("Analysing " + counted(std::ssize(jobs_), "file"), total_samples(jobs_, options.rate()),
+                  RunStep::kPictures) {}
 
   void run() {
     const auto stop = [this] {

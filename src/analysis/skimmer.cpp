@@ -59,8 +59,7 @@ FrameFeatures interpolate_samples(const FrameFeatures& known, const std::vector<
                        .people_heads = known.people_heads};
   if (known.people.defined()) {
     // Nobody may be halfway between two places, so the nearer sample gives those.
-    const at::Tensor is_place =
-        at::arange(kPeopleColumns) >= static_cast<int64_t>(offsetof(People, person) / sizeof(float));
+    const at::Tensor is_place = at::arange(kPeopleColumns) >= kFirstPlaceColumn;
     filled.people = between(known.people, at::where(is_place, weight.round().unsqueeze(1), weight.unsqueeze(1)));
   }
   return filled;

@@ -12,6 +12,7 @@
 #include "core/files.h"
 #include "core/hash.h"
 #include "core/json_file.h"
+#include "core/platform.h"
 #include "core/stored_format.h"
 
 namespace sav {
@@ -92,17 +93,17 @@ std::string Cache::key_of(const fs::path& file) const {
   require_file(file);
   struct stat status{};
   stat(file.c_str(), &status);
+  const auto [modified, changed] = times_of(status);
   // Unlike the modification time, the change time cannot be set back.
-  const fs::path memo =
-      root_ / "hashes" /
-      hash_bytes(fmt::format("{} {} {} {} {}.{}", fs::canonical(file).string(), status.st_ino, status.st_size,
-                             status.st_mtim.tv_sec, status.st_ctim.tv_sec, status.st_ctim.tv_nsec));
+  const fs::path memo = root_ / "hashes" /
+                        hash_bytes(fmt::format("{} {} {} {} {}.{}", fs::canonical(file).string(), status.st_ino,
+                                               status.st_size, modified.tv_sec, changed.tv_sec, changed.tv_nsec));
   std::string hash, check;
   std::ifstream(memo) >> hash >> check;
   if (check == hash_bytes(hash)) return hash;
 
   using Clock = std::chrono::system_clock;
-  const bool settled = Clock::now() - Clock::from_time_t(status.st_ctim.tv_sec + 1) > kFileClockTick;
+  const bool settled = Clock::now() - Clock::from_time_t(changed.tv_sec + 1) > kFileClockTick;
   hash = hash_file(file);
   if (settled) write_file(memo, hash + " " + hash_bytes(hash));
   return hash;

@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "core/fail.h"
+#include "core/platform.h"
 
 namespace sav {
 namespace {
@@ -24,9 +25,9 @@ namespace {
 
 /// Returns 0 or an errno.
 int rename_unless_taken(const fs::path& from, const fs::path& to) {
-  if (renameat2(AT_FDCWD, from.c_str(), AT_FDCWD, to.c_str(), RENAME_NOREPLACE) == 0) return 0;
-  if (errno != EINVAL && errno != ENOSYS && errno != EOPNOTSUPP) return errno;
-  // NFS lacks that flag.
+  const int refusal = rename_exclusive(from, to);
+  if (refusal != EINVAL && refusal != ENOSYS && refusal != ENOTSUP) return refusal;
+  // NFS and WSL's view of Windows drives lack that call.
   if (link(from.c_str(), to.c_str()) == 0) {
     unlink(from.c_str());
     return 0;

@@ -7,12 +7,12 @@
 
 #include <fcntl.h>
 #include <sys/file.h>
-#include <sys/vfs.h>
 #include <unistd.h>
 
 #include "core/fail.h"
 #include "core/files.h"
 #include "core/hash.h"
+#include "core/platform.h"
 
 namespace sav {
 namespace {
@@ -28,13 +28,7 @@ namespace {
 }
 
 /// On an SMB share a lock would shut out the video writer, which opens the file for itself.
-bool has_advisory_locks(const fs::path& folder) {
-  constexpr uint32_t kCifs = 0xFF534D42, kSmb2 = 0xFE534D42;
-  struct statfs drive{};
-  statfs(folder.c_str(), &drive);
-  const auto type = static_cast<uint32_t>(drive.f_type);
-  return type != kCifs && type != kSmb2;
-}
+bool has_advisory_locks(const fs::path& folder) { return !is_smb_share(folder); }
 
 /// It differs between machines, whose locks on a shared file system may be hidden from each other.
 const std::string& staging_prefix() {

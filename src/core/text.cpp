@@ -1,10 +1,11 @@
 #include "core/text.h"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
 #include <fmt/format.h>
+
+#include "core/platform.h"
 
 namespace sav {
 
@@ -44,12 +45,12 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
 
 std::optional<double> parse_number(std::string_view text) {
   std::string digits(trim(text));
-  if (digits.starts_with('+')) digits.erase(0, 1);
   std::ranges::replace(digits, ',', '.');
-  double value = 0;
-  const char* const last = digits.data() + digits.size();
-  const auto [end, status] = std::from_chars(digits.data(), last, value);
-  if (status != std::errc{} || end != last || !std::isfinite(value)) return std::nullopt;
+  // libc++ has no from_chars() for doubles before version 20, and strtod() alone would take "0x1F" and "inf".
+  if (digits.empty() || digits.find_first_not_of("0123456789.eE+-") != std::string::npos) return std::nullopt;
+  char* end = nullptr;
+  const double value = strtod_in_c_locale(digits.c_str(), &end);
+  if (*end != '\0' || !std::isfinite(value)) return std::nullopt;
   return value;
 }
 

@@ -4,6 +4,7 @@
 #include <atomic>
 #include <exception>
 #include <functional>
+#include <future>
 #include <mutex>
 #include <thread>
 #include <vector>
@@ -16,14 +17,14 @@ class Workers {
   /// Runs `work` on each of `count` threads. A thread that fails calls `on_failure`, which should release the others.
   Workers(int count, const std::function<void()>& work, const std::function<void()>& on_failure) {
     for (int i = 0; i < count; ++i) {
-      threads_.emplace_back([this, work, on_failure] {
+      threads_.push_back(std::async(std::launch::async, [this, work, on_failure] {
         try {
           work();
         } catch (...) {
           std::call_once(failed_, [&] { failure_ = std::current_exception(); });
           on_failure();
         }
-      });
+      }));
     }
   }
 
@@ -38,7 +39,7 @@ class Workers {
  private:
   std::once_flag failed_;
   std::exception_ptr failure_;
-  std::vector<std::jthread> threads_;
+  std::vector<std::future<void>> threads_;  ///< Each joins when it is destroyed. libc++ 19 has no jthread.
 };
 
 /// Calls `work` for 0 to `count` - 1 on several threads, and throws the first failure.

@@ -39,7 +39,7 @@ at::Tensor action_change(const at::Tensor& subjects, int64_t reach) {
 
 void add_people(const at::Tensor& people, int64_t reach, ClipCues& cues) {
   at::Tensor columns = people.t().clone();
-  for (size_t column = 0; column < offsetof(People, person) / sizeof(float); ++column) {
+  for (int column = 0; column < kFirstPlaceColumn; ++column) {
     columns[column] = smoothed(columns[column].contiguous(), reach);
   }
   const std::vector<float> values = to_values(columns.t());

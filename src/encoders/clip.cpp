@@ -84,12 +84,12 @@ at::Tensor CLIPEncoder::texts(const std::vector<std::vector<int64_t>>& sequences
   const c10::InferenceMode inference;
   const int64_t count = std::ssize(sequences);
   const int64_t longest =
-      std::min(text_.positions.size(0), std::ssize(std::ranges::max(sequences, {}, std::ranges::size)));
+      std::min<int64_t>(text_.positions.size(0), std::ssize(std::ranges::max(sequences, {}, std::ranges::size)));
   // Causal attention keeps the padding on the right from every real token.
   const at::Tensor ids = at::zeros({count, longest}, at::kLong);
   std::vector<int64_t> ends(count);
   for (int64_t i = 0; i < count; ++i) {
-    const int64_t last = std::min(longest, std::ssize(sequences[i])) - 1;
+    const int64_t last = std::min<int64_t>(longest, std::ssize(sequences[i])) - 1;
     *std::copy_n(sequences[i].begin(), last, ids.data_ptr<int64_t>() + i * longest) = sequences[i].back();
     ends[i] = i * longest + last;
   }

@@ -81,6 +81,8 @@ at::Tensor encode_frames(const FrameEncoder& encoder, const at::Tensor& pixels, 
 }
 
 FrameBatching frame_batching(const Compute& compute) {
+  // Metal has one queue, which threads may not share, and its memory is the whole machine's.
+  if (compute.device.is_mps()) return {32, 1};
   // On a CPU each core encodes batches of its own: a few frames fill the matrix kernels and stay in the core's cache,
   // and no core waits at a barrier for one that a decoder has taken. On a GPU, one thread's copies and launches overlap
   // the other's kernels.

@@ -178,8 +178,9 @@ void EditOutputs::add_transcript(const std::string& srt) {
 }
 
 std::vector<fs::path> EditOutputs::write(const Edit& edit, const Outputs& outputs) {
-  const Dialect& dialect = outputs.dialect;
+  Dialect dialect = outputs.dialect;
   warn_of_unused_maps(edit.shoot, dialect.path_maps);
+  dialect.path_maps = with_windows_maps(edit.shoot, dialect.path_maps);
   for (const MediaInfo* media : files_of(edit.shoot)) files_.protect({media->path});
   files_.check();
   std::map<fs::path, size_t> owners;  // Of each staged file, an index into `paths_`.

@@ -14,6 +14,7 @@
 #include "core/text.h"
 #include "core/unicode.h"
 #include "core/workers.h"
+#include "core/wsl.h"
 #include "media/probe/probe.h"
 #include "timeline/media_files.h"
 #include "timeline/timecode.h"

@@ -11,18 +11,17 @@ namespace {
 
 RenderPiece picture_piece(const Event& event, const Edit& edit) {
   const Clip& clip = *event.clip;
+  const Time time = edit.rate.time_of(shoot_frame_at(edit.shots[event.shot], event.finished.begin));
   int64_t source = event.source_begin;
   // A timeline holds the last frame of a split transport stream, but the true ones can be read from both files.
   if (!clip.media.continued_in.empty() && source + 1 == whole_frames(clip.media, edit.rate)) {
-    const Shot& shot = edit.shots[event.shot];
-    const Time time = edit.rate.time_of(shoot_frame_at(shot, event.finished.begin));
     source = std::max(source, edit.rate.nearest_frame(clip.to_file(time)));
   }
   Framing framing{edit.shoot.cameras[event.camera].rotation};
   if (event.crop)
     framing.crop =
         visible_part(*event.crop, rotated_size(*clip.media.video, framing.rotation), {edit.width, edit.height});
-  return {clip.media, edit.rate.time_of(source), event.finished, event.speed, framing};
+  return {clip.media, edit.rate.time_of(source), event.finished, event.speed, framing, time};
 }
 
 }  // namespace

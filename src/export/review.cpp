@@ -169,7 +169,7 @@ class ProxyMaker {
     const int cores = std::max(1, static_cast<int>(std::thread::hardware_concurrency()));
     const int at_once = std::min(static_cast<int>(jobs_.size()), std::min(2 * cores, kMaxJobsAtOnce));
     decoder_threads_ = std::clamp((cores + at_once - 1) / at_once, 1, kMaxThreadsPerJob);
-    Progress progress("Making proxies", frames_);
+    Progress progress("Making proxies", frames_, RunStep::kProxies);
     std::atomic<size_t> next = 0;
     std::atomic<bool> failed = false;
     const FrameDone frame_done = [&] {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstddef>
+
 namespace sav {
 
 /// Where something is. Positions and sizes are shares of the picture's width and height, from its top left.
@@ -24,5 +26,7 @@ struct People {
 
 /// A row of FrameFeatures::people is the fields of People, in order.
 inline constexpr int kPeopleColumns = sizeof(People) / sizeof(float);
+/// The columns before this one can be averaged over time. Those from it on are places.
+inline constexpr int kFirstPlaceColumn = offsetof(People, person) / sizeof(float);
 
 }  // namespace sav

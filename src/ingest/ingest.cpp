@@ -11,7 +11,9 @@
 #include <fmt/format.h>
 
 #include "core/fail.h"
+#include "core/files.h"
 #include "ingest/cards/devices.h"
+#include "ingest/cards/shoot_folder.h"
 #include "ingest/casting.h"
 #include "ingest/device_clips.h"
 #include "ingest/recording.h"
@@ -65,18 +67,80 @@ std::vector<Device> with_numbered_files_joined(const std::vector<Device>& device
 }
 
 /// Numbered files of one folder are cameras of their own if they can be synced so, and otherwise one camera's
-/// recordings. The second attempt finds the fingerprints and matches of the first in the cache. Returns the notes.
-std::vector<std::string> sync_or_regroup(std::vector<Device>& devices, const Sources& sources,
-                                         const Adjustments& adjustments, const Cache& cache) {
-  std::vector<std::string> notes;
-  const Refusal refusal = synchronise(devices, sources.sync, adjustments, cache, notes);
-  if (!refusal) return notes;
-  notes.clear();
-  devices = sources.sync == Sync::kAuto ? with_numbered_files_joined(devices, notes) : std::vector<Device>();
-  if (devices.empty() || synchronise(devices, sources.sync, resolve_adjustments(devices, sources), cache, notes)) {
-    throw Error(*refusal);
+/// recordings. The second attempt finds the fingerprints and matches of the first in the cache.
+Refusal sync_or_regroup(std::vector<Device>& devices, const Sources& sources, const Adjustments& adjustments,
+                        const Cache& cache, std::vector<std::string>& notes) {
+  std::vector<std::string> added;
+  if (Refusal refusal = synchronise(devices, sources.sync, adjustments, cache, added)) {
+    added.clear();
+    std::vector<Device> joined =
+        sources.sync == Sync::kAuto ? with_numbered_files_joined(devices, added) : std::vector<Device>();
+    if (joined.empty() || synchronise(joined, sources.sync, resolve_adjustments(joined, sources), cache, added))
+      return refusal;
+    devices = std::move(joined);
   }
-  return notes;
+  std::ranges::move(added, std::back_inserter(notes));
+  return std::nullopt;
+}
+
+struct SyncedDevices {
+  std::vector<Device> devices;
+  std::vector<std::string> notes;
+  Refusal refusal;
+};
+
+SyncedDevices find_and_sync(const Sources& sources, const Cache& cache, const VideosFound& on_found) {
+  SyncedDevices synced;
+  synced.devices = find_devices(with_speakers_heard(sources), synced.notes);
+  // Here, so that a mistyped name is refused before the slow work.
+  const Adjustments adjustments = resolve_adjustments(synced.devices, sources);
+  std::vector<MediaInfo> videos;
+  for (const auto& [device, recording] : all_recordings(synced.devices)) {
+    if (device->is_camera) std::ranges::transform(recording->files, std::back_inserter(videos), &Clip::media);
+  }
+  if (on_found) on_found(videos);
+  survey_sound(synced.devices, sources, cache);
+  check_cast(synced.devices, sources);
+  synced.refusal = sync_or_regroup(synced.devices, sources, adjustments, cache, synced.notes);
+  return synced;
+}
+
+/// Whether these could be one camera's recordings. Only their sound can show that they were not made together.
+bool could_be_one_camera(const std::vector<Device>& devices) {
+  const auto has_telling_sound = [](const Recording& recording) {
+    return !recording.tracks.empty() && !recording.tracks.front().is_steady();
+  };
+  const auto format_of = [](const Device& device) {
+    const MediaInfo& media = device.recordings.front().first();
+    return std::tuple(extension_of(media.path), media.video->width * media.video->height, media.video->rate);
+  };
+  return std::ranges::all_of(devices, [&](const Device& device) {
+    return device.is_camera && !device.role && format_of(device) == format_of(devices.front()) &&
+           std::ranges::all_of(device.recordings, has_telling_sound);
+  });
+}
+
+/// A folder holds a shoot or one camera's files. The names say which to try first, and sync decides.
+SyncedDevices find_and_sync(const ShootFolder& folder, const Sources& whole, const Cache& cache,
+                            const VideosFound& on_found) {
+  if (folder.looks_like_one_camera) {
+    SyncedDevices one = find_and_sync(whole, cache, on_found);
+    if (!one.refusal) return one;
+    SyncedDevices several = find_and_sync(folder.opened, cache, on_found);
+    return several.refusal ? std::move(one) : std::move(several);
+  }
+  SyncedDevices several = find_and_sync(folder.opened, cache, on_found);
+  if (!several.refusal) return several;
+  if (could_be_one_camera(several.devices)) {
+    if (SyncedDevices one = find_and_sync(whole, cache, on_found); !one.refusal) {
+      one.notes.push_back(fmt::format("The videos in {} share no sound, so they are taken for one camera's files",
+                                      folder.path.string()));
+      return one;
+    }
+  }
+  *several.refusal +=
+      fmt::format(". If {} holds one camera's files, give it as `View::kExo` or `View::kEgo`", folder.path.string());
+  return several;
 }
 
 /// Makes the shoot's clock run at the rate of the device's longest synced recording, whose sound then needs no cuts for
@@ -137,14 +201,12 @@ void hoist_common_channel(Footage& footage) {
 
 }  // namespace
 
-Footage ingest(const Sources& sources, const Cache& cache) {
-  Footage footage;
-  std::vector<Device> devices = find_devices(with_speakers_heard(sources), footage.notes);
-  // Here, so that a mistyped name is refused before the slow work.
-  const Adjustments adjustments = resolve_adjustments(devices, sources);
-  survey_sound(devices, sources, cache);
-  check_cast(devices, sources);
-  std::ranges::move(sync_or_regroup(devices, sources, adjustments, cache), std::back_inserter(footage.notes));
+Footage ingest(const Sources& sources, const Cache& cache, const VideosFound& on_found) {
+  const std::optional<ShootFolder> folder = find_shoot_folder(sources);
+  auto [devices, notes, refusal] =
+      folder ? find_and_sync(*folder, sources, cache, on_found) : find_and_sync(sources, cache, on_found);
+  if (refusal) throw Error(*refusal);
+  Footage footage{.notes = std::move(notes)};
   const std::vector<RankedTrack> tracks = rank_tracks(devices);
   if (!tracks.empty()) use_clock_of(devices, *tracks.front().owner.device);
 

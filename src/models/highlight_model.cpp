@@ -150,8 +150,10 @@ std::vector<double> HighlightModel::scores(const at::Tensor& features, View view
   const at::TensorOptions indices = joined.options().dtype(at::kLong);
   const at::Tensor starts = at::arange(0, count - length + stride, stride, indices).clamp_max(count - length);
   const at::Tensor rows = (starts.unsqueeze(1) + at::arange(length, indices)).flatten();
-  const at::Tensor odds = logits(joined.index_select(0, rows), starts.size(0), {}).diff().flatten().to(at::kDouble);
-  return to_values<double>((odds.new_zeros({count}).index_add_(0, rows, odds) / rows.bincount()).sigmoid());
+  const at::Tensor odds =
+      logits(joined.index_select(0, rows), starts.size(0), {}).diff().flatten().cpu().to(at::kDouble);
+  const at::Tensor places = rows.cpu();
+  return to_values<double>((odds.new_zeros({count}).index_add_(0, places, odds) / places.bincount()).sigmoid());
 }
 
 }  // namespace sav

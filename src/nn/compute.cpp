@@ -16,13 +16,17 @@ namespace {
 c10::Device choose_device(const std::string& name) {
   if (name == "cpu") return c10::kCPU;
   if (name == "auto") return cuda_available() ? c10::Device(c10::kCUDA, 0) : c10::Device(c10::kCPU);
+  if (name == "mps") {
+    if (!mps_available()) fail("`device` mps needs a Mac with Apple silicon; use `device` cpu");
+    return {c10::kMPS, 0};
+  }
   unsigned index = 0;
   if (name != "cuda") {
     constexpr std::string_view kPrefix = "cuda:";
     const char* const end = name.data() + name.size();
     if (!name.starts_with(kPrefix) ||
         std::from_chars(name.data() + kPrefix.size(), end, index) != std::from_chars_result{end, std::errc{}}) {
-      fail("`device` {} is unknown; use auto, cpu, cuda or cuda:N", name);
+      fail("`device` {} is unknown; use auto, cpu, cuda, cuda:N or mps", name);
     }
   }
   if (!cuda_available()) {
@@ -36,11 +40,10 @@ c10::Device choose_device(const std::string& name) {
 Precision fastest_on(c10::Device device) {
   if (device.is_cuda())
     return gpu_has_bf16(visible_gpus().at(device.index()).major_capability) ? Precision::kBf16 : Precision::kFp32;
+  if (device.is_mps()) return Precision::kFp32;
   if (cpu_has_bf16()) return Precision::kBf16;
-#ifdef __x86_64__
   // AVX-512 multiplies as many floats at once as AVX2 does integers.
-  if (cpu_has_avx2() && !__builtin_cpu_supports("avx512f")) return Precision::kInt16;
-#endif
+  if (cpu_has_avx2() && !cpu_has_avx512()) return Precision::kInt16;
   return Precision::kFp32;
 }
 
@@ -56,21 +59,7 @@ Compute choose_compute(const std::string& device, std::optional<Precision> preci
 
 bool cuda_available() { return at::hasCUDA() && at::getNumGPUs() > 0; }
 
-bool cpu_has_bf16() {
-#ifdef __x86_64__
-  return __builtin_cpu_supports("avx512bf16") != 0;
-#else
-  return false;
-#endif
-}
-
-bool cpu_has_avx2() {
-#ifdef __x86_64__
-  return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") && __builtin_cpu_supports("f16c");
-#else
-  return false;
-#endif
-}
+bool mps_available() { return at::hasMPS(); }
 
 int cpu_threads() { return at::get_num_threads(); }
 

@@ -8,6 +8,8 @@
 #include <c10/core/Device.h>
 #include <c10/core/ScalarType.h>
 
+#include "nn/x86/cpu_features.h"
+
 namespace sav {
 
 /// With int16, only the products of frozen layers are in integers, and all else is in fp32.
@@ -23,19 +25,16 @@ struct Compute {
   [[nodiscard]] std::string_view precision() const { return int16 ? "int16" : dtype == c10::kFloat ? "fp32" : "bf16"; }
 };
 
-/// `device` is auto, cpu, cuda or cuda:N. Without a `precision`, it is the fastest that the hardware has.
+/// `device` is auto, cpu, cuda, cuda:N or mps. Without a `precision`, it is the fastest that the hardware has.
 Compute choose_compute(const std::string& device, std::optional<Precision> precision);
 
 bool cuda_available();
 
+/// Whether LibTorch can use an Apple GPU.
+bool mps_available();
+
 /// Below compute capability 8, bf16 is emulated and has no fused attention.
 constexpr bool gpu_has_bf16(int major_capability) { return major_capability >= 8; }
-
-/// Whether the CPU has bf16 instructions. Without them bf16 is emulated, and slower than fp32.
-bool cpu_has_bf16();
-
-/// Whether the CPU has AVX2, with FMA and F16C.
-bool cpu_has_avx2();
 
 /// The threads that LibTorch may use: the physical cores, or OMP_NUM_THREADS.
 int cpu_threads();

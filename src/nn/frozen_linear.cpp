@@ -24,7 +24,8 @@ struct OneDnn {
   }
 
   [[nodiscard]] bool serves(const Compute& compute) const {
-    return compute.device.is_cpu() && pack && unary && binary && (compute.dtype == c10::kFloat || cpu_has_bf16());
+    const bool has_kernels = compute.dtype == c10::kFloat ? cpu_has_avx2() : cpu_has_bf16();
+    return compute.device.is_cpu() && has_kernels && pack && unary && binary;
   }
 };
 
@@ -51,23 +52,19 @@ at::Tensor fused_by_one_dnn(const at::Tensor& input, const at::Tensor& packed_we
 
 FrozenLinear::FrozenLinear(const at::Tensor& weight, const std::optional<at::Tensor>& bias, const Compute& compute) {
   if (bias) bias_ = bias->to(compute.device, compute.dtype).contiguous();
-#ifdef __x86_64__
   if (compute.int16) {
     panels_ = pack_int16(weight);
     return;
   }
-#endif
   weight_ = weight.to(compute.device, compute.dtype).contiguous();
   if (one_dnn().serves(compute)) weight_ = call(*one_dnn().pack, {weight_, kTypicalRows});
 }
 
 at::Tensor FrozenLinear::apply(const at::Tensor& input, AfterProduct after, const at::Tensor& other) const {
   using enum AfterProduct;
-#ifdef __x86_64__
   if (panels_) return int16_linear(input, *panels_, bias_, after, other);
-#endif
   if (uses_one_dnn()) return fused_by_one_dnn(input, weight_, bias_, after, other);
-  if (after == kGelu && bias_ && weight_.scalar_type() != at::kFloat) {
+  if (after == kGelu && bias_ && weight_.scalar_type() != at::kFloat && !weight_.is_mps()) {
     return at::_addmm_activation(*bias_, input.reshape({-1, input.size(-1)}), weight_.t(), 1, 1, /*use_gelu=*/true)
         .unflatten(0, input.sizes().slice(0, input.dim() - 1));
   }

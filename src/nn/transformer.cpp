@@ -7,11 +7,9 @@
 
 namespace sav {
 
-at::Tensor self_attention(const at::Tensor& query_key_value, int64_t heads, bool causal, [[maybe_unused]] bool int16) {
-#ifdef __x86_64__
+at::Tensor self_attention(const at::Tensor& query_key_value, int64_t heads, bool causal, bool int16) {
   if (!causal && int16) return int16_attention(query_key_value, heads);
   if (!causal && suits_avx512_attention(query_key_value, heads)) return avx512_attention(query_key_value, heads);
-#endif
   // [3, batch, heads, tokens, head width]
   const at::Tensor qkv = query_key_value.unflatten(2, {3, heads, -1}).permute({2, 0, 3, 1, 4});
   return at::scaled_dot_product_attention(qkv[0], qkv[1], qkv[2], /*attn_mask=*/std::nullopt, /*dropout_p=*/0, causal)

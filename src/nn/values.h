@@ -10,7 +10,7 @@ namespace sav {
 /// A tensor's elements in row order, for code that is free of tensors.
 template <class T = float>
 std::vector<T> to_values(const at::Tensor& tensor) {
-  const at::Tensor dense = tensor.detach().to(at::kCPU, c10::CppTypeToScalarType<T>::value).contiguous();
+  const at::Tensor dense = tensor.detach().cpu().to(c10::CppTypeToScalarType<T>::value).contiguous();
   return {dense.const_data_ptr<T>(), dense.const_data_ptr<T>() + dense.numel()};
 }
 

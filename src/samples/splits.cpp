@@ -43,7 +43,7 @@ Split split_shoots(const ShootSet& all, double validation_share, double test_sha
          counted(count, all.source ? "source" : what));
   }
   const int64_t validated = std::clamp<int64_t>(std::lround(validation_share * count), 1, count - 1);
-  const int64_t tested = std::min(std::lround(test_share * count), count - validated - 1);
+  const int64_t tested = std::min<int64_t>(std::lround(test_share * count), count - validated - 1);
   Split split{all.only({}), all.only({}), all.only({})};
   for (int64_t i = 0; i < count; ++i) {
     ShootSet& part = i < validated ? split.validation : (i < count - tested ? split.training : split.test);

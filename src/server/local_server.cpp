@@ -2,13 +2,14 @@
 
 #include <array>
 #include <atomic>
+#include <future>
 #include <mutex>
 #include <thread>
 
 #include <fmt/ranges.h>
 #include <httplib.h>
 #include <nlohmann/json.hpp>
-#include <unistd.h>
+#include <sys/random.h>
 
 #include "core/files.h"
 #include "core/interrupt.h"
@@ -168,7 +169,7 @@ std::string LocalServer::one_time_url() const {
 
 void LocalServer::run() {
   httplib::Server& http = state_->http;
-  const std::jthread listener([&] { http.listen_after_bind(); });
+  const std::future listener = std::async(std::launch::async, [&] { http.listen_after_bind(); });
   http.wait_until_ready();
   while (http.is_running() && !interrupt_requested()) std::this_thread::sleep_for(std::chrono::milliseconds(50));
   http.stop();

@@ -1,7 +1,6 @@
 #include "timeline/media_files.h"
 
 #include <algorithm>
-#include <cctype>
 #include <charconv>
 #include <cmath>
 #include <optional>
@@ -12,14 +11,10 @@
 #include "core/fail.h"
 #include "core/files.h"
 #include "core/text.h"
+#include "core/wsl.h"
 
 namespace sav {
 namespace {
-
-bool has_drive(std::string_view path) {
-  return path.size() >= 2 && std::isalpha(static_cast<unsigned char>(path[0])) && path[1] == ':' &&
-         (path.size() == 2 || path[2] == '/' || path[2] == '\\');
-}
 
 /// The rest of `file` after `folder`, from its slash on; nothing if it lies elsewhere.
 std::optional<std::string> path_below(const fs::path& folder, const fs::path& file) {
@@ -59,8 +54,17 @@ PathMap parse_path_map(std::string_view text) {
   fail(R"(--remap {} is not FROM=TO with a full path as TO; write it in quotes, as in '/mnt/cards=D:\Shoot 1')", text);
 }
 
-bool is_windows_path(std::string_view path) {
-  return has_drive(path) || path.starts_with("//") || path.starts_with(R"(\\)");
+std::vector<PathMap> with_windows_maps(const Shoot& shoot, std::vector<PathMap> maps) {
+  const std::vector<PathMap> given = maps;
+  std::set<fs::path> folders;
+  for (const MediaInfo* media : files_of(shoot)) {
+    const auto covers = [&](const PathMap& map) { return path_below(map.from, media->path).has_value(); };
+    if (std::ranges::none_of(given, covers)) folders.insert(media->path.parent_path());
+  }
+  for (const fs::path& folder : folders) {
+    if (std::optional<std::string> there = to_windows_path(folder)) maps.push_back({folder, std::move(*there)});
+  }
+  return maps;
 }
 
 std::string mapped_path(const fs::path& file, const std::vector<PathMap>& maps) {
@@ -92,7 +96,7 @@ std::string file_url(std::string_view path, UrlStyle style) {
   constexpr std::string_view kPlain = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-._~/";
   std::string url = "file:";
   if (!path.starts_with("//")) url += style == UrlStyle::kPremiere ? "//localhost" : "//";
-  if (has_drive(path)) {
+  if (is_windows_path(path) && path[1] == ':') {
     url += fmt::format("/{}{}", path[0], style == UrlStyle::kPremiere ? "%3A" : ":");
     path.remove_prefix(2);
   }

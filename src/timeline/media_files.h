@@ -27,8 +27,8 @@ std::string mapped_path(const std::filesystem::path& file, const std::vector<Pat
 
 void warn_of_unused_maps(const Shoot& shoot, const std::vector<PathMap>& maps);
 
-/// Whether it starts with a drive letter or a server.
-bool is_windows_path(std::string_view path);
+/// In WSL the editing program runs in Windows. This adds a map to there for each folder that `maps` leave alone.
+std::vector<PathMap> with_windows_maps(const Shoot& shoot, std::vector<PathMap> maps);
 
 enum class UrlStyle {
   kStandard,  ///< file:///D:/a%20b.mov

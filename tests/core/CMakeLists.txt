@@ -3,6 +3,7 @@ sav_add_tests(core
     array_file_test.cpp
     cache_test.cpp
     files_test.cpp
+    forecast_test.cpp
     hash_test.cpp
     intervals_test.cpp
     json_file_test.cpp

@@ -9,7 +9,6 @@
 #include <utility>
 
 #include <fcntl.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "support/matchers.h"
@@ -31,23 +30,42 @@ int refuse(int cause) {
   return -1;
 }
 
+bool refuses_rename(unsigned flags) {
+  if (drive.rival) std::exchange(drive.rival, nullptr)();
+  if (flags != 0 && !drive.has_flags) return refuse(EINVAL) != 0;
+  return drive.renames_until_fault-- == 0 && refuse(EIO) != 0;
+}
+
 }  // namespace
 
 // These take the place of the C library's in this test program.
+#ifdef __APPLE__
+int fake_renamex_np(const char* from, const char* to, unsigned flags) noexcept asm("_renamex_np");
+int fake_rename(const char* from, const char* to) noexcept asm("_rename");
+int fake_link(const char* from, const char* to) noexcept asm("_link");
+
+int fake_renamex_np(const char* from, const char* to, unsigned flags) noexcept {
+  return refuses_rename(flags) ? -1 : renameatx_np(AT_FDCWD, from, AT_FDCWD, to, flags);
+}
+#else
+#include <sys/syscall.h>
+
 int fake_renameat2(int from_folder, const char* from, int to_folder, const char* to, unsigned flags) noexcept
     asm("renameat2");
 int fake_rename(const char* from, const char* to) noexcept asm("rename");
+int fake_link(const char* from, const char* to) noexcept asm("link");
 
 int fake_renameat2(int from_folder, const char* from, int to_folder, const char* to, unsigned flags) noexcept {
-  if (drive.rival) std::exchange(drive.rival, nullptr)();
-  if (flags != 0 && !drive.has_flags) return refuse(EINVAL);
-  if (drive.renames_until_fault-- == 0) return refuse(EIO);
+  if (refuses_rename(flags)) return -1;
   return static_cast<int>(syscall(SYS_renameat2, from_folder, from, to_folder, to, flags));
 }
+#endif
 
-int fake_rename(const char* from, const char* to) noexcept { return fake_renameat2(AT_FDCWD, from, AT_FDCWD, to, 0); }
+int fake_rename(const char* from, const char* to) noexcept {
+  return refuses_rename(0) ? -1 : renameat(AT_FDCWD, from, AT_FDCWD, to);
+}
 
-extern "C" int link(const char* from, const char* to) noexcept {
+int fake_link(const char* from, const char* to) noexcept {
   return drive.has_links ? linkat(AT_FDCWD, from, AT_FDCWD, to, 0) : refuse(EPERM);
 }
 

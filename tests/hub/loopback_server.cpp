@@ -7,6 +7,7 @@
 
 #include <fmt/format.h>
 #include <netinet/in.h>
+#include <poll.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
@@ -40,17 +41,18 @@ LoopbackServer::LoopbackServer(std::function<Response(const Request&)> handler)
     throw std::runtime_error("cannot listen on the loopback interface");
   }
   url_ = fmt::format("http://127.0.0.1:{}", ntohs(address.sin_port));
-  thread_ = std::jthread([this] {
-    for (int connection = 0; (connection = accept(listener_, nullptr, nullptr)) >= 0; close(connection)) {
+  thread_ = std::thread([this] {
+    // On macOS, shutting a socket down does not wake accept().
+    for (pollfd waiting{listener_, POLLIN}; !stopping_;) {
+      if (poll(&waiting, 1, 10) <= 0) continue;
+      const int connection = accept(listener_, nullptr, nullptr);
       serve(connection);
+      close(connection);
     }
   });
 }
 
-LoopbackServer::~LoopbackServer() {
-  stop();
-  close(listener_);
-}
+LoopbackServer::~LoopbackServer() { stop(); }
 
 std::vector<Request> LoopbackServer::take_requests() {
   const std::scoped_lock lock(mutex_);
@@ -58,8 +60,9 @@ std::vector<Request> LoopbackServer::take_requests() {
 }
 
 void LoopbackServer::stop() {
-  shutdown(listener_, SHUT_RDWR);
-  if (thread_.joinable()) thread_.join();
+  if (stopping_.exchange(true)) return;
+  thread_.join();
+  close(listener_);
 }
 
 void LoopbackServer::serve(int connection) {

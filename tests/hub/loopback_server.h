@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <functional>
 #include <map>
 #include <mutex>
@@ -42,7 +43,8 @@ class LoopbackServer {
   std::string url_;
   std::mutex mutex_;
   std::vector<Request> requests_;
-  std::jthread thread_;
+  std::atomic<bool> stopping_ = false;
+  std::thread thread_;
 };
 
 }  // namespace sav::testing

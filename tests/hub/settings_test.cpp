@@ -8,6 +8,8 @@
 
 #include "support/scratch.h"
 
+extern "C" char** environ;  // NOLINT(readability-redundant-declaration): macOS declares it in no header.
+
 namespace sav {
 namespace {
 

@@ -81,7 +81,6 @@ TEST_P(LayersOn, AttentionEqualsItsFormulaAtAnySize) {
   }
 }
 
-#ifdef __x86_64__
 TEST(HalfAttention, EqualsItsFormulaOnAPartOfACache) {
   if (!cpu_has_avx2()) GTEST_SKIP() << "this CPU has no AVX2";
   at::manual_seed(0);
@@ -93,7 +92,6 @@ TEST(HalfAttention, EqualsItsFormulaOnAPartOfACache) {
                     .allclose(weights.matmul(cache[1].to(at::kFloat)).flatten(1), 0, 1e-4));
   }
 }
-#endif
 
 TEST(InParallel, GivesEachNumberOnceAndUsesSeveralThreads) {
   std::vector<std::vector<std::thread::id>> takers(1000);

@@ -63,7 +63,7 @@ COMMANDS = [
 @pytest.mark.parametrize("command", COMMANDS)
 def test_every_command_has_the_common_options_and_form_of_error(bin_dir, command):
     tool, *words = f"sav-{command}".split()
-    usage = run(bin_dir / tool, *words, "--help")
+    usage = run(bin_dir / tool, *words, "--help-all")
     for part in ("-o, ", "--config", "--set", "--device", "--cache", "--force", "--quiet", "--version", "Examples:"):
         assert part in usage
     refused = subprocess.run([bin_dir / tool, *words, "--wrong"], capture_output=True, text=True, check=False)

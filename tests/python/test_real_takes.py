@@ -27,7 +27,7 @@ def labelled_spans(shared_data, take):
 def test_the_edit_agrees_with_the_best_view(sav, shared_data, take, pattern):
     edit, result = edit_take(sav, shared_data, take, pattern)
     assert [name for name, role in edit.roles.items() if role == "ego"] == ["aria"]
-    assert "Recognised aria as ego" in result.stderr
+    assert "Recognised aria as a close-up" in result.stderr
     agreement = best_view_agreement(edit, shared_data, take)
     print(f"{take}: {agreement:.1%}")
     assert agreement >= 0.85

@@ -46,8 +46,8 @@ def test_rules_reach_the_edit_and_the_summary_tells_of_it(sav, cameras):
     ]
     assert result.stdout.splitlines() == [
         "5 shots in 0:08.0 at 25 fps, sound from wide.mp4",
-        "  close  ego   55%  2 shots",
-        "  wide   exo   45%  3 shots",
+        "  close  close-up   55%  2 shots",
+        "  wide   wide       45%  3 shots",
         "The files are equally long and their sound gives no other answer, so they are taken as already in sync.",
         "Wrote cut.json",
     ]

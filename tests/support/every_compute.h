@@ -12,6 +12,7 @@ class EveryCompute : public ::testing::TestWithParam<Compute> {
  protected:
   void SetUp() override {
     if (GetParam().device.is_cuda() && !cuda_available()) GTEST_SKIP() << "there is no CUDA GPU";
+    if (GetParam().device.is_mps() && !mps_available()) GTEST_SKIP() << "there is no Apple GPU";
     if (GetParam().int16 && !cpu_has_avx2()) GTEST_SKIP() << "this CPU has no AVX2";
   }
 
@@ -25,7 +26,8 @@ class EveryCompute : public ::testing::TestWithParam<Compute> {
 
 inline const auto kEveryCompute = ::testing::Values(Compute{at::kCPU, at::kFloat}, Compute{at::kCPU, at::kBFloat16},
                                                     Compute{at::kCPU, at::kFloat, /*int16=*/true},
-                                                    Compute{at::kCUDA, at::kFloat}, Compute{at::kCUDA, at::kBFloat16});
+                                                    Compute{at::kCUDA, at::kFloat}, Compute{at::kCUDA, at::kBFloat16},
+                                                    Compute{at::kMPS, at::kFloat}, Compute{at::kMPS, at::kBFloat16});
 
 inline std::string compute_name(const ::testing::TestParamInfo<Compute>& info) {
   return info.param.device.str() + "_" + std::string(info.param.precision());

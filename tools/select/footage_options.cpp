@@ -67,7 +67,7 @@ CLI::Option* add_cameras(CLI::App& app, const std::string& name, Sources& source
                          const std::string& description) {
   const auto store = [&sources, view](const std::vector<std::string>& paths) {
     for (const std::string& path : paths) sources.cameras.push_back({path, view});
-    // Those with a role come first, so that the first --exo is the main camera.
+    // Those with a role come first, so that the first --wide is the main camera.
     std::ranges::stable_sort(sources.cameras, {}, [](const CameraSource& camera) { return camera.view != View::kEgo; });
     std::ranges::stable_sort(sources.cameras, {}, [](const CameraSource& camera) { return !camera.view; });
   };
@@ -88,14 +88,15 @@ void add_named_times(CLI::App& app, const std::string& name, std::vector<NamedTi
 }  // namespace
 
 void add_footage_options(CLI::App& app, Sources& sources) {
+  sources.find_devices = true;
   add_cameras(app, "camera", sources, std::nullopt,
-              "A camera's video, or a folder of its files; its role is recognised")
+              "A camera's video or card, whose role is recognised; or the folder of a whole shoot")
       ->type_name("");
-  add_cameras(app, "--ego", sources, View::kEgo, "A head camera, or a close-up of the work")
+  add_cameras(app, "--close-up,--ego", sources, View::kEgo, "A camera on the work: overhead, on the head, or close by")
       ->type_name("CAMERA")
       ->allow_extra_args(false)
       ->group(kInputs);
-  add_cameras(app, "--exo", sources, View::kExo, "A wide camera; the first usually sets the rate and size")
+  add_cameras(app, "--wide,--exo", sources, View::kExo, "A wide camera; the first usually sets the rate and size")
       ->type_name("CAMERA")
       ->allow_extra_args(false)
       ->group(kInputs);
@@ -137,8 +138,8 @@ void add_footage_options(CLI::App& app, Sources& sources) {
       ->type_name("HOW")
       ->group(kInputs);
   add_named_times(app, "--offset", sources.offsets,
-                  "How long this camera or file starts after the first --exo camera, or else the first camera that is "
-                  "not --ego, as in side=-2.5");
+                  "How long this camera or file starts after the first --wide camera, or else the first camera that is "
+                  "not --close-up, as in side=-2.5");
   add_named_times(app, "--nudge", sources.nudges, "Move this camera or file later than sync put it, as in wide=0.02");
 }
 

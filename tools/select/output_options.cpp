@@ -1,5 +1,6 @@
 #include "core/fail.h"
 #include "core/text.h"
+#include "core/wsl.h"
 #include "select/options.h"
 #include "timeline/editors.h"
 #include "timeline/media_files.h"
@@ -31,7 +32,10 @@ void add_output_options(CLI::App& app, Outputs& outputs) {
       ->group(kOutputGroup);
 
   const auto add_maps = [&dialect](const std::vector<std::string>& texts) {
-    for (const std::string& text : texts) dialect.path_maps.push_back(parse_path_map(text));
+    for (const std::string& text : texts) {
+      PathMap& map = dialect.path_maps.emplace_back(parse_path_map(text));
+      map.from = from_windows_path(map.from);
+    }
   };
   app.add_option_function<std::vector<std::string>>(
          "--remap", add_maps, R"(Where the media is on the editing machine, as in '/mnt/cards=D:\Shoot 1')")

@@ -1,41 +1,18 @@
 #include "select/serving.h"
 
 #include <algorithm>
-#include <array>
 #include <cstdio>
-#include <cstdlib>
 #include <regex>
-
-#include <fcntl.h>
-#include <spawn.h>
-#include <unistd.h>
 
 #include "commands/serve/serve.h"
 #include "core/fail.h"
 #include "core/files.h"
+#include "core/platform.h"
 #include "flag_names.h"
 #include "timeline/edit_file/edit_file.h"
 
 namespace sav {
 namespace {
-
-/// Without a desktop, xdg-open would start a text browser in the terminal. If this fails, the address is still printed.
-void open_browser(std::string url) {
-  if (std::getenv("DISPLAY") == nullptr && std::getenv("WAYLAND_DISPLAY") == nullptr) return;
-  std::string program = "xdg-open";
-  const std::array<char*, 3> arguments{program.data(), url.data(), nullptr};
-  posix_spawn_file_actions_t streams;
-  posix_spawn_file_actions_init(&streams);
-  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})
-    posix_spawn_file_actions_addopen(&streams, stream, "/dev/null", O_RDWR, 0);
-  // In a session of its own, the browser outlasts Ctrl-C.
-  posix_spawnattr_t attributes;
-  posix_spawnattr_init(&attributes);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID);
-  posix_spawnp(nullptr, program.c_str(), &streams, &attributes, arguments.data(), environ);
-  posix_spawnattr_destroy(&attributes);
-  posix_spawn_file_actions_destroy(&streams);
-}
 
 std::string in_pages_words(const std::string& message) {
   return with_flags(std::regex_replace(message, std::regex("`keep`"), "Length"));
@@ -71,7 +48,7 @@ void serve_in_browser(const fs::path& file, const Edit& edit, const SelectOption
     fmt::print("The review page is at {}\nIt saves to {} as you work. Press Ctrl-C when you have finished.\n", url,
                file.string());
     std::fflush(stdout);
-    open_browser(one_time_url);
+    open_in_browser(one_time_url);
   };
   serve_edit(edit, {file, options.outputs, options.run, in_pages_words, on_ready});
 }

@@ -92,9 +92,9 @@ class PassageDecoder {
   /// Only a batch of windows is in memory at a time.
   void decode_all(const std::vector<Passage*>& passages) {
     for (Passage* passage : passages) waiting_.push_back({passage, passage->span});
-    Progress progress("Transcribing", std::ssize(passages));
+    Progress progress("Transcribing", std::ssize(passages), RunStep::kSpeech);
     while (!waiting_.empty()) {
-      const auto batch_end = waiting_.begin() + std::min(decoder_->batch(), std::ssize(waiting_));
+      const auto batch_end = waiting_.begin() + std::min<int64_t>(decoder_->batch(), std::ssize(waiting_));
       const std::vector<Part> parts(waiting_.begin(), batch_end);
       waiting_.erase(waiting_.begin(), batch_end);
       std::vector<SoundWindow> windows(parts.size());

@@ -42,7 +42,7 @@ std::vector<Question> draw_clips(const PagesOptions& options, const Settings& se
     progress.advance();
   }
   const int64_t switches =
-      std::min(std::ssize(drawn[1]), std::max(options.clips / 2, options.clips - std::ssize(drawn[0])));
+      std::min<int64_t>(std::ssize(drawn[1]), std::max(options.clips / 2, options.clips - std::ssize(drawn[0])));
   std::vector<Question> clips;
   std::ranges::copy(drawn[1] | std::views::values | std::views::take(switches), std::back_inserter(clips));
   std::ranges::copy(drawn[0] | std::views::values | std::views::take(options.clips - switches),

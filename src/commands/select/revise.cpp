@@ -6,6 +6,7 @@
 
 #include "commands/select/cut_settings.h"
 #include "commands/select/edit_analysis.h"
+#include "commands/select/expected_work.h"
 #include "commands/select/shot_chooser.h"
 #include "commands/select/story_planner.h"
 #include "director/decided_shots.h"
@@ -91,6 +92,8 @@ SelectResult revise_edit(const fs::path& edit_file, const SelectOptions& options
     if (lists_chapters(outputs)) add_chapters(edit, rate_sentences(edit.transcript, {}), outputs);
   }
   add_settings(options, edit);
+  RunProgress progress;
+  expect_outputs(progress, edit, outputs);
   std::vector<fs::path> files = writer.write(edit, outputs);
   return {std::move(edit), std::move(files), std::move(notes)};
 }

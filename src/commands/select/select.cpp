@@ -8,9 +8,11 @@
 #include "analysis/transcription/transcriber.h"
 #include "commands/select/begin_edit.h"
 #include "commands/select/cut_settings.h"
+#include "commands/select/expected_work.h"
 #include "commands/select/shot_chooser.h"
 #include "commands/select/story_planner.h"
 #include "core/files.h"
+#include "core/intervals.h"
 #include "director/style.h"
 #include "export/outputs.h"
 #include "ingest/cards/card_files.h"
@@ -31,8 +33,7 @@ void log_roles(const Shoot& shoot, const Footage& footage) {
   const std::vector<Camera>& cameras = shoot.cameras;
   for (size_t i = 0; i < cameras.size(); ++i) {
     if (footage.cameras[i].role) continue;
-    spdlog::info("Recognised {} as {}", cameras[i].name,
-                 cameras[i].view == View::kEgo ? "ego (close-up)" : "exo (wide)");
+    spdlog::info("Recognised {} as {}", cameras[i].name, cameras[i].view == View::kEgo ? "a close-up" : "wide");
   }
   if (cameras.size() > 1 && std::ranges::count(cameras, cameras.front().view, &Camera::view) == std::ssize(cameras)) {
     spdlog::info("There is no {} camera, so the edit follows the one that shows the work best",
@@ -96,20 +97,28 @@ SelectResult select_views(const SelectOptions& options) {
   Transcriber transcriber(options.narration, context.compute, context.cache);
 
   // Ingest: the cards become footage on one clock.
-  const Footage footage = ingest(options.sources, context.cache);
+  RunProgress progress;
+  const AnalysisContext analysis = context.analysis_for_edit(model);
+  const Footage footage = ingest(options.sources, context.cache, [&](const std::vector<MediaInfo>& videos) {
+    expect_all_steps(progress, videos, analysis.frames, options.outputs, transcriber.is_wanted());
+  });
   check_against_footage(options, footage, narration_file);
   std::optional<Soundtrack> soundtrack;
   if (narration_file.has_speech() || transcriber.is_wanted() || follows_story(options))
     soundtrack.emplace(footage, context.cache);
 
   // Analysis: the models are fetched first, and then the pictures give features, cues and roles.
-  ShootAnalyzer analyzer(context.analysis_for_edit(model), model);
+  ShootAnalyzer analyzer(analysis, model);
   const auto fetch_text_encoder = [&] {
     if (reads_words) analyzer.fetch_text_encoder();
   };
   if (narration_file.has_speech()) fetch_text_encoder();
-  if (transcriber.is_wanted()) transcriber.prepare(*soundtrack, fetch_text_encoder);
+  if (transcriber.is_wanted()) {
+    transcriber.prepare(*soundtrack, fetch_text_encoder);
+    expect_transcription(progress, total_length(soundtrack->speech()));
+  }
   AnalyzedShoot analyzed = std::move(analyzer.analyze({footage}).front());
+  progress.expect(RunStep::kPictures, 0);  // They may have been cached.
   log_roles(analyzed.shoot, footage);
   std::vector<std::string> notes = footage.notes;
   std::ranges::move(leave_out_damage(analyzed), std::back_inserter(notes));
@@ -129,6 +138,7 @@ SelectResult select_views(const SelectOptions& options) {
   } else if (transcriber.is_wanted()) {
     narration = transcriber.transcribe(*soundtrack, soundtrack_start(shoot));
   }
+  progress.expect(RunStep::kSpeech, 0);
   log_narration(narration, options.narration.file, edit.rate.time_of(editable_frames(shoot, edit.rate).end));
   if (follows_story(options)) narration = fit_to_bursts(narration, bursts);
   if (reads_words) analyzer.add_narration(analyzed, narration);
@@ -147,6 +157,7 @@ SelectResult select_views(const SelectOptions& options) {
   if (model.is_switch_model()) log_style(edit, model.style(), options.rules.min_shot);
 
   // Export.
+  expect_outputs(progress, edit, options.outputs);
   add_settings(options, edit);
   edit.settings.rules.min_shot = options.rules.min_shot;  // For a new edit, zero is a choice too.
   edit.made_with["scorer"] = model.kind;

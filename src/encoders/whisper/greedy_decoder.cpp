@@ -16,9 +16,9 @@ namespace {
 
 /// A step of the decoder is bound by reading its weights, which a batch shares. The caches' memory sets the limit.
 int64_t windows_at_once(const Whisper& network) {
-  const bool on_cpu = network.compute().device.is_cpu();
-  const int64_t most_bytes = on_cpu ? int64_t{1} << 30 : int64_t{16} << 30;
-  return std::clamp<int64_t>(most_bytes / network.cache_bytes(), 1, on_cpu ? 8 : 64);
+  const bool has_own_memory = network.compute().device.is_cuda();
+  const int64_t most_bytes = has_own_memory ? int64_t{16} << 30 : int64_t{1} << 30;
+  return std::clamp<int64_t>(most_bytes / network.cache_bytes(), 1, has_own_memory ? 64 : 8);
 }
 
 /// The next token's id is from `first`, and is no timestamp outside [first_timestamp, last].
@@ -41,7 +41,7 @@ at::Tensor padded(std::span<const SoundWindow> windows, int64_t samples) {
   at::Tensor batch = at::zeros({std::ssize(windows), samples});
   for (int64_t i = 0; i < std::ssize(windows); ++i) {
     const std::vector<float>& sound = windows[i].samples;
-    std::copy_n(sound.begin(), std::min(std::ssize(sound), samples), batch.data_ptr<float>() + i * samples);
+    std::copy_n(sound.begin(), std::min<int64_t>(std::ssize(sound), samples), batch.data_ptr<float>() + i * samples);
   }
   return batch;
 }

@@ -23,9 +23,7 @@ at::Tensor neighbourhoods(const at::Tensor& steps, int64_t stride) {
 /// For one scaled query a head, [batch, heads, head width], among [batch, heads, length, head width]. The fused kernels
 /// are no faster on one query, and cuDNN's would be planned anew for each length.
 at::Tensor attend_once(const at::Tensor& query, const at::Tensor& keys, const at::Tensor& values) {
-#ifdef __x86_64__
   if (keys.scalar_type() == at::kHalf) return attend_among_halves(query, keys, values);
-#endif
   const at::Tensor scores = at::bmm(query.reshape({-1, 1, query.size(2)}), keys.flatten(0, 1).transpose(1, 2));
   return at::bmm(scores.softmax(2), values.flatten(0, 1)).view({query.size(0), -1});
 }
@@ -179,7 +177,7 @@ DecoderCache Whisper::encode(const at::Tensor& samples) const {
   DecoderCache cache{at::empty({layers, 2, batch, decoder_heads_, sound_positions_.size(0), head_width}, options),
                      at::empty({layers, 3, batch, decoder_heads_, text_positions_.size(0), head_width}, options)};
   // One window has rows enough for a CPU's full speed, and 16 for a GPU's. More would only take memory.
-  const int64_t together = compute_.device.is_cpu() ? 1 : 16;
+  const int64_t together = compute_.device.is_cuda() ? 16 : 1;
   for (int64_t first = 0; first < batch; first += together) {
     const at::Tensor states = encoder_states(samples.slice(0, first, first + together));
     for (int64_t layer = 0; layer < layers; ++layer) {

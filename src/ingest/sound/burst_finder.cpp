@@ -21,7 +21,7 @@ std::vector<double> thresholds_of(const std::vector<double>& levels) {
   for (int64_t middle = kStepsPerSecond / 2; middle < std::ssize(levels) + kStepsPerSecond; middle += kStepsPerSecond) {
     const auto around = [&](int64_t seconds) {
       return std::vector(levels.begin() + std::max<int64_t>(middle - seconds * kStepsPerSecond, 0),
-                         levels.begin() + std::min(middle + seconds * kStepsPerSecond, std::ssize(levels)));
+                         levels.begin() + std::min<int64_t>(middle + seconds * kStepsPerSecond, std::ssize(levels)));
     };
     const double floor = quantile(around(4), 0.05), loud = quantile(around(4), 0.97);
     thresholds.push_back(std::max({floor + 6, floor + 0.2 * (loud - floor), loud - 36}));
@@ -42,7 +42,8 @@ void BurstFinder::add(std::span<const float> samples) {
 }
 
 std::vector<Burst> BurstFinder::bursts(Time length, const TimeSpans& vowels) const {
-  const std::vector levels(levels_.begin(), levels_.begin() + std::min(length / kLevelStep, std::ssize(levels_)));
+  const std::vector levels(levels_.begin(),
+                           levels_.begin() + std::min<int64_t>(length / kLevelStep, std::ssize(levels_)));
   const std::vector<double> thresholds = thresholds_of(levels);
   const auto is_sound = [&](int64_t step) {
     return step < std::ssize(levels) && levels[step] > thresholds[step / kStepsPerSecond];

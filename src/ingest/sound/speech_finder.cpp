@@ -56,7 +56,7 @@ Hop measure(std::span<const float, kContext> samples) {
 bool is_voiced(const std::vector<Hop>& hops, int64_t index) {
   if (hops[index].period == 0) return false;
   const std::span around(hops.begin() + std::max<int64_t>(index - kFloorHops, 0),
-                         hops.begin() + std::min(index + kFloorHops, std::ssize(hops)));
+                         hops.begin() + std::min<int64_t>(index + kFloorHops, std::ssize(hops)));
   return hops[index].power > kAboveFloor * std::ranges::min(around, {}, &Hop::power).power;
 }
 

@@ -25,6 +25,8 @@ inline constexpr int kMotionVersion = 1;
 constexpr FrameRate kMotionRate{10, 1};
 constexpr int64_t kMaxMotionSamples = 600;
 constexpr ImageSize kMotionSize{64, 36};
+/// Motion is sampled ten times a second, and two cameras seldom see a movement begin in the same sample.
+constexpr Time kMotionSlack = std::chrono::milliseconds(250);
 
 /// Each sample's rise above the second around it, which is what two views of one action have in common.
 std::vector<double> onset_strength(const std::vector<float>& motion) {
@@ -45,21 +47,25 @@ std::vector<float> measure_motion(const MediaInfo& media) {
   Image last = sampler.next().value().image;
   for (int64_t i = 1; i < std::min(kMaxMotionSamples, sample_count(media.duration, kMotionRate)); ++i) {
     Image image = sampler.next().value().image;
-    const int change = std::inner_product(image.rgb.begin(), image.rgb.end(), last.rgb.begin(), 0, std::plus(),
-                                          [](int a, int b) { return std::abs(a - b); });
-    motion.push_back(static_cast<float>(change) / static_cast<float>(image.rgb.size()));
+    motion.push_back(static_cast<float>(mean_absolute_difference(image, last)));
     last = std::move(image);
   }
   return motion;
 }
 
-/// How long after `other` the video `own` starts, if their motion leaves no doubt. Cameras that see different things,
-/// or little that moves, give nothing. `pairs` is how many pairs of cameras are compared in all.
-std::optional<Time> offset_by_motion(const std::vector<float>& own, const std::vector<float>& other, size_t pairs) {
+/// A strength is the correlation times the root of its samples.
+struct MotionFit {
+  std::optional<Time> offset;  ///< How long after the other the video starts, if their motion leaves no doubt.
+  double strength = 0, strength_in_sync = 0;
+};
+
+/// Cameras that see different things, or little that moves, give no offset. `pairs` is how many pairs of cameras are
+/// compared in all.
+MotionFit fit_motion(const std::vector<float>& own, const std::vector<float>& other, size_t pairs) {
   constexpr int64_t kLeastOverlap = 60, kPeakWidth = 4;  // Samples.
   constexpr double kLeastFit = 5.5, kLeastMargin = 1.4;
   const std::vector<double> a = onset_strength(own), b = onset_strength(other);
-  std::vector<std::pair<double, int64_t>> fits;  // The correlation times the root of its samples, and the lag.
+  std::vector<std::pair<double, int64_t>> fits;  // The strength and the lag.
   for (int64_t lag = kLeastOverlap - std::ssize(a); lag <= std::ssize(b) - kLeastOverlap; ++lag) {
     const FrameSpan both = FrameSpan{0, std::ssize(a)}.overlap({-lag, std::ssize(b) - lag});
     double shared = 0, own_energy = 1e-3, other_energy = 1e-3;
@@ -70,19 +76,20 @@ std::optional<Time> offset_by_motion(const std::vector<float>& own, const std::v
     }
     fits.emplace_back(shared * std::sqrt(both.length() / (own_energy * other_energy)), lag);
   }
-  if (fits.empty()) return std::nullopt;
+  if (fits.empty()) return {};
   const auto [best, best_lag] = std::ranges::max(fits);
   const auto is_rival = [&](const auto& fit) {
     return std::abs(fit.second - best_lag) > kPeakWidth && kLeastMargin * fit.first > best;
   };
   // Fits are about normal, so this keeps the chance of a false one among all pairs at that for a single pair.
   const double least = std::sqrt(kLeastFit * kLeastFit + 2 * std::log(static_cast<double>(pairs)));
-  if (best < least || std::ranges::any_of(fits, is_rival)) return std::nullopt;
-  return kMotionRate.time_of(best_lag);
+  MotionFit fit{.strength = best};
+  if (best >= least && std::ranges::none_of(fits, is_rival)) fit.offset = kMotionRate.time_of(best_lag);
+  for (const auto& [strength, lag] : fits) {
+    if (abs(kMotionRate.time_of(lag)) <= kMotionSlack) fit.strength_in_sync = std::max(fit.strength_in_sync, strength);
+  }
+  return fit;
 }
-
-/// Motion is sampled ten times a second, and two cameras seldom see a movement begin in the same sample.
-constexpr Time kMotionSlack = std::chrono::milliseconds(250);
 
 bool are_equally_long(const std::vector<size_t>& indices, const TakeSet& takes) {
   std::set<const Device*> devices;
@@ -146,17 +153,19 @@ PictureCheck check_against_pictures_and_timecode(const std::vector<size_t>& indi
   // Backwards, so that the suggested offsets count from the reference recording.
   for (size_t i = indices.size(); i-- > 0;) {
     const Recording& own = takes.recording(indices[i]);
-    std::vector<std::optional<Time>> seen(indices.size());
+    std::vector<MotionFit> seen(indices.size());
     for (size_t j = 0; j < indices.size(); ++j) {
       if (i != j && !(graph.is_audible(indices[i]) && graph.is_audible(indices[j])))
-        seen[j] = offset_by_motion(motion[i], motion[j], indices.size() * (indices.size() - 1) / 2);
+        seen[j] = fit_motion(motion[i], motion[j], indices.size() * (indices.size() - 1) / 2);
     }
-    const auto agrees = [](std::optional<Time> offset) { return offset && abs(*offset) <= kMotionSlack; };
+    const auto agrees = [](const MotionFit& fit) { return fit.offset && abs(*fit.offset) <= kMotionSlack; };
     const bool confirmed = graph.is_audible(indices[i]) || std::ranges::any_of(seen, agrees);
+    // Work repeats itself, so one camera may fit at a wrong offset. That must outweigh what the others say for sync.
+    const double in_sync = std::ranges::max(seen, {}, &MotionFit::strength_in_sync).strength_in_sync;
     for (size_t j = 0; j < indices.size() && !confirmed; ++j) {
-      if (!seen[j]) continue;
-      const std::string seconds = j == 0 ? fmt::format("{:.1f}", to_seconds(*seen[j])) : "SECONDS";
-      return {describe_conflict(own, takes.recording(indices[j]), *seen[j], "the motion in their pictures",
+      if (!seen[j].offset || seen[j].strength <= in_sync) continue;
+      const std::string seconds = j == 0 ? fmt::format("{:.1f}", to_seconds(*seen[j].offset)) : "SECONDS";
+      return {describe_conflict(own, takes.recording(indices[j]), *seen[j].offset, "the motion in their pictures",
                                 offset_option(own, seconds))};
     }
     all_confirmed = all_confirmed && confirmed;

@@ -1,7 +1,6 @@
 #include "media/probe/card_proxy.h"
 
 #include <cmath>
-#include <numeric>
 #include <string>
 #include <vector>
 
@@ -30,12 +29,9 @@ std::vector<fs::path> proxy_names(const fs::path& recording) {
 bool begin_alike(const MediaInfo& a, const MediaInfo& b) {
   constexpr double kMostDifference = 8;  // Of 255. Compression stays well under this.
   const auto first_picture = [](const MediaInfo& media) {
-    return VideoReader(media, {.threads = 1}).image_at({}, {32, 18}).rgb;
+    return VideoReader(media, {.threads = 1}).image_at({}, {32, 18});
   };
-  const std::vector<uint8_t> one = first_picture(a), other = first_picture(b);
-  const int difference = std::inner_product(one.begin(), one.end(), other.begin(), 0, std::plus(),
-                                            [](int x, int y) { return std::abs(x - y); });
-  return difference <= kMostDifference * static_cast<double>(one.size());
+  return mean_absolute_difference(first_picture(a), first_picture(b)) <= kMostDifference;
 }
 
 bool can_stand_in(const MediaInfo& proxy, const MediaInfo& recording) {

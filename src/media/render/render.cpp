@@ -59,9 +59,9 @@ void decode_picture(const RenderPlan& plan, BoundedQueue<FramePtr>& frames) {
       if (!frames.push(FramePtr(allocated(av_frame_clone(&camera.frame_at(time)))))) return;
       const bool is_held = !camera.damage().empty() && camera.damage().back().contains(time + kFrameTolerance);
       if (is_held && damaged.insert(piece.media.path).second) {
-        spdlog::warn("{} is damaged at {}, so the picture stands still at {} of the video; show another camera there",
+        spdlog::warn("{} is damaged at {}, so the picture stands still at {} of the shoot; show another camera there",
                      piece.media.path.string(), format_time(time),
-                     format_time(plan.rate.time_of(piece.finished.begin + i)));
+                     format_time(piece.shoot_begin + time - piece.source_begin));
       }
     }
   }
@@ -100,7 +100,7 @@ void render_mp4(const RenderPlan& plan, const std::filesystem::path& out) {
   std::vector<float> samples;
   Mp4Writer writer(out, {plan.rate, plan.size, channels, plan.start_timecode, Mp4Use::kDelivery, /*is_own_render=*/true,
                          plan.chapters});
-  Progress progress("Rendering", plan.picture.back().finished.end);
+  Progress progress("Rendering", plan.picture.back().finished.end, RunStep::kRender);
   // Decoding runs ahead, so that the encoder stays busy while a cut seeks.
   BoundedQueue<FramePtr> frames(kFramesAhead);
   const auto stop = [&] { frames.close(); };

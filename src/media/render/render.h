@@ -19,6 +19,7 @@ struct RenderPiece {
   FrameSpan finished;
   double speed = 1;
   Framing framing;
+  Time shoot_begin{};  ///< For messages.
 };
 
 struct RenderPlan {

@@ -228,7 +228,7 @@ void attend_heads(const at::Tensor& query_key_value, int64_t heads, const at::Te
 bool suits_avx512_attention(const at::Tensor& query_key_value, int64_t heads) {
   if (!query_key_value.is_cpu() || !query_key_value.is_contiguous()) return false;
   if (query_key_value.size(2) % (3 * heads * kLanes) != 0) return false;
-  if (query_key_value.scalar_type() == at::kFloat) return __builtin_cpu_supports("avx512f") != 0;
+  if (query_key_value.scalar_type() == at::kFloat) return cpu_has_avx512();
   return query_key_value.scalar_type() == at::kBFloat16 && cpu_has_bf16() && !at::cpu::is_amx_tile_supported();
 }
 

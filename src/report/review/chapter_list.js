@@ -42,7 +42,7 @@ class ChapterList {
       const [time, title] = this.#list.children[index].children;
       time.frame = frames.get(chapter);
       time.disabled = !frames.has(chapter);
-      setText(time, time.disabled ? "left out" : this.#editor.project.timecode.format(time.frame).slice(0, 8));
+      setText(time, time.disabled ? "left out" : this.#editor.project.timecode.format(time.frame));
       if (title !== document.activeElement) title.value = chapter.title;
       if (chapter !== this.#toName) return;
       this.#toName = undefined;

@@ -5,6 +5,14 @@ const speedLabel = (shot) => `${Number(speedOf(shot).toFixed(2))}×`;
 /** The camera's name, with the speed first, since a fast shot has little room in the timeline. */
 const shotLabel = (shot) => `${speedOf(shot) === 1 ? "" : `${speedLabel(shot)} `}${shot.camera}${shot.crop ? " · crop" : ""}`;
 
+/** "1:10.48", as the command line takes it. */
+function shootTimeLabel(seconds) {
+  const hundredths = Math.round(seconds * 100);
+  const [hours, minutes] = [Math.floor(hundredths / 360000), Math.floor(hundredths / 6000) % 60];
+  const head = hours ? `${hours}:${String(minutes).padStart(2, "0")}` : minutes;
+  return `${head}:${((hundredths % 6000) / 100).toFixed(2).padStart(5, "0")}`;
+}
+
 class Inspector {
   #editor;
 
@@ -38,6 +46,7 @@ class Inspector {
   draw() {
     const { project, player, history, store } = this.#editor;
     setText(byId("timecode"), project.timecode.format(player.frame));
+    setText(byId("shoot-time"), shootTimeLabel(player.shootFrame / project.fps));
     setText(byId("speed"), player.speed === 0 || player.speed === 1 ? "" : `${player.speed}×`.replace("-", "−"));
     document.body.classList.toggle("playing", player.speed !== 0);
     setText(byId("save-state"), store.state);

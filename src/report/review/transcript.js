@@ -134,7 +134,7 @@ class Transcript {
     const stretches = narration.stretchesOf(line).map((each) => ({ ...each, isTake: keptTakeOf(narration, each) !== undefined }));
     const first = narration.words[stretches.find(({ kept }) => kept)?.begin];
     const [shown] = first ? sequence.showings(openingOf(first)) : [];
-    setText(row.firstChild, shown ? project.timecode.format(shown.begin).slice(0, 8) : "left out");
+    setText(row.firstChild, shown ? project.timecode.format(shown.begin) : "left out");
     row.classList.toggle("left-out", !shown);
     row.line = line;
 

@@ -16,6 +16,7 @@
 #include "core/files.h"
 #include "core/text.h"
 #include "core/unicode.h"
+#include "core/wsl.h"
 #include "timeline/editors.h"
 #include "timeline/events.h"
 #include "timeline/exporters/markers.h"

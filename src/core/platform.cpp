@@ -1,0 +1,71 @@
+#include "core/platform.h"
+
+#include <cerrno>
+#include <clocale>
+#include <cstdint>
+#include <cstdio>
+#include <cstdlib>
+
+#include <fcntl.h>
+#include <sys/stat.h>
+
+#include "core/subprocess.h"
+#include "core/wsl.h"
+
+#ifdef __APPLE__
+#include <string_view>
+
+#include <sys/mount.h>
+#include <xlocale.h>
+#else
+#include <sys/vfs.h>
+#endif
+
+namespace sav {
+
+#ifdef __APPLE__
+
+int rename_exclusive(const std::filesystem::path& from, const std::filesystem::path& to) {
+  return renamex_np(from.c_str(), to.c_str(), RENAME_EXCL) == 0 ? 0 : errno;
+}
+
+FileTimes times_of(const struct stat& status) { return {status.st_mtimespec, status.st_ctimespec}; }
+
+bool is_smb_share(const std::filesystem::path& folder) {
+  struct statfs drive{};
+  statfs(folder.c_str(), &drive);
+  return std::string_view(drive.f_fstypename) == "smbfs";
+}
+
+void open_in_browser(const std::string& url) { start_detached({"open", url}); }
+
+#else
+
+int rename_exclusive(const std::filesystem::path& from, const std::filesystem::path& to) {
+  return renameat2(AT_FDCWD, from.c_str(), AT_FDCWD, to.c_str(), RENAME_NOREPLACE) == 0 ? 0 : errno;
+}
+
+FileTimes times_of(const struct stat& status) { return {status.st_mtim, status.st_ctim}; }
+
+bool is_smb_share(const std::filesystem::path& folder) {
+  constexpr uint32_t kCifs = 0xFF534D42, kSmb2 = 0xFE534D42;
+  struct statfs drive{};
+  statfs(folder.c_str(), &drive);
+  const auto type = static_cast<uint32_t>(drive.f_type);
+  return type == kCifs || type == kSmb2;
+}
+
+void open_in_browser(const std::string& url) {
+  if (is_wsl()) return start_detached({"explorer.exe", url});
+  // Without a desktop, xdg-open would start a text browser in the terminal.
+  if (std::getenv("DISPLAY") != nullptr || std::getenv("WAYLAND_DISPLAY") != nullptr) start_detached({"xdg-open", url});
+}
+
+#endif
+
+double strtod_in_c_locale(const char* text, char** end) {
+  static auto* const plain = newlocale(LC_ALL_MASK, "C", nullptr);
+  return strtod_l(text, end, plain);
+}
+
+}  // namespace sav
