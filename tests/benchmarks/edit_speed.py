@@ -1,7 +1,10 @@
 """Making an edit, beside ffmpeg, and how much of the edit the faster ways change."""
 
+import csv
+import itertools
 import json
 import shutil
+import statistics
 from pathlib import Path
 
 from bench import ROOT, Bench, median_run, report
@@ -92,12 +95,27 @@ def skimming(bench: Bench) -> None:
     def agreement(one: list[str], other: list[str]) -> str:
         return f"{sum(a == b for a, b in zip(one, other, strict=False)) / len(one):.0%}"
 
+    def on_better_view(take: str, cameras: list[str]) -> float:
+        """Both takes have 30 frames a second, and a head camera named aria."""
+        rows = csv.DictReader(bench.real("multicam/best_view.csv")[0].read_text().splitlines())
+        return statistics.mean(
+            (camera == "aria") == (row["view"] == "ego")
+            for row in rows
+            if row["take"] == take
+            for camera in cameras[30 * int(row["start_s"]) : 30 * int(row["end_s"])]
+        )
+
     print("\n| Take | Frames | The same camera when skimmed | In the control |\n|---|---|---|---|")
     for take in (folder for folder in bench.real("multicam*/*") if folder.is_dir()):
         cameras = enlarged_take(bench, take)
         full, control = shown(cameras, "false"), shown(enlarged_take(bench, take, 0.2), "false")
         shares = [agreement(full, other) for other in (shown(cameras, "true"), control)]
         print("|", " | ".join([take.name, str(len(full)), *shares]), "|", flush=True)
+    print("\n| Take | skim | On the better view, from starts 0.2 s apart |\n|---|---|---|")
+    for take, skim in itertools.product(("cooking", "bike_repair"), ("false", "true")):
+        starts = (enlarged_take(bench, bench.real(f"multicam/{take}")[0], late) for late in (0, 0.2, 0.4, 0.6, 0.8))
+        shares = [f"{on_better_view(take, shown(cameras, skim)):.0%}" for cameras in starts]
+        print(f"| {take} | {skim} | {', '.join(shares)} |", flush=True)
     for skim in ("false", "true"):
         grades = ("--edits", str(ROOT / "tests/data/camera_grades.csv"), "--takes", str(bench.scratch / "takes_0"))
         print(f"\nWith skim={skim}:\n" + bench.tool("sav-eval", *grades, f"--set=skim={skim}", *cache).output)

@@ -1,4 +1,4 @@
-"""Measures --tighten and --keep, as docs/tighten.md reports them.
+"""Measures --tighten and --keep, as docs/quality.md reports them.
 
     PYTHONPATH=tests/benchmarks python tests/python/story_study.py BIN DATA FOLDER PART...
 

@@ -18,8 +18,10 @@ import os, sys
 from pathlib import Path, PureWindowsPath
 option, path, drive = *sys.argv[1:], Path(os.environ["DRIVE"])
 if option == "-m":
-    inside = Path(path).is_relative_to(drive)
-    print(PureWindowsPath("D:/", Path(path).relative_to(drive)).as_posix() if inside else "//wsl.localhost/Ubuntu" + path)
+    if Path(path).is_relative_to(drive):
+        print(PureWindowsPath("D:/", Path(path).relative_to(drive)).as_posix())
+    else:
+        print("//wsl.localhost/Ubuntu" + path)
 elif PureWindowsPath(path).drive.upper() == "D:":
     print(drive.joinpath(*PureWindowsPath(path).parts[1:]))
 else:

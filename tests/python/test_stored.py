@@ -1,6 +1,7 @@
 """What was stored in each format version must still open whole. The samples are never changed."""
 
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -10,7 +11,7 @@ from safetensors.numpy import load_file, save_file
 from support import ROOT, TINY_WITH_REAL_ENCODERS, log_of, read_rows
 
 STORED = ROOT / "tests/stored"
-VERSIONS = ["v1"]
+VERSIONS = ["v1", "v2"]
 
 
 @pytest.fixture(params=VERSIONS)
@@ -50,6 +51,21 @@ def test_the_samples_give_what_they_gave_when_they_were_stored(sav, sample):
     assert [again[key] for key in ("shots", "transcript")] == [stored[key] for key in ("shots", "transcript")]
 
 
+@pytest.mark.parametrize("sample", ["v2"], indirect=True)
+def test_an_edit_keeps_its_effects_sound_and_lists(sav, sample):
+    sav("select", "--edit", "effects.json", "-o", "again.json", "-o", "effects.fcpxml", "-o", "effects.srt")
+    again = json.loads(Path("again.json").read_text().replace(f"{Path.cwd()}/", ""))
+    stored = json.loads(Path("effects.json").read_text())
+    assert {"recorders", "sound", "settings", "removed", "held", "doubts", "chapters"} < stored.keys()
+    assert again | {"version": 2} == stored
+    assert Path("effects.srt").read_text() == (sample / "expected/effects.srt").read_text()
+
+    def clips(timeline):
+        return re.findall(r"<(?:mc-clip|adjust-transform|timept) .*", timeline.read_text())
+
+    assert clips(Path("effects.fcpxml")) == clips(sample / "expected/effects.fcpxml") != []
+
+
 def test_a_stored_corpus_is_reused_and_a_stored_run_goes_on(sav, sample):
     options = [*TINY_WITH_REAL_ENCODERS, "--set=frames.per_second=1", "--set=precision=fp32"]
     before = {path: path.read_bytes() for path in Path("corpus").rglob("*.safetensors")}
@@ -60,6 +76,7 @@ def test_a_stored_corpus_is_reused_and_a_stored_run_goes_on(sav, sample):
     assert log_of("detector")[-1]["step"] == 6
 
 
+@pytest.mark.parametrize("sample", ["v1"], indirect=True)
 def test_a_finished_run_is_measured_when_its_command_is_repeated(sav, sample):
     assert "not held out" in sav("eval", "--corpus", "corpus", "--model", "detector").stdout
     options = [*TINY_WITH_REAL_ENCODERS, "--set=frames.per_second=1", "--set=precision=fp32", "--set=model.width=4"]

@@ -261,7 +261,7 @@ def test_raw_takes_lose_their_outtakes_and_keep_their_steps(study):
         right, count = np.sum([result[kind] for result in results for kind in kinds], axis=0)
         return right / count
 
-    # These only keep the figures of docs/tighten.md from getting worse. A few takes vary more than all of them.
+    # These only keep the figures of docs/quality.md from getting worse. A few takes vary more than all of them.
     assert share(["good"]) >= 0.96 and share(["work"]) >= 0.9 and share(BAD) >= 0.55
     if share(["good"]) < 0.99 or share(BAD) < 0.85:
         pytest.xfail(f"{share(['good']):.1%} of good lines stay and {share(BAD):.0%} of bad ones go, not 99% and 85%")

@@ -134,6 +134,13 @@ def test_equal_lengths_are_tested_against_real_pictures(place, shared_data):
     assert "--offset late=7.0" in place("a.mp4", "late.mp4", code=2)
 
 
+def test_a_chance_fit_of_one_pair_does_not_refuse_cameras_that_are_in_sync(place, shared_data):
+    """From 0.6 s on, a head camera's motion fits a fixed one's best at an offset of 2.3 s."""
+    for camera in sorted(shared_data.glob("multicam_more/household/*.mp4")):
+        ffmpeg("-i", camera, "-t 61 -vf trim=0.6,setpts=PTS-STARTPTS,scale=256:-2 -preset ultrafast", Path(camera.name))
+    assert "taken as already in sync" in place(*sorted(Path().glob("*.mp4"))).log
+
+
 def test_an_offset_counts_from_the_first_camera_that_is_not_a_close_up(place):
     head, side, wide = (
         record("head.mp4", ROOM, 0, 10),

@@ -8,6 +8,7 @@ import re
 import shutil
 import subprocess
 import sys
+from collections.abc import Callable
 from pathlib import Path
 
 # The files record their sources' paths, so they are made in a place that means nothing.
@@ -21,6 +22,7 @@ ANSWERS = {"view": ["first", "second"], "highlights": [[[2, 4.5]]]}
 # Each makes a file in expected/ from the samples.
 READINGS = [
     "select --edit edit.json -o expected/cut.edl",
+    "select --edit effects.json -o expected/effects.fcpxml -o expected/effects.srt ",
     "eval --corpus corpus --model detector --save-predictions expected/predictions.csv",
     "eval --highlights marks.csv --split test --model highlights -o expected",
     "annotate merge view-pages view-votes.json --min-votes 1 -o expected/views.csv",
@@ -44,6 +46,22 @@ def answer(task: str) -> None:
     page.unlink()
 
 
+def store_effects(sav: Callable[..., None]) -> None:
+    """An edit with what version 2 added. The lists that only long speech would fill are written in."""
+    tones = "aevalsrc=sin(900*t)*sin(3*t)|sin(1400*t)*sin(5*t):s=8000:d=12"
+    subprocess.run(["ffmpeg", "-v", "error", "-f", "lavfi", "-i", tones, "-b:a", "8k", "rec.m4a"], cwd=WORK, check=True)
+    footage = "--close-up head.mp4 --wide wide.mp4 --audio rec.m4a --audio-channel 2 --sync none --narration head.srt"
+    changes = "--drop 9-10 --hold 2-3 --ban head@0-2 --max-shot 6 --rotate head --size 36x36"
+    sav(f"select {footage} {changes} -o effects.json", "-q")
+    edit = json.loads((WORK / "effects.json").read_text())
+    edit["shots"][-1]["speed"] = 2
+    edit["doubts"] = [{"begin": 10, "end": 35, "reason": "earlier take", "text": "Look closely"}]
+    edit["chapters"] = [{"begin": 0, "title": "Dough"}, {"begin": 50, "title": "Oven"}]
+    (WORK / "effects.json").write_text(json.dumps(edit))
+    sav("select --edit effects.json -o rewritten.json", "-q")
+    (WORK / "rewritten.json").replace(WORK / "effects.json")
+
+
 def main(bin_dir: Path, folder: Path) -> None:
     def sav(command: str, *options: str) -> None:
         tool, *arguments = command.split()
@@ -55,8 +73,9 @@ def main(bin_dir: Path, folder: Path) -> None:
     (WORK / "head.srt").write_text("1\n00:00:01,000 --> 00:00:03,500\nLook closely at the café's dough.\n")
     (WORK / "marks.csv").write_text("file,start_s,end_s,split\nhead.mp4,4,6,train\nwide.mp4,2,4,test\n")
     sav("select --ego head.mp4 --exo wide.mp4 --narration head.srt --pin head@3-7 --pin wide@7-12 -o edit.json", "-q")
-    edit = WORK / "edit.json"
-    edit.write_text(edit.read_text().replace(f"{WORK}/", ""))
+    store_effects(sav)
+    for edit in (WORK / "edit.json", WORK / "effects.json"):
+        edit.write_text(edit.read_text().replace(f"{WORK}/", ""))
     sav("pseudolabel head.mp4 wide.mp4 -o corpus", *OPTIONS)
     sav("train detector corpus -o detector", *OPTIONS)
     sav("train highlights marks.csv -o highlights", *OPTIONS)
@@ -67,6 +86,8 @@ def main(bin_dir: Path, folder: Path) -> None:
     for command in READINGS:
         sav(command, "-q", "--set=precision=fp32")
     (WORK / "readings.txt").write_text("".join(f"{command}\n" for command in READINGS))
+    for timeline in WORK.glob("expected/*.fcpxml"):
+        timeline.write_text(timeline.read_text().replace(f"file://{WORK}/", ""))
     for path in (WORK / "highlights").rglob("last.safetensors"):
         path.unlink()
     shutil.copytree(

@@ -15,7 +15,7 @@ struct Microphone {
 };
 
 /// Who talks when, despite bleed and unequal gain. A turn lasts through its short pauses. All microphones have the same
-/// number of hops. docs/sound.md has the method.
+/// number of hops. docs/listening.md has the method.
 std::vector<Showing> find_turns(const std::vector<Microphone>& microphones);
 
 }  // namespace sav

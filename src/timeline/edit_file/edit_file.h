@@ -10,7 +10,7 @@
 
 namespace sav {
 
-/// The project's own format, laid out for editing by hand: see docs/formats.md. Throws as validate() does.
+/// The project's own format, laid out for editing by hand: see docs/edit-file.md. Throws as validate() does.
 std::string to_edit_json(const Edit& edit);
 
 /// Adds the transcript of one text from to_edit_json() to another that has none. That spares laying it out again.
