@@ -37,7 +37,7 @@ double seconds_since(Clock::time_point time) { return std::chrono::duration<doub
 /// No more exact than a forecast is.
 std::string roughly(double seconds) {
   const auto minutes = std::lround(seconds / 60);
-  if (seconds <= 85) return fmt::format("{} s", 5 * std::max(1L, std::lround(seconds / 5)));
+  if (seconds < 90) return fmt::format("{} s", 5 * std::max(1L, std::lround(seconds / 5)));
   return minutes < 90 ? fmt::format("{} min", minutes) : fmt::format("{:.1f} h", seconds / 3600);
 }
 

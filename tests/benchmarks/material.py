@@ -133,16 +133,20 @@ def cards_with_proxies(bench: Bench) -> list[Path]:
     return cards
 
 
-def enlarged_take(bench: Bench, take: Path, late_s: float = 0) -> list[Path]:
+def enlarge(source: Path, path: Path, late_s: float) -> None:
     """Just large enough to be skimmed, with a key frame each second. It may begin late, and keeps its length."""
-    folder = bench.scratch / f"takes_{late_s}" / take.parent.name / take.name
-    folder.mkdir(parents=True, exist_ok=True)
     shift = f"trim={late_s},setpts=PTS-STARTPTS,tpad=stop_mode=clone:stop_duration={late_s}"
     size = "scale='2*ceil(480*sqrt(dar))':'2*ceil(480/sqrt(dar))',setsar=1"
+    keys = "-force_key_frames expr:gte(t,n_forced)"
+    ffmpeg("-i", source, f"-vf {shift},{size} -preset ultrafast -crf 18 {keys}", path)
+
+
+def enlarged_take(bench: Bench, take: Path, late_s: float = 0) -> list[Path]:
+    folder = bench.scratch / f"takes_{late_s}" / take.parent.name / take.name
+    folder.mkdir(parents=True, exist_ok=True)
     for source in sorted(take.glob("*.mp4")):
         if not (folder / source.name).exists():
-            keys = "-force_key_frames expr:gte(t,n_forced)"
-            ffmpeg("-i", source, f"-vf {shift},{size} -preset ultrafast -crf 18 {keys}", folder / source.name)
+            enlarge(source, folder / source.name, late_s)
     return sorted(folder.glob("*.mp4"))
 
 

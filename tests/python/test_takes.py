@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from field_sound import long_talk
-from material import ffmpeg
+from material import enlarge, ffmpeg
 from pytest import approx
 from simulated_shoot import RATE, assert_heard_in_step, assert_shows, babble, record, sound_of, times_shown
 from support import slow
@@ -134,11 +134,13 @@ def test_equal_lengths_are_tested_against_real_pictures(place, shared_data):
     assert "--offset late=7.0" in place("a.mp4", "late.mp4", code=2)
 
 
+@pytest.mark.slow
 def test_a_chance_fit_of_one_pair_does_not_refuse_cameras_that_are_in_sync(place, shared_data):
-    """From 0.6 s on, a head camera's motion fits a fixed one's best at an offset of 2.3 s."""
-    for camera in sorted(shared_data.glob("multicam_more/household/*.mp4")):
-        ffmpeg("-i", camera, "-t 61 -vf trim=0.6,setpts=PTS-STARTPTS,scale=256:-2 -preset ultrafast", Path(camera.name))
-    assert "taken as already in sync" in place(*sorted(Path().glob("*.mp4"))).log
+    """In this encoding, the motion of ego_1 fits that of exo_L2_1 best at an offset of 2.3 s."""
+    names = [f"{camera}.mp4" for camera in ("ego_1", "ego_5", "exo_L2_1", "exo_L2_4")]
+    for name in names:
+        enlarge(shared_data / "multicam_more/household" / name, Path(name), late_s=0.6)
+    assert "taken as already in sync" in place(*names).log
 
 
 def test_an_offset_counts_from_the_first_camera_that_is_not_a_close_up(place):
