@@ -27,7 +27,8 @@ HEADERS = {
     "CLI11": ("CLI/",),
 }
 LIBTORCH = ("ATen/", "c10/", "caffe2/")
-FOR_ALL = ("fmt/", "spdlog/", "nlohmann/", "sys/", "dlfcn.h", "fcntl.h", "immintrin.h", "spawn.h", "unistd.h")
+FOR_ALL = ("fmt/", "spdlog/", "nlohmann/", "immintrin.h")
+SYSTEM = ("sys/", "dlfcn.h", "fcntl.h", "spawn.h", "unistd.h", "xlocale.h")
 MOST_LINES_IN_A_FOLDER = 4000
 # These build on a bare GPU node, which lacks the libraries of the next set.
 WITHOUT_MEDIA = {"nn", "distributed", "features", "encoders", "samples", "models", "cues", "train", "scoring"}
@@ -48,7 +49,8 @@ def faults(root: Path) -> Iterator[str]:
         if part == "include":
             return False
         if not is_ours:
-            return header.startswith(FOR_ALL + owned[part] + (LIBTORCH if part in WITH_TENSORS else ()))
+            system = SYSTEM if part == "core" else ()
+            return header.startswith(FOR_ALL + system + owned[part] + (LIBTORCH if part in WITH_TENSORS else ()))
         if used == part or used not in floors:
             return True
         if used in NOT_ON_A_GPU_NODE and part in WITHOUT_MEDIA:

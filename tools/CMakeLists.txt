@@ -13,7 +13,7 @@ target_compile_definitions(sav_command_line PRIVATE SAV_VERSION="${PROJECT_VERSI
 
 add_library(sav_select_options STATIC
   select/content_options.cpp select/footage_options.cpp select/output_options.cpp select/story_options.cpp
-  transcription_options.cpp)
+  select/timecodes.cpp transcription_options.cpp)
 target_link_libraries(sav_select_options PUBLIC sav_command_line)
 target_include_directories(sav_select_options PUBLIC .)
 
@@ -28,7 +28,7 @@ sav_add_tool(sav-annotate sav_annotate.cpp)
 sav_add_tool(sav-eval sav_eval.cpp)
 sav_add_tool(sav-finetune sav_finetune.cpp)
 sav_add_tool(sav-pseudolabel sav_pseudolabel.cpp shard_option.cpp)
-sav_add_tool(sav-select sav_select.cpp select/first_look.cpp select/serving.cpp select/timecodes.cpp)
+sav_add_tool(sav-select sav_select.cpp select/first_look.cpp select/serving.cpp)
 sav_add_tool(sav-summarize sav_summarize.cpp)
 sav_add_tool(sav-train sav_train.cpp)
 

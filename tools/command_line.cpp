@@ -48,10 +48,13 @@ std::vector<std::string> reversed_arguments(std::span<char*> words) {
       arguments.push_back(word);  // It says what to write for Windows.
       continue;
     }
-    size_t start = 0;
+    size_t start = word.starts_with("-o") ? 2 : 0;
     while (!is_windows_path(word.substr(start)) && word.find('=', start) != std::string::npos)
       start = word.find('=', start) + 1;
-    arguments.push_back(word.substr(0, start) + from_windows_path(word.substr(start)));
+    // In "host=a:1" the value only looks like a drive.
+    const std::string value = word.substr(start);
+    const bool is_path = start == 0 || value.find_first_of("/\\") != std::string::npos;
+    arguments.push_back(is_path ? word.substr(0, start) + from_windows_path(value) : word);
   }
   return arguments;
 }

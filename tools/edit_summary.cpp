@@ -75,7 +75,7 @@ std::string describe_removals(const Edit& edit) {
   std::vector<std::string> totals;
   totals.reserve(frames.size());
   for (const auto& [reason, count] : frames)
-    totals.push_back(fmt::format("{} {}", one_line(reason), format_time(edit.rate.time_of(count))));
+    totals.push_back(fmt::format("{} ({:.1f} s)", one_line(reason), to_seconds(edit.rate.time_of(count))));
   std::string text = totals.empty() ? "" : fmt::format("Left out: {}\n{}", fmt::join(totals, ", "), list(spoken));
   return edit.doubts.empty() ? text : text + "Kept, but worth a look:\n" + list(edit.doubts);
 }

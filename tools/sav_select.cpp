@@ -1,5 +1,6 @@
 #include "command_line.h"
 #include "core/fail.h"
+#include "core/files.h"
 #include "core/text.h"
 #include "director/camera_range.h"
 #include "edit_summary.h"
@@ -21,19 +22,19 @@ constexpr const char* kShortHelp = R"(Chooses which camera to show when, and wha
 
 Give the shoot's folder, or a file or a card for each camera.
 
-  -o FILE              .mp4, .xml (Premiere), .fcpxml (Final Cut, Resolve),
-                       .kdenlive, .mlt, .otio, .edl, .json, .html or .srt
+  -o FILE              .mp4, .xml (Premiere), .fcpxml (Final Cut), .otio, .edl,
+                       .kdenlive, .mlt (Shotcut), .json, .html or .srt
+  --for resolve        write the .fcpxml for Resolve
   --close-up CAMERA    a camera on the work: overhead, on the head or close by
   --wide CAMERA        a camera on the presenter or the room
   --audio PATH         the microphone or recorder to hear
   --tighten            leave out waits, chatter, fillers and bad takes
-  --keep 90s           keep only the highlights
+  --keep 90s           keep about that much of the highlights
   --punch-in           use crops of the face and the hands as further angles
   --size 1080x1920     the finished picture
   --pin wide@0-8       show that camera then; --ban does the opposite
   --drop 1:10-1:25     leave that out; --hold keeps it
   --serve              open the review page, which saves and exports
-  --force              replace files that exist
   --help-all           list every option
 )";
 
@@ -62,8 +63,10 @@ void add_rule_options(CLI::App& app, Rules& rules) {
   };
   const auto add_ranges = [&](const std::string& name, std::vector<CameraRange>& ranges,
                               const std::string& description) {
-    const auto store = [&ranges](const std::vector<std::string>& texts) {
-      for (const std::string& text : texts) ranges.push_back(parse_camera_range(text));
+    const auto store = [&app, &ranges](const std::vector<std::string>& texts) {
+      for (const std::string& text : texts) {
+        for (const std::string& range : as_shoot_ranges(app, text)) ranges.push_back(parse_camera_range(range));
+      }
     };
     app.add_option_function<std::vector<std::string>>(name, store, description)
         ->type_name("CAMERA[@FROM-TO]")
@@ -109,6 +112,8 @@ void run_check(const SelectOptions& select) {
 void run(Arguments& arguments) {
   SelectOptions& select = arguments.select;
   if (arguments.check) return run_check(select);
+  if (const auto& cameras = select.sources.cameras; cameras.size() == 1 && extension_of(cameras[0].path) == ".json")
+    fail_in(cameras[0].path, "is no footage; if it is an edit file, put --edit before it");
   const std::filesystem::path served = arguments.serve ? choose_served_file(arguments.edit, select) : "";
   const bool is_first_look = select.outputs.files.empty() && !arguments.serve;
   // The edit file that is read is an input, which not even --force replaces.
@@ -130,25 +135,24 @@ void define(CLI::App& app, Arguments& arguments) {
     return option->get_group() != app.get_help_ptr()->get_group() || option->get_positional();
   });
 
-  app.add_option("--model", arguments.select.model, "A detector, selector or starter (default: the shipped starter)")
+  app.add_option("--model", arguments.select.model, "A style that you have taught it (default: the built-in one)")
       ->type_name("FOLDER")
       ->group(kRules);
   add_rule_options(app, arguments.select.rules);
   add_story_options(app, arguments.select.story);
   CLI::Option* keep = add_keep_option(app, [&arguments](Keep amount) { arguments.select.keep = amount; });
   app.add_option("--highlight-model", arguments.select.highlight_model,
-                 "A model from sav-train highlights that chooses what to keep (default: the training-free scorer)")
+                 "A model from sav-train highlights that chooses what to keep (default: built in)")
       ->type_name("FOLDER")
       ->needs(keep->group(kStoryGroup))
       ->group(kStoryGroup);
   add_framing_options(app, arguments.select.framing);
   add_output_options(app, arguments.select.outputs);
-  const CLI::Option* edit =
-      app.add_option("--edit", arguments.edit,
-                     "Export this .json edit, or change it by the other options, instead of reading cards")
-          ->type_name("FILE")
-          ->group(kOutputGroup);
-  accept_timecodes(app, *edit);
+  app.add_option("--edit", arguments.edit,
+                 "Export this .json edit, or change it by the other options, instead of reading cards")
+      ->type_name("FILE")
+      ->group(kOutputGroup);
+
   app.add_flag("--serve", arguments.serve, "Open the review page, which then saves, exports and cuts again")
       ->group(kOutputGroup);
   app.add_flag("--check", arguments.check, "Test the installation and fetch the models, for working offline")
@@ -157,8 +161,10 @@ void define(CLI::App& app, Arguments& arguments) {
   app.callback([&app, &arguments, footage_options] {
     for (const CLI::Option* option : footage_options) {
       if (option->count() > 0 && !arguments.edit.empty()) {
-        fail("an edit file has its own footage, words and rate, so --edit takes no {}; leave one of them out",
-             option->get_name());
+        fail(
+            "an edit file has its own footage, words and rate, so --edit takes no {}; to change those, run again on "
+            "the shoot",
+            option->get_name());
       }
     }
     // The short shots of an edit file are its owner's choice.

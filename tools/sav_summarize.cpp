@@ -12,8 +12,9 @@ constexpr const char* kShortHelp = R"(Keeps the highlights of a video.
   sav-summarize ride.mp4 --keep 15% -o short.mp4
 
   --keep AMOUNT        a share or a length, as in 15%, 90s or 1:30
-  -o FILE              .mp4, .xml (Premiere), .fcpxml (Final Cut, Resolve),
-                       .kdenlive, .mlt, .otio, .edl, .json, .html or .srt
+  -o FILE              .mp4, .xml (Premiere), .fcpxml (Final Cut), .otio, .edl,
+                       .kdenlive, .mlt (Shotcut), .json, .html or .srt
+  --for resolve        write the .fcpxml for Resolve
   --narration FILE     subtitles or a transcript (default: transcribed)
   --size 1080x1920     the finished picture
   --drop 1:10-1:25     leave that out; --hold keeps it

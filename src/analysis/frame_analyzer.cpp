@@ -63,8 +63,8 @@ void FrameAnalyzer::run(std::vector<FrameJob> jobs) {
   std::unique_ptr<FrameEncoder> encoder;
   within_gpu_memory("name a smaller frames.encoder",
                     [&] { encoder = load_(model_.config(), model_.weights(), compute); });
-  spdlog::info("Analysing {} with {} ({}, {})", counted(std::ssize(jobs), "file"), identity_.name, compute.device.str(),
-               compute.precision());
+  spdlog::info("Analysing {} on this machine, with {} ({}, {})", counted(std::ssize(jobs), "file"), identity_.name,
+               compute.device.str(), compute.precision());
   run_frame_pass(std::move(jobs), *encoder, heads_, context_.frames);
 }
 

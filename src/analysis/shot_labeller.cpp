@@ -39,7 +39,8 @@ ShotLabeller::ShotLabeller(const ShotOptions& options, const StoredModel& model,
                            const Compute& compute)
     : options_(options), video_pixels_(video_pixels) {
   if (VideoClassifier::holds(model.weights())) {
-    video_.emplace(model.weights(), compute);
+    // It runs on the decoders' threads, which may not share Metal's queue with the frame encoder.
+    video_.emplace(model.weights(), compute.device.is_mps() ? Compute{} : compute);
   } else {
     linear_ = ViewClassifier::load(model.weights());
   }

@@ -6,11 +6,15 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include <dlfcn.h>
 #include <fcntl.h>
+#include <sys/random.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "core/subprocess.h"
 #include "core/wsl.h"
+#include "sav/error.h"
 
 #ifdef __APPLE__
 #include <string_view>
@@ -62,6 +66,14 @@ void open_in_browser(const std::string& url) {
 }
 
 #endif
+
+bool is_forbidden(const std::filesystem::path& file) { return access(file.c_str(), R_OK) != 0 && errno != ENOENT; }
+
+void fill_with_random(std::span<unsigned char> bytes) {
+  if (getentropy(bytes.data(), bytes.size()) != 0) throw SystemError("the system gives no random numbers");
+}
+
+void* find_symbol(const char* name) { return dlsym(RTLD_DEFAULT, name); }
 
 double strtod_in_c_locale(const char* text, char** end) {
   static auto* const plain = newlocale(LC_ALL_MASK, "C", nullptr);

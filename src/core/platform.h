@@ -1,9 +1,10 @@
 #pragma once
 
-// The calls that differ between Linux and macOS.
+// Small calls to the operating system, and all that differ between Linux and macOS.
 
 #include <ctime>
 #include <filesystem>
+#include <span>
 #include <string>
 
 struct stat;
@@ -20,6 +21,15 @@ struct FileTimes {
 FileTimes times_of(const struct stat& status);
 
 bool is_smb_share(const std::filesystem::path& folder);
+
+/// Whether a file is there, but may not be read.
+bool is_forbidden(const std::filesystem::path& file);
+
+/// Fit for secrets. Throws a SystemError if the system has none.
+void fill_with_random(std::span<unsigned char> bytes);
+
+/// A function of any library that is loaded, or null.
+void* find_symbol(const char* name);
 
 /// As strtod(), whatever the program's locale.
 double strtod_in_c_locale(const char* text, char** end);

@@ -31,11 +31,16 @@ bool is_windows_path(std::string_view path) {
   return path.starts_with("//") || path.starts_with(R"(\\)");
 }
 
+std::optional<std::string> mounted_path(const std::string& windows_path) {
+  if (!is_wsl() || !is_windows_path(windows_path)) return std::nullopt;
+  return wslpath("-u", windows_path.size() == 2 ? windows_path + "/" : windows_path);
+}
+
 std::string from_windows_path(const std::string& text) {
   std::error_code absent;
   if (!is_wsl() || fs::exists(text, absent)) return text;
   if (is_windows_path(text)) {
-    if (const std::optional<std::string> path = wslpath("-u", text.size() == 2 ? text + "/" : text)) return *path;
+    if (const std::optional<std::string> path = mounted_path(text)) return *path;
     // A card that was plugged in after WSL began is not mounted, and neither is a server.
     const bool is_drive = starts_with_drive(text);
     fail("WSL cannot reach {0}; mount it first, by sudo mkdir -p /mnt/{1} && sudo mount -t drvfs {2} /mnt/{1}", text,

@@ -37,8 +37,7 @@ Manifest read_manifest(const DatasetSource& source, const ManifestOptions& optio
 Manifest require_manifest(const DatasetSource& source, const ManifestOptions& options) {
   Manifest manifest = read_manifest(source, options);
   if (manifest.entries.empty()) {
-    fail_in(source.root,
-            "holds none of the listed videos{}; sav-pseudolabel --dataset NAME --dry-run shows what is there",
+    fail_in(source.root, "holds none of the listed videos{}; a dry run of sav-pseudolabel shows what is there",
             source.split.empty() ? "" : " of the split " + source.split);
   }
   if (!manifest.missing.empty()) {

@@ -143,7 +143,8 @@ class MediaFinder {
     if (fits(media.path)) return media.path;
     const std::string mapped = mapped_path(media.path, maps_);
     const bool is_mapped = mapped != media.path.native();
-    if (is_mapped && !is_windows_path(mapped) && fits(mapped)) return plain_path(mapped);
+    const std::string here = mounted_path(mapped).value_or(mapped);
+    if (is_mapped && !is_windows_path(here) && fits(here)) return plain_path(here);
 
     for (const bool below : {false, true}) {
       if (is_address(media.path)) break;

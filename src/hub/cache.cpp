@@ -1,15 +1,13 @@
 #include "hub/cache.h"
 
 #include <cerrno>
+#include <cstdio>
 #include <fstream>
 #include <system_error>
 #include <thread>
 
-#include <fcntl.h>
 #include <fmt/ranges.h>
 #include <spdlog/spdlog.h>
-#include <sys/file.h>
-#include <unistd.h>
 
 #include "core/interrupt.h"
 #include "core/text.h"
@@ -31,19 +29,17 @@ void create_parents(const fs::path& path) {
   if (cause) fail_to_store(path.parent_path(), cause);
 }
 
-}  // namespace
-
-Descriptor::Descriptor(const fs::path& path) {
+fs::path with_parents(fs::path path) {
   create_parents(path);
-  descriptor_ = open(path.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
-  if (descriptor_ < 0) fail_to_store(path);
+  return path;
 }
 
-Descriptor::~Descriptor() { close(descriptor_); }
+}  // namespace
 
-BlobLock::BlobLock(const fs::path& path) : file_(path) {
+BlobLock::BlobLock(const fs::path& path) : file_(with_parents(path)) {
+  if (!file_.is_open()) fail_to_store(path);
   // Polling lets Ctrl-C through. On a file system without locks the checksum is the only guard.
-  for (int turn = 0; flock(file_.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK; ++turn) {
+  for (int turn = 0; !file_.try_lock() && errno == EWOULDBLOCK; ++turn) {
     if (turn == 20) spdlog::info("Waiting for another program that is downloading the same model");
     throw_if_interrupted();
     std::this_thread::sleep_for(std::chrono::milliseconds(50));
@@ -51,24 +47,20 @@ BlobLock::BlobLock(const fs::path& path) : file_(path) {
 }
 
 PartialBlob::PartialBlob(const fs::path& blob)
-    : blob_(blob), path_(blob.string() + ".incomplete"), file_(path_), size_(lseek(file_.get(), 0, SEEK_END)) {}
+    : blob_(blob), path_(blob.string() + ".incomplete"), file_(with_parents(path_)) {
+  if (!file_.is_open()) fail_to_store(path_);
+}
 
 void PartialBlob::append(std::string_view bytes) {
-  while (!bytes.empty()) {
-    const ssize_t written = write(file_.get(), bytes.data(), bytes.size());
-    if (written < 0) fail_to_store(path_);
-    bytes.remove_prefix(written);
-    size_ += written;
-  }
+  if (!file_.append(bytes)) fail_to_store(path_);
 }
 
 void PartialBlob::clear() {
-  if (ftruncate(file_.get(), 0) != 0) fail_to_store(path_);
-  size_ = 0;
+  if (!file_.clear()) fail_to_store(path_);
 }
 
 void PartialBlob::commit() {
-  if (fsync(file_.get()) != 0 || rename(path_.c_str(), blob_.c_str()) != 0) fail_to_store(blob_);
+  if (!file_.flush() || std::rename(path_.c_str(), blob_.c_str()) != 0) fail_to_store(blob_);
 }
 
 ModelCache::ModelCache(const fs::path& root, std::string_view model)

@@ -5,24 +5,10 @@
 #include <string>
 #include <string_view>
 
+#include "core/append_file.h"
 #include "core/files.h"
 
 namespace sav {
-
-/// An open file descriptor. Closing it releases its lock.
-class Descriptor {
- public:
-  /// Opens `path` to append to it, creating it and its folders.
-  explicit Descriptor(const fs::path& path);
-  ~Descriptor();
-  Descriptor(const Descriptor&) = delete;
-  Descriptor& operator=(const Descriptor&) = delete;
-
-  [[nodiscard]] int get() const { return descriptor_; }
-
- private:
-  int descriptor_;
-};
 
 /// Keeps other processes, huggingface_hub included, from fetching the same blob.
 class BlobLock {
@@ -31,7 +17,7 @@ class BlobLock {
   explicit BlobLock(const fs::path& path);
 
  private:
-  Descriptor file_;
+  AppendFile file_;
 };
 
 /// A blob that is being downloaded, under the blob's lock. Its file is kept, so that the next run can resume it.
@@ -40,7 +26,7 @@ class PartialBlob {
   explicit PartialBlob(const fs::path& blob);
 
   [[nodiscard]] const fs::path& path() const { return path_; }
-  [[nodiscard]] int64_t size() const { return size_; }
+  [[nodiscard]] int64_t size() const { return file_.size(); }
   void append(std::string_view bytes);
   void clear();
   /// Flushes to the disk and takes the blob's name.
@@ -49,8 +35,7 @@ class PartialBlob {
  private:
   fs::path blob_;
   fs::path path_;
-  Descriptor file_;
-  int64_t size_;
+  AppendFile file_;
 };
 
 /// One model's part of the Hugging Face cache:

@@ -3,145 +3,19 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
-#include <regex>
 #include <string>
-#include <tuple>
 #include <vector>
 
-#include <fmt/format.h>
-
 #include "core/fail.h"
-#include "core/files.h"
-#include "ingest/cards/devices.h"
-#include "ingest/cards/shoot_folder.h"
 #include "ingest/casting.h"
 #include "ingest/device_clips.h"
 #include "ingest/recording.h"
 #include "ingest/sound/sound_choice.h"
-#include "ingest/sound/sound_survey.h"
 #include "ingest/sync/sync.h"
 #include "timeline/frame_grid.h"
 
 namespace sav {
 namespace {
-
-/// A wildcard such as dji/* names one camera's files one by one. This joins the cameras that are single files of one
-/// folder and format, numbered alike, with sound and without a role, and adds a note for each such set. It returns all
-/// devices, or none if there is nothing to join.
-std::vector<Device> with_numbered_files_joined(const std::vector<Device>& devices, std::vector<std::string>& notes) {
-  static const std::regex counter("[0-9]{4,}");
-  using Kind = std::tuple<std::filesystem::path, std::string, int, int, double>;
-  std::map<Kind, std::vector<const Device*>> kinds;
-  for (const Device& device : devices) {
-    const Recording& recording = device.recordings.front();
-    const MediaInfo& media = recording.first();
-    if (!device.is_camera || device.role || device.is_given_as_audio || device.source != media.path ||
-        device.recordings.size() > 1)
-      continue;
-    if (recording.tracks.empty() || recording.tracks.front().is_steady()) continue;
-    const std::string pattern = std::regex_replace(media.path.filename().string(), counter, "#");
-    kinds[{media.path.parent_path(), pattern, media.video->width, media.video->height, media.video->rate.fps()}]
-        .push_back(&device);
-  }
-  std::map<const Device*, const std::vector<const Device*>*> sets;
-  for (auto& [kind, set] : kinds) {
-    std::ranges::sort(set, {}, &Device::source);
-    for (const Device* device : set) {
-      if (set.size() > 1) sets[device] = &set;
-    }
-  }
-  if (sets.empty()) return {};
-
-  std::vector<Device> joined;
-  for (const Device& device : devices) {
-    const auto set = sets.find(&device);
-    if (set != sets.end() && set->second->front() != &device) continue;
-    Device& camera = joined.emplace_back(device);
-    if (set == sets.end()) continue;
-    camera.recordings.clear();
-    for (const Device* file : *set->second) camera.recordings.push_back(file->recordings.front());
-    notes.push_back(fmt::format("{} to {} were not made at the same time, so they are taken for one camera's files",
-                                device.source.filename().string(), set->second->back()->source.filename().string()));
-  }
-  return joined;
-}
-
-/// Numbered files of one folder are cameras of their own if they can be synced so, and otherwise one camera's
-/// recordings. The second attempt finds the fingerprints and matches of the first in the cache.
-Refusal sync_or_regroup(std::vector<Device>& devices, const Sources& sources, const Adjustments& adjustments,
-                        const Cache& cache, std::vector<std::string>& notes) {
-  std::vector<std::string> added;
-  if (Refusal refusal = synchronise(devices, sources.sync, adjustments, cache, added)) {
-    added.clear();
-    std::vector<Device> joined =
-        sources.sync == Sync::kAuto ? with_numbered_files_joined(devices, added) : std::vector<Device>();
-    if (joined.empty() || synchronise(joined, sources.sync, resolve_adjustments(joined, sources), cache, added))
-      return refusal;
-    devices = std::move(joined);
-  }
-  std::ranges::move(added, std::back_inserter(notes));
-  return std::nullopt;
-}
-
-struct SyncedDevices {
-  std::vector<Device> devices;
-  std::vector<std::string> notes;
-  Refusal refusal;
-};
-
-SyncedDevices find_and_sync(const Sources& sources, const Cache& cache, const VideosFound& on_found) {
-  SyncedDevices synced;
-  synced.devices = find_devices(with_speakers_heard(sources), synced.notes);
-  // Here, so that a mistyped name is refused before the slow work.
-  const Adjustments adjustments = resolve_adjustments(synced.devices, sources);
-  std::vector<MediaInfo> videos;
-  for (const auto& [device, recording] : all_recordings(synced.devices)) {
-    if (device->is_camera) std::ranges::transform(recording->files, std::back_inserter(videos), &Clip::media);
-  }
-  if (on_found) on_found(videos);
-  survey_sound(synced.devices, sources, cache);
-  check_cast(synced.devices, sources);
-  synced.refusal = sync_or_regroup(synced.devices, sources, adjustments, cache, synced.notes);
-  return synced;
-}
-
-/// Whether these could be one camera's recordings. Only their sound can show that they were not made together.
-bool could_be_one_camera(const std::vector<Device>& devices) {
-  const auto has_telling_sound = [](const Recording& recording) {
-    return !recording.tracks.empty() && !recording.tracks.front().is_steady();
-  };
-  const auto format_of = [](const Device& device) {
-    const MediaInfo& media = device.recordings.front().first();
-    return std::tuple(extension_of(media.path), media.video->width * media.video->height, media.video->rate);
-  };
-  return std::ranges::all_of(devices, [&](const Device& device) {
-    return device.is_camera && !device.role && format_of(device) == format_of(devices.front()) &&
-           std::ranges::all_of(device.recordings, has_telling_sound);
-  });
-}
-
-/// A folder holds a shoot or one camera's files. The names say which to try first, and sync decides.
-SyncedDevices find_and_sync(const ShootFolder& folder, const Sources& whole, const Cache& cache,
-                            const VideosFound& on_found) {
-  if (folder.looks_like_one_camera) {
-    SyncedDevices one = find_and_sync(whole, cache, on_found);
-    if (!one.refusal) return one;
-    SyncedDevices several = find_and_sync(folder.opened, cache, on_found);
-    return several.refusal ? std::move(one) : std::move(several);
-  }
-  SyncedDevices several = find_and_sync(folder.opened, cache, on_found);
-  if (!several.refusal) return several;
-  if (could_be_one_camera(several.devices)) {
-    if (SyncedDevices one = find_and_sync(whole, cache, on_found); !one.refusal) {
-      one.notes.push_back(fmt::format("The videos in {} share no sound, so they are taken for one camera's files",
-                                      folder.path.string()));
-      return one;
-    }
-  }
-  *several.refusal +=
-      fmt::format(". If {} holds one camera's files, give it as `View::kExo` or `View::kEgo`", folder.path.string());
-  return several;
-}
 
 /// Makes the shoot's clock run at the rate of the device's longest synced recording, whose sound then needs no cuts for
 /// drift.
@@ -201,11 +75,8 @@ void hoist_common_channel(Footage& footage) {
 
 }  // namespace
 
-Footage ingest(const Sources& sources, const Cache& cache, const VideosFound& on_found) {
-  const std::optional<ShootFolder> folder = find_shoot_folder(sources);
-  auto [devices, notes, refusal] =
-      folder ? find_and_sync(*folder, sources, cache, on_found) : find_and_sync(sources, cache, on_found);
-  if (refusal) throw Error(*refusal);
+Footage ingest(const Sources& sources, const Cache& cache, const DevicesFound& on_found) {
+  auto [devices, notes] = group_and_sync(sources, cache, on_found);
   Footage footage{.notes = std::move(notes)};
   const std::vector<RankedTrack> tracks = rank_tracks(devices);
   if (!tracks.empty()) use_clock_of(devices, *tracks.front().owner.device);

@@ -1,2 +1,2 @@
-sav_add_part(nn USES core OWNS sav_libtorch ${CMAKE_DL_LIBS})
+sav_add_part(nn USES core OWNS sav_libtorch)
 target_precompile_headers(sav_nn PRIVATE [["nn/precompiled.h"]])

@@ -5,10 +5,10 @@
 #include <ATen/ATen.h>
 #include <ATen/CPUGeneratorImpl.h>
 #include <ATen/Parallel.h>
-#include <dlfcn.h>
 
 #include "core/cuda_driver.h"
 #include "core/fail.h"
+#include "core/platform.h"
 
 namespace sav {
 namespace {
@@ -68,7 +68,7 @@ void run_operators_on_this_thread() {
   // for each thread. LibTorch sets that count when a thread first asks for it, which must come before.
   at::get_num_threads();
   for (const char* setter : {"omp_set_num_threads", "MKL_Set_Num_Threads_Local"}) {
-    if (void* const address = dlsym(RTLD_DEFAULT, setter)) reinterpret_cast<void (*)(int)>(address)(1);
+    if (void* const address = find_symbol(setter)) reinterpret_cast<void (*)(int)>(address)(1);
   }
 }
 

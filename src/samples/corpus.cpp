@@ -2,10 +2,9 @@
 
 #include <cerrno>
 
-#include <unistd.h>
-
 #include "core/fail.h"
 #include "core/files.h"
+#include "core/platform.h"
 #include "samples/corpus_layout.h"
 #include "samples/video_record.h"
 
@@ -18,7 +17,7 @@ auto read_part(const fs::path& file, const std::string& video, const Read& read)
   try {
     return read(file);
   } catch (const Error& error) {
-    if (access(file.c_str(), R_OK) != 0 && errno != ENOENT) throw;
+    if (is_forbidden(file)) throw;
     spdlog::debug(error.what());
   } catch (const std::out_of_range&) {
     spdlog::debug("{} lacks a tensor", file.string());

@@ -3,10 +3,7 @@
 #include <cerrno>
 #include <system_error>
 
-#include <fcntl.h>
-#include <sys/file.h>
-#include <unistd.h>
-
+#include "core/append_file.h"
 #include "core/fail.h"
 #include "core/files.h"
 
@@ -14,23 +11,6 @@ namespace sav {
 namespace {
 
 using nlohmann::json;
-
-/// Keeps other processes waiting while it lives. The system releases it if this one dies.
-class FileLock {
- public:
-  explicit FileLock(const fs::path& path) : descriptor_(open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666)) {
-    if (descriptor_ >= 0 && flock(descriptor_, LOCK_EX) == 0) return;
-    const std::string cause = std::generic_category().message(errno);
-    close(descriptor_);
-    throw SystemError(fmt::format("{}: cannot lock it ({}); choose another folder", path.string(), cause));
-  }
-  ~FileLock() { close(descriptor_); }
-  FileLock(const FileLock&) = delete;
-  FileLock& operator=(const FileLock&) = delete;
-
- private:
-  int descriptor_;
-};
 
 void require_same_settings(const fs::path& root, const std::string& group, const json& stored, const json& offered) {
   for (const auto& [name, value] : offered.items()) {
@@ -92,7 +72,12 @@ void CorpusWriter::require_same(const CorpusManifest& stored) const {
 
 void CorpusWriter::settle_manifest(bool with_text) {
   const std::scoped_lock threads(mutex_);
-  const FileLock processes(root_ / "corpus.lock");
+  const fs::path lock_file = root_ / "corpus.lock";
+  const AppendFile processes(lock_file);
+  if (!processes.is_open() || !processes.lock()) {
+    const std::string cause = std::generic_category().message(errno);
+    throw SystemError(fmt::format("{}: cannot lock it ({}); choose another folder", lock_file.string(), cause));
+  }
   CorpusManifest settled = manifest_;
   settled.info.encoders.erase("text");
   if (fs::exists(CorpusManifest::path_in(root_))) {

@@ -70,7 +70,7 @@ void require_view_model(const StoredModel& model) {
   if (model.kind == "starter" || model.is_switch_model()) return;
   fail_in(model.source, "is a {}, which cannot choose views; {}", model.kind,
           model.kind == "classifier" ? "make a starter of it with sav-train starter"
-                                     : "use it as `highlight_model`, or with sav-eval --highlights");
+                                     : "use it as `highlight_model`, or evaluate it on highlights");
 }
 
 ScorerFactory ScorerFactory::for_editing(const StoredModel& model, const ScorerOptions& options) {

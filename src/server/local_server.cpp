@@ -9,10 +9,10 @@
 #include <fmt/ranges.h>
 #include <httplib.h>
 #include <nlohmann/json.hpp>
-#include <sys/random.h>
 
 #include "core/files.h"
 #include "core/interrupt.h"
+#include "core/platform.h"
 #include "sav/error.h"
 
 namespace sav {
@@ -28,7 +28,7 @@ constexpr ssize_t kMostRangeBytes = ssize_t{1} << 20;
 
 std::string random_token() {
   std::array<unsigned char, 16> bytes{};
-  if (getentropy(bytes.data(), bytes.size()) != 0) throw SystemError("the system gives no random numbers");
+  fill_with_random(bytes);
   return fmt::format("{:02x}", fmt::join(bytes, ""));
 }
 

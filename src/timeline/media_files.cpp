@@ -51,7 +51,8 @@ PathMap parse_path_map(std::string_view text) {
     const std::string_view to = text.substr(at + 1);
     if (to.starts_with('/') || is_windows_path(to)) return {text.substr(0, at), std::string(to)};
   }
-  fail(R"(--remap {} is not FROM=TO with a full path as TO; write it in quotes, as in '/mnt/cards=D:\Shoot 1')", text);
+  fail(R"(`path_maps` {} is not FROM=TO with a full path as TO; write it in quotes, as in '/mnt/cards=D:\Shoot 1')",
+       text);
 }
 
 std::vector<PathMap> with_windows_maps(const Shoot& shoot, std::vector<PathMap> maps) {

@@ -79,6 +79,7 @@ def test_every_command_has_the_common_options_and_form_of_error(bin_dir, command
         ("src/report/a.cpp", '"nn/compute.h"'),
         ("src/director/a.cpp", "<ATen/ATen.h>"),
         ("src/analysis/a.cpp", "<libavformat/avformat.h>"),
+        ("src/hub/a.cpp", "<unistd.h>"),
         ("include/sav/a.h", "<fmt/format.h>"),
         ("include/sav/a.h", '"core/files.h"'),
     ],

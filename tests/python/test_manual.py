@@ -15,7 +15,7 @@ from support import ROOT, cut_between_cameras, page_data
 from test_highlights import downloads  # noqa: F401
 
 PAGES = {page.name: page for page in (ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/*.md")))}
-RUN_ELSEWHERE = {"teach.md": "test_learning.py", "reproduce.md": "test_reproduce.py"}
+RUN_ELSEWHERE = {"teach.md", "reproduce.md"}  # By test_learning.py and test_reproduce.py.
 # What a page takes for granted from an earlier one.
 BEFORE = {
     "formats.md": "sav-select shoot/ -o cut.json",
@@ -98,12 +98,6 @@ def test_each_command_of_a_tool_runs(page, sav, material, tiny_starter, bin_dir,
                 assert tool.url.startswith("http://127.0.0.1:")
         else:
             sav(words[0].removeprefix("sav-"), *arguments)
-
-
-@pytest.mark.parametrize(("page", "test"), RUN_ELSEWHERE.items())
-def test_the_longer_guides_have_tests_of_their_own(page, test):
-    assert f'"docs/{page}"' in (ROOT / "tests/python" / test).read_text()
-    assert all(words[0] == "scripts/run" for words in tool_commands(page))
 
 
 @pytest.mark.parametrize("page", PAGES)

@@ -1,5 +1,6 @@
 """sav-select shoot/: the devices that it finds, what it writes, its help, and times that are typed back."""
 
+import json
 import re
 import shlex
 from pathlib import Path
@@ -25,6 +26,7 @@ def devices_of(edit):
         (["video/a/1.mp4", "video/b/1.mp4", "audio/1.wav"], ["a", "b", "audio"]),
         (["Day 1/cam_a/1.mp4", "Day 1/phone.mp4"], ["cam_a", "phone"]),
         (["IMG_1234.mp4", "IMG_5678.mp4"], ["IMG_1234", "IMG_5678"]),
+        (["100CANON/a.mp4", "100GOPRO/a.mp4", "ZOOM0001/ZOOM0001_LR.WAV"], ["100CANON", "100GOPRO", "ZOOM0001"]),
     ],
 )
 def test_the_devices_in_a_folder_are_found_and_synced(place, files, devices):
@@ -50,6 +52,31 @@ def test_one_cameras_folder_is_still_one_camera(place, files, options):
     assert devices_of(place("card")) == {"card": 2}
 
 
+@pytest.mark.parametrize("names", [("intro", "main"), ("C0001", "C0002")])
+@pytest.mark.parametrize("recorder", ["rec.wav", "card/rec.wav"])
+def test_one_camera_beside_a_recorder_is_one_camera(place, names, recorder):
+    record(f"card/{names[0]}.mp4", ROOM, 1, 11), record(f"card/{names[1]}.mp4", ROOM, 20, 12)
+    sound = ["--audio", record(recorder, ROOM, 0, 35)] * (recorder == "rec.wav")
+    for options in ([], ["--nudge", "card=0"], ["--presenter", "card"]):
+        assert devices_of(place("card", *sound, *options)) == {"card": 2, "rec": 1}
+
+
+def test_a_render_in_the_folder_changes_nothing(render, place):
+    record("card/C0001.MP4", ROOM, 0, 3, "-an"), record("card/C0002.MP4", ROOM, 9, 4, "-an")
+    render("card")
+    Path("cut.mp4").rename("card/cut.mp4")
+    assert devices_of(place("card")) == {"card": 2}
+
+
+def test_what_is_no_camera_can_be_left_out_as_advised(place):
+    record("shoot/IMG_1234.mp4", ROOM, 0, 13), record("shoot/IMG_5678.mp4", ROOM, 1, 14)
+    assert list(devices_of(place("shoot", "--presenter", "IMG_1234"))) == ["IMG_1234", "IMG_5678"]
+    record("shoot/Graphics/logo.mp4", ROOM, 0, 4, "-an")
+    assert "--skip logo.mp4" in place("shoot", code=2)
+    for name in ("logo.mp4", "Graphics"):
+        assert list(devices_of(place("shoot", "--skip", name))) == ["IMG_1234", "IMG_5678"]
+
+
 def test_a_camera_that_cannot_be_synced_is_not_played_after_the_others(place):
     record("shoot/top.mp4", ROOM, 0, 11, "-an"), record("shoot/wide.mp4", ROOM, 1, 13)
     assert re.search("--offset top=.*give it as --wide", place("shoot", code=2))
@@ -59,7 +86,8 @@ def test_a_camera_that_cannot_be_synced_is_not_played_after_the_others(place):
 
 def test_a_camera_of_the_folder_may_be_given_a_role(place):
     record("shoot/top/a.mp4", ROOM, 0, 11), record("shoot/wide.mp4", ROOM, 1, 13)
-    assert place("shoot", "--close-up", "shoot/top").roles == {"top": "ego", "wide": "exo"}
+    for top in ("shoot/top", "shoot/top/a.mp4", "top"):
+        assert place("shoot", "--close-up", top, "--audio", "wide").roles == {"top": "ego", "wide": "exo"}
     assert place("--ego", "shoot/top", "--exo", "shoot/wide.mp4").roles == {"top": "ego", "wide": "exo"}
 
 
@@ -92,12 +120,19 @@ def test_a_timecode_of_the_finished_edit_names_what_is_seen_there(sav, cameras, 
         return [(begin, end) for _, begin, end in Edit("new.json").shots]
 
     assert kept("--drop", "01:00:03:00-01:00:04:05") == [(0, 2), (4, 5), (6.2, 8)]
+    assert kept("--pin", "wide@01:00:01:00-01:00:03:00") == [(0, 2), (4, 8)]
+    assert kept("--drop", "4.2-6") == [(0, 2), (6, 8)]  # No flash is left beside the earlier drop.
     assert kept("--from", "01:00:02:00") == [(4, 8)]
     assert kept("--to", "01:00:02:00") == [(0, 2)]
     assert kept("--to", "01:00:06:00") == [(0, 2), (4, 8)]
     for wrong in ("00:00:03:00", "01:00:06:01", "01:00:01:25"):
         refusal = sav("select", "--edit", "cut.json", "--to", wrong, "-o", "no.json", code=2).stderr
         assert "runs from 01:00:00:00 to 01:00:06:00" in refusal
+    swapped = json.loads(Path("cut.json").read_text())
+    swapped["shots"].reverse()
+    Path("cut.json").write_text(json.dumps(swapped))
+    assert kept("--drop", "01:00:03:00-01:00:05:00") == [(4, 7), (1, 2)]
+    assert "--drop 01:00:05:00-" in sav("select", "--edit", "cut.json", "--to", "01:00:05:00", code=2).stderr
     assert "name that edit with --edit" in sav("select", *shoot, "--pin", "wide@00:00:01:00-", code=2).stderr
 
 

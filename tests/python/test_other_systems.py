@@ -64,6 +64,13 @@ def test_windows_paths_go_in_and_come_out(select, tmp_path):
     assert f"{tmp_path}/d/Shoot 1/wide.mp4" in Path("linux.mlt").read_text()
 
 
+def test_media_that_moved_is_found_by_its_windows_path(select):
+    select(r"D:\Shoot 1\wide.mp4", "--speaker", "wide=wide:1", r"-oD:\out\cut.json")
+    Path("d/Shoot 1").rename("d/Cards")
+    select("--edit", "d/out/cut.json", "--remap", r"D:\Shoot 1=D:\Cards", "-o", "cut.mp4")
+    assert Path("cut.mp4").stat().st_size > 0
+
+
 def test_media_and_pages_on_the_linux_side_are_named_through_its_share(select, cameras, tmp_path):
     assert f"open file://wsl.localhost/Ubuntu{tmp_path}/cut.html" in select(r"D:\Shoot 1", "--sync=none").stdout
     select(cameras[1], "-o", "cut.otio")

@@ -29,7 +29,7 @@ TEST(MediaFiles, TheLongestWholeFolderIsMapped) {
 
 TEST(MediaFiles, AMapNeedsAFullPathToMapTo) {
   EXPECT_EQ(parse_path_map("/take=1=/Volumes/x").from, "/take=1");
-  EXPECT_THAT([] { parse_path_map("/cards=shoot"); }, fails_with("--remap", "FROM=TO"));
+  EXPECT_THAT([] { parse_path_map("/cards=shoot"); }, fails_with("`path_maps`", "FROM=TO"));
 }
 
 }  // namespace

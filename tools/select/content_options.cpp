@@ -24,7 +24,7 @@ Keep parse_keep(const std::string& typed) {
 
 CLI::Option* add_keep_option(CLI::App& app, const std::function<void(Keep)>& store) {
   const auto parse = [store](const std::string& text) { store(parse_keep(text)); };
-  return app.add_option_function<std::string>("--keep", parse, "Keep only this much, as in 15%, 90s or 1:30")
+  return app.add_option_function<std::string>("--keep", parse, "Keep about this much, as in 15%, 90s or 1:30")
       ->type_name("AMOUNT");
 }
 

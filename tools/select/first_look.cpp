@@ -29,8 +29,9 @@ void print_next_steps(const Outputs& outputs) {
 To watch the cut, open {page}
 To change it in the browser:  {tool} --edit {name}.json --serve
 To make the video:            {tool} --edit {name}.json -o {name}.mp4
-To go on in Premiere:         {tool} --edit {name}.json -o {name}.xml
-In Final Cut or Resolve:      {tool} --edit {name}.json -o {name}.fcpxml
+For Premiere:                 {tool} --edit {name}.json -o {name}.xml
+For Final Cut:                {tool} --edit {name}.json -o {name}.fcpxml
+For Resolve:                  {tool} --edit {name}.json --for resolve -o {name}-resolve.fcpxml
 )",
       fmt::arg("page",
                file_url(fs::path(to_windows_path(folder).value_or(folder)).append(name.string() + ".html").string())),

@@ -127,7 +127,7 @@ void add_footage_options(CLI::App& app, Sources& sources) {
       ->type_name("CAMERA=SOUND")
       ->allow_extra_args(false)
       ->group(kInputs);
-  app.add_option("--skip", sources.skip, "Leave this file of a folder out")
+  app.add_option("--skip", sources.skip, "Leave this file or device of a folder out")
       ->type_name("FILE")
       ->allow_extra_args(false)
       ->group(kInputs);

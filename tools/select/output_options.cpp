@@ -34,7 +34,7 @@ void add_output_options(CLI::App& app, Outputs& outputs) {
   const auto add_maps = [&dialect](const std::vector<std::string>& texts) {
     for (const std::string& text : texts) {
       PathMap& map = dialect.path_maps.emplace_back(parse_path_map(text));
-      map.from = from_windows_path(map.from);
+      map.from = mounted_path(map.from).value_or(map.from);
     }
   };
   app.add_option_function<std::vector<std::string>>(

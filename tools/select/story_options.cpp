@@ -8,6 +8,7 @@
 #include "core/text.h"
 #include "director/camera_range.h"
 #include "select/options.h"
+#include "select/timecodes.h"
 
 namespace sav {
 namespace {
@@ -40,11 +41,15 @@ void add_story_options(CLI::App& app, StoryOptions& story) {
     add_time_option(
         app, name, [&time](Time typed) { time = typed; }, description)
         ->type_name("TIME")
+        ->transform(
+            [&app, is_end = name == "--to"](const std::string& text) { return as_shoot_time(app, text, is_end); })
         ->group(kStoryGroup);
   };
   const auto add_ranges = [&](const std::string& name, std::vector<TimeSpan>& ranges, const std::string& description) {
-    const auto store = [&ranges](const std::vector<std::string>& texts) {
-      for (const std::string& text : texts) ranges.push_back(parse_time_range(text));
+    const auto store = [&app, &ranges](const std::vector<std::string>& texts) {
+      for (const std::string& text : texts) {
+        for (const std::string& range : as_shoot_ranges(app, text)) ranges.push_back(parse_time_range(range));
+      }
     };
     app.add_option_function<std::vector<std::string>>(name, store, description)
         ->type_name("FROM-TO")

@@ -47,15 +47,24 @@ void expect_written(RunProgress& progress, const Outputs& outputs, double finish
 
 }  // namespace
 
-void expect_all_steps(RunProgress& progress, const std::vector<MediaInfo>& videos, const FrameOptions& frames,
+void expect_all_steps(RunProgress& progress, const std::vector<Device>& devices, const FrameOptions& frames,
                       const Outputs& outputs, bool transcribes) {
   double analysis = 0, proxies = 0, largest = 0;
   Time longest_sound{};
-  for (const MediaInfo& media : videos) {
-    analysis += analysis_seconds(media, frames);
-    proxies += proxy_seconds(media);
-    largest = std::max(largest, megapixels_of(media));
-    if (media.audio) longest_sound = std::max(longest_sound, media.duration);
+  for (const Device& device : devices) {
+    double megapixels = 0;
+    Time sound{};
+    for (const Recording& recording : device.recordings) {
+      if (recording.has_sound()) sound += recording.length();
+      for (const Clip& file : recording.files) {
+        if (!device.is_camera) break;
+        analysis += analysis_seconds(file.media, frames);
+        proxies += proxy_seconds(file.media);
+        megapixels += megapixels_of(file.media);
+      }
+    }
+    largest = std::max(largest, megapixels);
+    longest_sound = std::max(longest_sound, sound);
   }
   progress.expect(RunStep::kPictures, analysis);
   expect_transcription(progress, transcribes ? longest_sound : Time{});

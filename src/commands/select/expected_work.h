@@ -6,13 +6,14 @@
 
 #include "analysis/context.h"
 #include "core/progress.h"
+#include "ingest/recording.h"
 #include "sav/edit.h"
 #include "sav/export.h"
 
 namespace sav {
 
-/// Before sync, from the cameras' files alone. It assumes that nothing is cached, and that all the time is kept.
-void expect_all_steps(RunProgress& progress, const std::vector<MediaInfo>& videos, const FrameOptions& frames,
+/// Before sync, from the files' headers alone. It assumes that nothing is cached, and that all the time is kept.
+void expect_all_steps(RunProgress& progress, const std::vector<Device>& devices, const FrameOptions& frames,
                       const Outputs& outputs, bool transcribes);
 
 void expect_transcription(RunProgress& progress, Time speech);

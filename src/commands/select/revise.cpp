@@ -42,8 +42,22 @@ SelectOptions with_framing_applied(SelectOptions options, Edit& edit) {
   return options;
 }
 
+/// A new removal may leave a few frames between itself and an earlier one. If nothing is said in them, they go too.
+void remove_islands(const Edit& edit, Trimming& trimming) {
+  const FrameSet shown = shown_frames(edit.shots);
+  std::vector<NotedRange> islands;
+  for (const FrameSpan span : trimming.kept()) {
+    const auto is_said = [&](const SpokenLine& line) { return !line.span.overlap(edit.rate.times_of(span)).empty(); };
+    if (span.length() < edit.rate.nearest_frame(kFlash) && std::ranges::count(shown, span) == 0 &&
+        std::ranges::none_of(edit.transcript, is_said))
+      islands.push_back({span, "dropped"});
+  }
+  if (islands.size() < trimming.kept().size()) trimming.remove(islands);
+}
+
 /// Cuts the shots to what is kept, without leaving flashes of a few frames.
-void trim_shots(Edit& edit, const Trimming& trimming, const FrameSet& fast = {}, double speed = 1) {
+void trim_shots(Edit& edit, Trimming& trimming, const FrameSet& fast = {}, double speed = 1) {
+  remove_islands(edit, trimming);
   trimming.store(edit);
   std::vector<Shot> shots = with_speed(with_kept_frames(edit.shots, trimming.kept()), fast, speed);
   absorb_remnants(shots, edit.shots, edit.shoot, edit.rate);
@@ -83,6 +97,8 @@ SelectResult revise_edit(const fs::path& edit_file, const SelectOptions& options
   Outputs outputs = options.outputs;
   const MediaUse use = needs_analysis(revision) ? MediaUse::kRender : media_use(outputs);
   std::vector<std::string> notes = relink(edit.shoot, edit_file, outputs.dialect.path_maps, use);
+  RunProgress progress;
+  expect_outputs(progress, edit, outputs);
   if (needs_analysis(revision)) {
     revise_with_analysis(edit, trimming, revision);
   } else {
@@ -92,7 +108,6 @@ SelectResult revise_edit(const fs::path& edit_file, const SelectOptions& options
     if (lists_chapters(outputs)) add_chapters(edit, rate_sentences(edit.transcript, {}), outputs);
   }
   add_settings(options, edit);
-  RunProgress progress;
   expect_outputs(progress, edit, outputs);
   std::vector<fs::path> files = writer.write(edit, outputs);
   return {std::move(edit), std::move(files), std::move(notes)};

@@ -99,8 +99,8 @@ SelectResult select_views(const SelectOptions& options) {
   // Ingest: the cards become footage on one clock.
   RunProgress progress;
   const AnalysisContext analysis = context.analysis_for_edit(model);
-  const Footage footage = ingest(options.sources, context.cache, [&](const std::vector<MediaInfo>& videos) {
-    expect_all_steps(progress, videos, analysis.frames, options.outputs, transcriber.is_wanted());
+  const Footage footage = ingest(options.sources, context.cache, [&](const std::vector<Device>& devices) {
+    expect_all_steps(progress, devices, analysis.frames, options.outputs, transcriber.is_wanted());
   });
   check_against_footage(options, footage, narration_file);
   std::optional<Soundtrack> soundtrack;

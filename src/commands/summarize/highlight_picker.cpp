@@ -55,7 +55,7 @@ FrameSet HighlightPicker::choose(const AnalyzedShoot& analyzed, const std::vecto
   if (wanted >= footage.played_length(footage.stretches)) return footage.stretches;
 
   if (scorer_name_ == kTrainingFree) {
-    spdlog::info("Finding highlights with the training-free scorer, by activity, novelty, speech and picture quality");
+    spdlog::info("Finding highlights by activity, novelty, speech and picture quality");
   }
   std::vector<TimeSpan> speech(sentences.size());
   std::ranges::transform(sentences, speech.begin(), [](const RatedSentence& sentence) { return sentence.said.span; });

@@ -107,6 +107,14 @@ void add_sound(const fs::path& source, std::vector<Listing>& listings) {
 }
 
 void leave_out(const std::string& name, std::vector<Listing>& listings) {
+  const auto is_named_folder = [&](const Listing& listing) {
+    return listing.is_folder && names_file(name, listing.source);
+  };
+  if (std::ranges::count_if(listings, is_named_folder) == 1) {
+    std::erase_if(listings, is_named_folder);
+    spdlog::info("Left out {}", name);
+    return;
+  }
   std::vector<fs::path> named;
   for (const Listing& listing : listings) {
     std::ranges::copy_if(listing.files, std::back_inserter(named),

@@ -7,6 +7,7 @@
 #include <fmt/ranges.h>
 #include <spdlog/spdlog.h>
 
+#include "ingest/sync/adjustments.h"
 #include "ingest/sync/clock_fit.h"
 
 namespace sav {
@@ -73,8 +74,16 @@ std::string describe_steps(const Recording& recording) {
     named.push_back(fmt::format("{} {:.0f} ms near {}", size > Time{} ? "lost" : "gained", 1000 * to_seconds(abs(size)),
                                 format_time(time)));
   }
-  return fmt::format("{} {}{}, so each part of it is placed by itself", recording.label, fmt::join(named, ", "),
-                     steps.size() > kMostNamed ? fmt::format(" and has {} more steps", steps.size() - kMostNamed) : "");
+  std::string note =
+      fmt::format("{} {}{}, so each part of it is placed by itself", recording.label, fmt::join(named, ", "),
+                  steps.size() > kMostNamed ? fmt::format(" and has {} more steps", steps.size() - kMostNamed) : "");
+  // A device seldom loses whole seconds. An edited video does, and sound that was played twice looks the same.
+  if (std::ranges::any_of(steps,
+                          [](const Alignment::Step& step) { return abs(step.size) > std::chrono::seconds(1); })) {
+    note += fmt::format(". If it is an edited video, pass {}; if it ran without a break, pass {}",
+                        skip_option(recording), offset_option(recording, "SECONDS"));
+  }
+  return note;
 }
 
 }  // namespace

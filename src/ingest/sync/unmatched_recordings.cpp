@@ -162,7 +162,7 @@ std::string describe_refusal(const std::vector<size_t>& doubtful, const Unmatche
     const Recording& recording = takes.recording(own);
     doubts.push_back(fmt::format("{}: {}", recording.first().path.string(), unmatched.doubt_about(own, reference)));
     offsets.push_back(offset_option(recording, "SECONDS"));
-    if (takes.device(own).recordings.size() > 1) skips.push_back(skip_option(recording));
+    skips.push_back(skip_option(recording));
   }
   if (doubtful.size() > kMostRefusalsNamed)
     doubts.push_back(fmt::format("and {} more", doubtful.size() - kMostRefusalsNamed));
@@ -173,7 +173,7 @@ std::string describe_refusal(const std::vector<size_t>& doubtful, const Unmatche
       "cannot sync {}. Pass {}, with how long after {} it starts (negative if before){}{}; or `sync` none if all "
       "devices start at the same instant",
       fmt::join(doubts, "; "), fmt::join(offsets, " "), takes.recording(reference).first().path.filename().string(),
-      skips.empty() ? "" : fmt::format("; or {} to leave it out", fmt::join(skips, " ")),
+      fmt::format("; or {} to leave it out", fmt::join(skips, " ")),
       timecodes ? "; or `sync` timecode if the devices were jammed" : "");
 }
 
@@ -196,8 +196,8 @@ Refusal resolve_unmatched(TakeSet& takes, const MatchGraph& graph, const Referen
     }
     if (outcome == UnmatchedRecordings::Outcome::kLeftOut) {
       left_out.push_back(own);
-      notes.push_back(fmt::format("Left out {}: {}; {} would place it", recording.first().path.string(), reason,
-                                  offset_option(recording, "SECONDS")));
+      notes.push_back(fmt::format("Left out {}: {}; if it was recorded with the rest, {} would place it",
+                                  recording.first().path.string(), reason, offset_option(recording, "SECONDS")));
     }
   }
   if (!doubtful.empty()) return describe_refusal(doubtful, unmatched, takes, reference_among(sure));
