@@ -121,8 +121,11 @@ bool seem_one_camera(const Attempt& tried) {
     if (recording->alignment) spans.push_back(recording->span());
   }
   std::ranges::sort(spans, {}, &TimeSpan::begin);
-  const auto roll_together = [](TimeSpan one, TimeSpan next) { return one.overlap(next).length() > kEqualLengths; };
-  return spans.size() > 1 && std::ranges::adjacent_find(spans, roll_together) == spans.end();
+  // A camera that splits a recording may repeat its last seconds.
+  const auto roll_together = [](TimeSpan one, TimeSpan next) {
+    return one.overlap(next).length() > std::min(kFalseStart, std::min(one.length(), next.length()) / 2);
+  };
+  return std::ranges::adjacent_find(spans, roll_together) == spans.end();
 }
 
 Attempt attempt_folder(const ShootFolder& folder, const Cache& cache, const DevicesFound& on_found) {

@@ -173,6 +173,7 @@ void LocalServer::run() {
   http.wait_until_ready();
   while (http.is_running() && !interrupt_requested()) std::this_thread::sleep_for(std::chrono::milliseconds(50));
   http.stop();
+  listener.wait();
 }
 
 }  // namespace sav

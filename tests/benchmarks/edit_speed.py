@@ -112,10 +112,10 @@ def skimming(bench: Bench) -> None:
         shares = [agreement(full, other) for other in (shown(cameras, "true"), control)]
         print("|", " | ".join([take.name, str(len(full)), *shares]), "|", flush=True)
     print("\n| Take | skim | On the better view, from starts 0.2 s apart |\n|---|---|---|")
-    for take, skim in itertools.product(("cooking", "bike_repair"), ("false", "true")):
-        starts = (enlarged_take(bench, bench.real(f"multicam/{take}")[0], late) for late in (0, 0.2, 0.4, 0.6, 0.8))
-        shares = [f"{on_better_view(take, shown(cameras, skim)):.0%}" for cameras in starts]
-        print(f"| {take} | {skim} | {', '.join(shares)} |", flush=True)
+    for name, skim in itertools.product(("cooking", "bike_repair"), ("false", "true")):
+        starts = (enlarged_take(bench, bench.real(f"multicam/{name}")[0], late) for late in (0, 0.2, 0.4, 0.6, 0.8))
+        shares = [f"{on_better_view(name, shown(cameras, skim)):.0%}" for cameras in starts]
+        print(f"| {name} | {skim} | {', '.join(shares)} |", flush=True)
     for skim in ("false", "true"):
         grades = ("--edits", str(ROOT / "tests/data/camera_grades.csv"), "--takes", str(bench.scratch / "takes_0"))
         print(f"\nWith skim={skim}:\n" + bench.tool("sav-eval", *grades, f"--set=skim={skim}", *cache).output)

@@ -319,7 +319,7 @@ TEST_F(Hub, StopsWaitingAtCtrlC) {
   const auto interrupted_wait = [&] {
     catch_interrupts();
     answer_everything_with({429, {{"RateLimit", R"("resolvers";r=0;t=299)"}}});
-    const std::future user = std::async(std::launch::async, [] {
+    [[maybe_unused]] const std::future user = std::async(std::launch::async, [] {
       std::this_thread::sleep_for(std::chrono::milliseconds(500));
       std::raise(SIGINT);
     });

@@ -57,6 +57,7 @@ TEST(FrozenLinear, InInt16ErrsByATinyShareOfTheLengthsAtAnySizeAndScale) {
 }
 
 TEST(FrozenLinear, GoesThroughOneDnnOnACpu) {
+  if (!cpu_has_avx2()) GTEST_SKIP() << "this CPU has no AVX2";
   if (!at::hasMKLDNN()) GTEST_SKIP() << "this LibTorch has no oneDNN";
   EXPECT_TRUE(FrozenLinear(at::ones({8, 8}), std::nullopt, Compute{}).uses_one_dnn());
 }

@@ -110,8 +110,8 @@ def test_a_damaged_file_on_a_card_is_named_and_can_be_skipped(place, camera_file
 
 def test_a_folder_that_is_not_one_devices_is_refused(place, camera_file, reference_sound):
     camera_file("all/a.mp4", 100, 20), camera_file("all/b.mp4", 105, 20)
-    assert "not from one camera" in place("all", code=2)
-    assert "not from one device" in place("all", "--audio", reference_sound, code=2)
+    assert "not from one camera" in place("--wide", "all", code=2)
+    assert "not from one device" in place("--wide", "all", "--audio", reference_sound, code=2)
     assert "--audio" in place(reference_sound.parent, code=2)
     Path("empty").mkdir()
     assert "holds no video" in place("empty", code=2)

@@ -1,7 +1,6 @@
 """The encoders against transformers and pytorchvideo."""
 
 import subprocess
-from pathlib import Path
 
 import generated_models
 import pytest
@@ -13,7 +12,7 @@ from safetensors.torch import load_file, save_file
 from support import read_frames, read_rows, slow
 from transformers.utils.constants import OPENAI_CLIP_MEAN, OPENAI_CLIP_STD
 
-NEEDS_AVX2 = pytest.mark.skipif("avx2" not in Path("/proc/cpuinfo").read_text(), reason="this CPU has no AVX2")
+NEEDS_AVX2 = pytest.mark.skipif("AVX" not in torch.backends.cpu.get_cpu_capability(), reason="this CPU has no AVX2")
 PRECISIONS = pytest.mark.parametrize(
     ("precision", "least_cosine"), [("fp32", 0.9999), ("bf16", 0.995), pytest.param("int16", 0.999, marks=NEEDS_AVX2)]
 )

@@ -28,7 +28,7 @@ def take(tmp_path_factory):
 
 def test_the_training_free_scorer_keeps_what_moves_and_not_what_fails(sav, take):
     run = sav("summarize", take, "--keep", "20%", "-o", "short.json", "-o", "short.mp4", "-o", "short.otio")
-    assert "training-free" in run.stderr
+    assert "by activity, novelty" in run.stderr
     assert Edit("short.json").json["made_with"]["highlights"] == "training-free"
     assert [shot[1:] for shot in Edit("short.json").shots] == [(8, 10), (14, 16)]
     clips = visible_clips(otio.adapters.read_from_file("short.otio"))

@@ -29,4 +29,5 @@ def test_outputs_gradients_and_steps_equal_pytorch(bin_dir, tmp_path, preset):
             torch.testing.assert_close(gradients, renamed(scoped(saved, "gradient.")), atol=1e-5, rtol=1e-4)
         nn.utils.clip_grad_norm_(model.parameters(), 0.5)
         optimizer.step()
-    torch.testing.assert_close(model(batch), saved["trained_logits"], atol=1e-4, rtol=1e-4)
+    # The steps move the logits by 8. Adam magnifies rounding, so PyTorch's own fp32 and fp64 differ by up to 5e-4.
+    torch.testing.assert_close(model(batch), saved["trained_logits"], atol=1e-3, rtol=0)

@@ -54,7 +54,7 @@ def test_a_classifier_alone_cannot_edit(sav, cameras):
 @pytest.mark.parametrize(
     ("rows", "words"),
     [
-        ("file,view\na.mp4,ego\nb.mp4,wide\n", ["line 3", "wide"]),
+        ("file,view\na.mp4,ego\nb.mp4,side\n", ["line 3", "side"]),
         ("file,view\na.mp4,ego\n", ["no exo row"]),
         ("file,view\na.mp4,ego\nb.mp4,exo\n", ["a.mp4", "no such file"]),
         ("name,kind\na.mp4,ego\n", ["file", "view"]),

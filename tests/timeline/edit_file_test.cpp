@@ -103,7 +103,7 @@ TEST_F(EditFile, NamesEachMistakeAndItsPlace) {
            {R"("shots": [)", R"("shots": [7,)", "shot 1 is not an object"},
            {"30000/1001", "fast", R"("rate" is "fast")"},
            {"01:00:00;00", "01:01:00;00", "a timecode that exists at 29.97 fps"},
-           {R"("exo")", R"("wide")", R"(camera 1: "view" is "wide")"},
+           {R"("exo")", R"("side")", R"(camera 1: "view" is "side")"},
            {R"("hdr": true)", R"("hdr": 1)", R"(the video of clip 1 of camera head: "hdr" is 1)"},
            {R"("offset_s": 20)", R"("offset_s": 1e300)", "at most 360000 seconds"},
            {R"("rotation": 270)", R"("rotation": 45)", "use 0, 90, 180 or 270"},

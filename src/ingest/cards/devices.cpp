@@ -40,7 +40,7 @@ ProbedDevice probe_files(const Listing& listing, const std::vector<Listing>& all
     try {
       probed.files.push_back(probe_file(file));
     } catch (const Error& error) {
-      if (!listing.is_folder) throw;
+      if (!listing.is_folder && (all.size() == 1 || listing.role || listing.is_given_as_audio)) throw;
       if (!probed.files.empty() && is_last_bytes_of(probed.files.back(), file)) {
         const ProbedFile& before = probed.files.back();
         ProbedFile fragment{.media = {.path = plain_path(file)},
