@@ -10,6 +10,7 @@ namespace sav {
 
 inline constexpr std::string_view kChatter = "chatter", kFiller = "filler", kFalseStart = "false start",
                                   kEarlierTake = "earlier take";
+inline constexpr std::string_view kNoPauseToCutIn = "may be an outtake, with no pause to cut in";
 
 /// So much silent work after a line shows that the line was meant.
 inline constexpr Time kStepDone = std::chrono::seconds(3);

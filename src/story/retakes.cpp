@@ -167,16 +167,18 @@ size_t judge_lines_before(size_t next, std::span<const size_t> spoken, std::span
     SpokenPhrase& phrase = phrases[spoken[first]];
     // Work that was done between two lines is not done again.
     if (!earlier.empty() && earlier.front().span.begin - phrase.span.end > 5s) break;
-    const bool may_begin = phrase.follows_quiet && (earlier.empty() || is_said_again(phrase.words, later, gap));
+    const bool may_begin = earlier.empty() || is_said_again(phrase.words, later, gap);
     earlier.insert(earlier.begin(), phrase.words.begin(), phrase.words.end());
     if (!may_begin) continue;
     const bool is_sentence = phrase.sentence == phrases[spoken.back()].sentence &&
                              (first == 0 || phrases[spoken[first - 1]].sentence != phrase.sentence ||
                               phrase.span.begin - phrases[spoken[first - 1]].span.end > 600ms);
     const std::string_view verdict = judge(earlier, later, gap, is_sentence);
-    if (verdict == kMayBeRetaken) {
-      for (const size_t index : spoken.subspan(first)) phrases[index].doubt = verdict;
-    } else if (!verdict.empty()) {
+    const bool is_doubt = verdict == kMayBeRetaken;
+    if (verdict.empty() || (is_doubt && !phrase.follows_quiet)) continue;
+    if (is_doubt || !phrase.follows_quiet) {
+      for (const size_t index : spoken.subspan(first)) phrases[index].doubt = is_doubt ? verdict : kNoPauseToCutIn;
+    } else {
       fault = verdict;
       first_bad = first;
     }

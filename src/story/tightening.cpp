@@ -81,7 +81,7 @@ void spare_joined(std::vector<SpokenPhrase>& phrases) {
         std::find_if(std::next(first), phrases.end(), [](const SpokenPhrase& phrase) { return phrase.follows_quiet; });
     if (std::none_of(first, end, [](const SpokenPhrase& phrase) { return phrase.fault.empty(); })) continue;
     for (auto phrase = first; phrase != end; ++phrase) {
-      if (!std::exchange(phrase->fault, {}).empty()) phrase->doubt = "may be an outtake, with no pause to cut in";
+      if (!std::exchange(phrase->fault, {}).empty()) phrase->doubt = kNoPauseToCutIn;
     }
   }
 }

@@ -105,6 +105,16 @@ TEST(Tightening, AFalseStartGoesThoughItWasGivenAFullStop) {
               ElementsAre("false start: All you need is two."));
 }
 
+TEST(Tightening, AFalseStartThatRunsOnFromAGoodLineIsMarked) {
+  SpokenTake take;
+  take.says("That is my routine.").says("Today I clean the", 0s).says("Today I clean the whole house.");
+  EXPECT_THAT(take.outtakes(), IsEmpty());
+  const std::vector<NotedRange> doubts = take.tightened().doubts;
+  ASSERT_THAT(doubts, SizeIs(1));
+  EXPECT_EQ(doubts[0].text, "Today I clean the");
+  EXPECT_THAT(doubts[0].reason, ::testing::HasSubstr("no pause"));
+}
+
 TEST(Tightening, ADashMarksAFalseStart) {
   EXPECT_THAT(SpokenTake().says("Mark it out with—").says("Mark it out with an awl.").outtakes(),
               ElementsAre("false start: Mark it out with—"));
