@@ -14,4 +14,7 @@ std::string fold_case(std::string_view text);
 std::string to_valid_utf8(std::string_view text);
 inline bool is_utf8(std::string_view text) { return to_valid_utf8(text) == text; }
 
+/// In Latin letters. A Chinese character counts two, and an accent that is written apart from its letter none.
+int display_width(std::string_view text);
+
 }  // namespace sav

@@ -10,6 +10,7 @@
 #include <spdlog/spdlog.h>
 
 #include "core/text.h"
+#include "core/unicode.h"
 #include "narration/timestamps.h"
 #include "narration/words.h"
 #include "story/chapters.h"
@@ -78,11 +79,7 @@ std::string text_of(std::span<const Word> words) {
 }
 
 /// Chinese, Japanese and Korean characters, which take three bytes from 0xE3 on, are twice as wide.
-int width_of(std::span<const Word> words) {
-  int width = 0;
-  for (const unsigned char byte : text_of(words)) width += byte >= 0xE3 ? 2 : (byte & 0xC0) != 0x80;
-  return width;
-}
+int width_of(std::span<const Word> words) { return display_width(text_of(words)); }
 
 /// How badly a break reads before `words[at]`, in letters of imbalance that are worth avoiding it.
 int break_cost(std::span<const Word> words, size_t at) {

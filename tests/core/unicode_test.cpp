@@ -18,5 +18,11 @@ TEST(Unicode, BytesThatAreNotUtf8AreReplaced) {
   for (const char* bad : {"\xC0\xAF", "\xED\xA0\x80", "\xF4\x90\x80\x80", "\xE8\x8C"}) EXPECT_FALSE(is_utf8(bad));
 }
 
+TEST(Unicode, TextIsAsWideHoweverItsAccentsAreWritten) {
+  EXPECT_EQ(display_width("café"), 4);
+  EXPECT_EQ(display_width("cafe\u0301"), 4);
+  EXPECT_EQ(display_width("чай 茶"), 6);
+}
+
 }  // namespace
 }  // namespace sav
