@@ -78,7 +78,6 @@ std::string text_of(std::span<const Word> words) {
   return text;
 }
 
-/// Chinese, Japanese and Korean characters, which take three bytes from 0xE3 on, are twice as wide.
 int width_of(std::span<const Word> words) { return display_width(text_of(words)); }
 
 /// How badly a break reads before `words[at]`, in letters of imbalance that are worth avoiding it.
